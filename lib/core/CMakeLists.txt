@@ -1,0 +1,9 @@
+residua_layer(core
+  SOURCES
+    buffer.cpp
+    communicator.cpp
+    error.cpp
+    exchange.cpp
+    progress.cpp
+    resources.cpp
+  PUBLIC MPI::MPI_CXX fmt::fmt)

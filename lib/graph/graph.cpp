@@ -1,0 +1,158 @@
+#include "graph/graph.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/exchange.hpp"
+#include "graph/id_index.hpp"
+
+namespace residua {
+namespace {
+
+constexpr std::size_t kLookAhead = 16;
+
+/// Marks roles, and turns each row that is no edge into a declaration of its endpoints.
+void clean_rows(EdgeList& edges, GraphKind kind, GraphCounts& counts) {
+  const VertexId role = kind == GraphKind::undirected ? 0 : kTargetBit;
+  std::size_t kept = 0;
+  for (std::size_t row = 0; row < edges.size(); ++row) {
+    const VertexId source = edges.source[row];
+    const VertexId target = edges.target[row] | role;
+    const bool loop = kind != GraphKind::bipartite && source == without_role(target);
+    if (loop || (edges.weighted && edges.weight[row] == 0)) {
+      ++(loop ? counts.loops : counts.weightless);
+      edges.declared.push_back(source);
+      if (!loop) edges.declared.push_back(target);
+      continue;
+    }
+    if (kept != row || role != 0) {
+      edges.source[kept] = source;
+      edges.target[kept] = target;
+      if (edges.weighted) edges.weight[kept] = edges.weight[row];
+    }
+    ++kept;
+  }
+  edges.source.resize(kept);
+  edges.target.resize(kept);
+  edges.weight.resize(edges.weighted ? kept : 0);
+}
+
+/// Leaves each rank with the rows and declarations that name one of its vertices.
+void send_rows_home(const Communicator& comm, EdgeList& edges) {
+  const auto ranks = static_cast<std::size_t>(comm.size());
+  const auto home = [&](VertexId id) { return static_cast<std::uint32_t>(home_rank(id, comm.size())); };
+  // A row whose endpoints share a home sends its second copy to a spare rank, which saves a branch.
+  struct Homes {
+    std::uint32_t first, second;
+  };
+  Buffer<Homes> homes(edges.size());
+  std::vector<std::uint64_t> counts(ranks + 1);
+  for (std::size_t row = 0; row < homes.size(); ++row) {
+    const std::uint32_t first = home(edges.source[row]);
+    const std::uint32_t second = home(edges.target[row]);
+    homes[row] = {first, second == first ? static_cast<std::uint32_t>(ranks) : second};
+    ++counts[homes[row].first];
+    ++counts[homes[row].second];
+  }
+  counts.pop_back();
+  const Exchange exchange(comm, counts);
+  const auto send = [&](auto& column) {
+    std::decay_t<decltype(column)> grouped(exchange.sent() + 1);
+    std::vector<std::uint64_t> next = exchange.send_starts();
+    for (std::size_t row = 0; row < homes.size(); ++row) {
+      grouped[next[homes[row].first]++] = column[row];
+      grouped[next[homes[row].second]] = column[row];
+      next[homes[row].second] += homes[row].second < ranks ? 1 : 0;
+    }
+    release(column);
+    column.resize(exchange.received());
+    exchange.forward(grouped.data(), column.data());
+  };
+  send(edges.source);
+  send(edges.target);
+  if (edges.weighted) send(edges.weight);
+  const Router router(comm, edges.declared.size(),
+                      [&](std::size_t item) { return home(edges.declared[item]); });
+  edges.declared = router.send(edges.declared);
+}
+
+/// Puts this rank's ids first and the others' after them by rank, and returns how many are this rank's.
+LocalId order_by_home(const Communicator& comm, Buffer<VertexId>& ids) {
+  if (comm.size() == 1) return narrow<LocalId>(ids.size());
+  const auto group = [&](VertexId id) {
+    const int home = home_rank(id, comm.size());
+    return static_cast<std::size_t>(home + 1) * (home == comm.rank() ? 0 : 1);
+  };
+  std::vector<std::size_t> next(static_cast<std::size_t>(comm.size()) + 2);
+  for (const VertexId id : ids) ++next[group(id) + 1];
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  Buffer<VertexId> ordered(ids.size());
+  for (const VertexId id : ids) ordered[next[group(id)]++] = id;
+  ids.swap(ordered);
+  return narrow<LocalId>(next[0]);
+}
+
+void count_vertices_and_edges(Graph& graph, std::uint64_t local_rows) {
+  GraphCounts& counts = graph.counts;
+  for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) {
+    const VertexId id = graph.ids[vertex];
+    const bool second_role =
+        graph.kind == GraphKind::directed && is_target(id) && graph.find_owned(without_role(id));
+    counts.vertices += second_role ? 0 : 1;
+    counts.connected += graph.degree(vertex) > 0 ? 1 : 0;
+  }
+  for (std::uint64_t* count : {&counts.vertices, &counts.connected, &counts.loops, &counts.weightless}) {
+    *count = graph.comm.sum(*count);
+  }
+  counts.edges = graph.comm.sum<std::uint64_t>(graph.adjacency->columns.size()) / 2;
+  counts.repeats = graph.comm.sum(local_rows) - counts.edges;
+}
+
+}  // namespace
+
+double Graph::strength(LocalId vertex) const {
+  if (!weighted) return degree(vertex);
+  const double* weights = adjacency->weights.data();
+  return std::accumulate(weights + adjacency->offsets[vertex], weights + adjacency->offsets[vertex + 1], 0.0);
+}
+
+std::optional<LocalId> Graph::find_owned(VertexId id) const {
+  const Span<const VertexId> mine = owned_ids();
+  const VertexId* found = std::lower_bound(mine.begin(), mine.end(), id);
+  if (found == mine.end() || *found != id) return std::nullopt;
+  return static_cast<LocalId>(found - mine.begin());
+}
+
+Graph build_graph(const Communicator& comm, EdgeList edges, GraphKind kind) {
+  Graph graph{comm, kind, edges.weighted, {}, {}, nullptr};
+  release(edges.time);
+  clean_rows(edges, kind, graph.counts);
+  const std::uint64_t local_rows = edges.size();
+  if (comm.size() > 1) send_rows_home(comm, edges);
+
+  LocalId owned = 0;
+  Buffer<std::uint64_t>& entries = edges.source;
+  {
+    IdIndex index({edges.source, edges.target, edges.declared});
+    release(edges.declared);
+    graph.ids = index.distinct();
+    owned = order_by_home(comm, graph.ids);
+    index.number(graph.ids);
+    for (std::size_t row = 0; row < entries.size(); ++row) {
+      if (row + kLookAhead < entries.size()) {
+        index.prefetch(edges.source[row + kLookAhead]);
+        index.prefetch(edges.target[row + kLookAhead]);
+      }
+      const LocalId source = index[edges.source[row]];
+      const LocalId target = index[edges.target[row]];
+      entries[row] = pack_entry(std::min(source, target), std::max(source, target));
+    }
+    release(edges.target);
+  }
+  graph.adjacency =
+      std::make_shared<Adjacency>(compress(std::move(entries), std::move(edges.weight), owned, true));
+  count_vertices_and_edges(graph, local_rows);
+  return graph;
+}
+
+}  // namespace residua

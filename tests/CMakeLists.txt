@@ -1,0 +1,35 @@
+find_package(GTest REQUIRED)
+
+add_library(test_support STATIC support/main.cpp support/small_graphs.cpp)
+target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC residua_graph GTest::gtest GTest::gmock)
+residua_warnings(test_support)
+
+# Lets Open MPI start more ranks than cores, in containers too, and keeps idle ranks from spinning.
+set(RESIDUA_TEST_ENVIRONMENT
+  OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+  OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1
+  OMPI_MCA_btl=self,vader OPENBLAS_NUM_THREADS=1)
+
+# residua_test(<name> SOURCES <file>... LINK <target>... [RANKS <count>...])
+# Builds test_<name>, and runs it on each rank count (1 to 4 by default) as <name>.np<count>.
+function(residua_test name)
+  cmake_parse_arguments(TEST "" "" "SOURCES;LINK;RANKS" ${ARGN})
+  if(NOT TEST_RANKS)
+    set(TEST_RANKS 1 2 3 4)
+  endif()
+  add_executable(test_${name} ${TEST_SOURCES})
+  target_link_libraries(test_${name} PRIVATE test_support ${TEST_LINK})
+  # Optimising GoogleTest's macros takes longer than running them.
+  target_compile_options(test_${name} PRIVATE -O0)
+  residua_warnings(test_${name})
+  foreach(ranks IN LISTS TEST_RANKS)
+    add_test(NAME ${name}.np${ranks}
+      COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:test_${name}>)
+    set_tests_properties(${name}.np${ranks} PROPERTIES
+      TIMEOUT 300 PROCESSORS ${ranks} ENVIRONMENT "${RESIDUA_TEST_ENVIRONMENT}")
+  endforeach()
+endfunction()
+
+add_subdirectory(core)
+add_subdirectory(graph)
