@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "core/progress.hpp"
+#include "linalg/low_rank.hpp"
+#include "linalg/panel.hpp"
+
+namespace residua {
+
+class SparseMatrix;
+
+/// Turns a sparse matrix A into the operator S (A - L) S, where S is diagonal and L has low rank.
+struct OperatorTerms {
+  const LowRank* low_rank = nullptr;  ///< L; null for none.
+  Buffer<double> scale;               ///< S by owned vertex, positive; unused unless `scaled`.
+  bool scaled = false;
+};
+
+struct EigenOptions {
+  std::size_t count = 10;
+  double tolerance = 1e-4;  ///< From 1e-12 up. At 2e-5 or more the solver starts in single precision.
+  std::uint64_t seed = 1;
+  std::uint64_t max_products = 0;  ///< Give up after about this many; 0 chooses a limit.
+  const Vectors* start = nullptr;  ///< Optional estimates of the eigenvectors, by owned vertex.
+  Progress progress;
+};
+
+struct Eigenpairs {
+  /// Largest first, with multiplicity. There are fewer than asked for only if the operator has fewer rows.
+  std::vector<double> values;
+  /// |Bx - value x| / |value|, recomputed from the vectors returned. A value that rounding cannot tell from
+  /// zero is replaced in the divisor by the operator's norm.
+  std::vector<double> residuals;
+  Vectors vectors;  ///< Orthonormal columns, a row for each owned vertex.
+  bool converged = false;
+  std::uint64_t products = 0;  ///< Counted in single vectors.
+};
+
+/// Collective. The algebraically largest eigenpairs, by Anasazi's block Krylov-Schur iteration.
+Eigenpairs largest_eigenpairs(const SparseMatrix& matrix, const OperatorTerms& terms,
+                              const EigenOptions& options);
+
+}  // namespace residua
