@@ -30,6 +30,11 @@ class SharedError : public std::runtime_error {
   ExitCode code_;
 };
 
+/// Refuses input or usage, for a condition that all ranks see alike.
+inline void require_input(bool condition, const std::string& message) {
+  if (!condition) throw SharedError(ExitCode::bad_input, message);
+}
+
 /// The exit code and the message for any exception.
 SharedError describe(const std::exception_ptr& error);
 

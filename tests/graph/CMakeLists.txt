@@ -1,4 +1,5 @@
 residua_test(graph
   SOURCES
+    generate_test.cpp
     graph_test.cpp
   LINK residua_graph)
