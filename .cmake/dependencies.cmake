@@ -1,7 +1,21 @@
 # Libraries that several layers use. One that a single layer needs is found in that layer's folder.
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS C CXX)
-find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(Boost 1.70 REQUIRED)
+
+# residua_header_library(<target> <header>): a library that is used through its headers alone.
+function(residua_header_library target header)
+  string(MAKE_C_IDENTIFIER "${target}_INCLUDE_DIR" folder)
+  find_path(${folder} "${header}" REQUIRED)
+  add_library(${target} INTERFACE IMPORTED GLOBAL)
+  target_include_directories(${target} INTERFACE "${${folder}}")
+endfunction()
+
+# fmt's headers are enough, but its compiled form saves seconds of compilation in every file that uses it.
+find_package(fmt QUIET)
+if(NOT TARGET fmt::fmt)
+  residua_header_library(fmt::fmt fmt/core.h)
+  target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
+endif()

@@ -31,5 +31,19 @@ function(residua_test name)
   endforeach()
 endfunction()
 
+# Debian's Python packages belong to the system's interpreter, which may not be first on PATH.
+find_program(RESIDUA_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+# residua_python_test(<name> <file>)
+# Runs a unittest file. It finds the program in $RESIDUA and the launcher in $MPIEXEC.
+function(residua_python_test name file)
+  add_test(NAME ${name} COMMAND ${RESIDUA_PYTHON} -B "${CMAKE_CURRENT_SOURCE_DIR}/${file}" --verbose)
+  set(environment ${RESIDUA_TEST_ENVIRONMENT}
+    "RESIDUA=${PROJECT_BINARY_DIR}/bin/residua" "MPIEXEC=${MPIEXEC_EXECUTABLE}")
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
+endfunction()
+
+residua_python_test(layers layers/test_layers.py)
+
 add_subdirectory(core)
 add_subdirectory(graph)
