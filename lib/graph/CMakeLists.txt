@@ -1,11 +1,15 @@
 residua_layer(graph
   SOURCES
     adjacency.cpp
+    attributes.cpp
     generate.cpp
     generate_pairs.cpp
     generate_plant.cpp
     graph.cpp
     halo.cpp
     id_index.cpp
+    name_table.cpp
+    string_list.cpp
+    vertex_names.cpp
   USES core
   PRIVATE hwy::hwy_contrib)

@@ -1,0 +1,143 @@
+#include "graph/attributes.hpp"
+
+#include <fmt/format.h>
+#include <strings.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <unordered_map>
+
+#include "core/error.hpp"
+#include "graph/vertex_names.hpp"
+
+namespace residua {
+namespace {
+
+/// Calls `visit(vertex, row)` for each owned vertex that has a row.
+template <class Visit>
+void for_each_row(const Graph& graph, const VertexAttributes& attributes, const Visit& visit) {
+  const Buffer<VertexId>& ids = attributes.ids;
+  for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) {
+    const VertexId id = without_role(graph.ids[vertex]);
+    const auto found = std::lower_bound(ids.begin(), ids.end(), id);
+    if (found != ids.end() && *found == id) visit(vertex, static_cast<std::size_t>(found - ids.begin()));
+  }
+}
+
+/// Collective. The distinct labels of all ranks. They meet at a rank chosen by hash first, so that no rank
+/// receives a label once from every other.
+std::vector<std::string> distinct_labels(const Communicator& comm, const StringList& mine,
+                                         const std::string& column) {
+  const Router router(comm, mine.size(),
+                      [&](std::size_t item) { return home_rank(hash_name(mine[item]), comm.size()); });
+  std::vector<std::string> labels = send_strings(comm, router, mine).strings();
+  std::sort(labels.begin(), labels.end());
+  labels.erase(std::unique(labels.begin(), labels.end()), labels.end());
+  if (comm.sum<std::uint64_t>(labels.size()) > Categories::kMostLabels) {
+    throw SharedError(ExitCode::bad_input,
+                      fmt::format("attribute \"{}\" has more than {} categories; choose a coarser one",
+                                  column, Categories::kMostLabels));
+  }
+  return gather_strings(comm, StringList::of(labels)).strings();
+}
+
+/// A value as a label; empty if it is missing.
+std::string label_of(const AttributeColumn& column, std::size_t row) {
+  if (!column.numeric) return std::string(column.texts[row]);
+  // Adding zero turns -0 into 0.
+  return std::isnan(column.numbers[row]) ? "" : fmt::format("{}", column.numbers[row] + 0.0);
+}
+
+}  // namespace
+
+std::size_t column_index(const std::vector<std::string>& names, std::string_view column) {
+  auto found = std::find(names.begin(), names.end(), column);
+  if (found == names.end()) {
+    found = std::find_if(names.begin(), names.end(), [wanted = std::string(column)](const std::string& name) {
+      return strcasecmp(name.c_str(), wanted.c_str()) == 0;
+    });
+  }
+  if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
+  const std::size_t number = integer_id(column).value_or(0);
+  return number >= 1 && number <= names.size() ? number - 1 : names.size();
+}
+
+std::size_t VertexAttributes::find_column(std::string_view column) const {
+  std::vector<std::string> names = {""};
+  for (const AttributeColumn& each : columns) names.push_back(each.name);
+  const std::size_t index = column_index(names, column);
+  if (index > 0 && index < names.size()) return index - 1;
+  const std::string remedy =
+      columns.empty() ? "give a table of them with --attributes"
+                      : fmt::format("choose from {}", fmt::join(names.begin() + 1, names.end(), ", "));
+  throw SharedError(ExitCode::bad_input,
+                    fmt::format("there is no vertex attribute \"{}\"; {}", column, remedy));
+}
+
+VertexAttributes send_attributes_home(const Communicator& comm, VertexAttributes rows) {
+  const Router router(comm, rows.ids.size(),
+                      [&](std::size_t row) { return home_rank(rows.ids[row], comm.size()); });
+  const Buffer<VertexId> ids = router.send(rows.ids);
+  Buffer<std::size_t> order(ids.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return ids[a] < ids[b]; });
+  const auto arrange = [&](const auto& arrivals, auto& values) {
+    values.clear();
+    for (const std::size_t row : order) values.push_back(arrivals[row]);
+  };
+  arrange(ids, rows.ids);
+  for (AttributeColumn& column : rows.columns) {
+    if (column.numeric) {
+      arrange(router.send(column.numbers), column.numbers);
+    } else {
+      arrange(send_strings(comm, router, column.texts), column.texts);
+    }
+  }
+  return rows;
+}
+
+Buffer<double> numbers_by_vertex(const Graph& graph, const VertexAttributes& attributes, std::size_t column) {
+  const AttributeColumn& values = attributes.columns.at(column);
+  if (!values.numeric) {
+    throw SharedError(ExitCode::bad_input,
+                      fmt::format("attribute \"{}\" holds text; choose a column of numbers", values.name));
+  }
+  Buffer<double> numbers(graph.owned(), std::nan(""));
+  for_each_row(graph, attributes,
+               [&](LocalId vertex, std::size_t row) { numbers[vertex] = values.numbers[row]; });
+  return numbers;
+}
+
+Categories categories_by_vertex(const Graph& graph, const VertexAttributes& attributes, std::size_t column) {
+  const AttributeColumn& values = attributes.columns.at(column);
+  Categories categories{{}, Buffer<std::uint32_t>(graph.owned(), Categories::kMissing)};
+  std::unordered_map<std::string, std::uint32_t> local_codes;
+  StringList local_labels;
+  for_each_row(graph, attributes, [&](LocalId vertex, std::size_t row) {
+    const std::string label = label_of(values, row);
+    if (label.empty()) return;
+    const auto [entry, is_new] =
+        local_codes.try_emplace(label, static_cast<std::uint32_t>(local_codes.size()));
+    if (is_new) local_labels.push_back(label);
+    categories.codes[vertex] = entry->second;
+  });
+
+  std::vector<std::string>& labels = categories.labels =
+      distinct_labels(graph.comm, local_labels, values.name);
+  std::sort(labels.begin(), labels.end(), [&](const std::string& a, const std::string& b) {
+    return values.numeric ? std::strtod(a.c_str(), nullptr) < std::strtod(b.c_str(), nullptr) : a < b;
+  });
+  std::vector<std::uint32_t> global_codes(local_codes.size());
+  for (std::uint32_t code = 0; code < labels.size(); ++code) {
+    if (const auto local = local_codes.find(labels[code]); local != local_codes.end()) {
+      global_codes[local->second] = code;
+    }
+  }
+  for (std::uint32_t& code : categories.codes) {
+    if (code != Categories::kMissing) code = global_codes[code];
+  }
+  return categories;
+}
+
+}  // namespace residua

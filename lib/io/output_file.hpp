@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "core/communicator.hpp"
+
+namespace residua {
+
+/// Writes a whole file under a temporary name, then renames it. Not collective: call it on one rank, inside
+/// `agree`. A path that cannot be created is an InputError.
+void write_text_file(const std::string& path, std::string_view text);
+
+/// Collective. Writes a file from text that is spread over ranks, in rounds, as atomically. `next_piece` is
+/// called on all ranks alike, so it may communicate; each round's pieces follow one another in rank order,
+/// and the file ends when all are empty.
+void write_text_file(const Communicator& comm, const std::string& path,
+                     const std::function<std::string()>& next_piece);
+
+/// Throws the InputError that writing to `path` would, so that a long job can fail first. Not collective.
+void check_writable(const std::string& path);
+
+/// A file or folder under a temporary name beside its destination, removed unless it is committed.
+class PendingPath {
+ public:
+  enum class Kind { file, folder };
+
+  explicit PendingPath(std::string destination, Kind kind = Kind::file);
+  ~PendingPath();
+  PendingPath(const PendingPath&) = delete;
+  PendingPath& operator=(const PendingPath&) = delete;
+
+  [[nodiscard]] const std::string& temporary() const { return temporary_; }
+
+  /// Replaces whatever of the same kind is at the destination.
+  void commit();
+
+ private:
+  std::string destination_;
+  std::string temporary_;
+};
+
+/// Writes into an existing file, in which other ranks may be writing other ranges. Messages say `shown_path`.
+void write_at(const std::string& path, std::uint64_t offset, std::string_view bytes,
+              const std::string& shown_path);
+
+}  // namespace residua
