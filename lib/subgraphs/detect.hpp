@@ -21,6 +21,10 @@ struct DetectOptions {
   double tolerance = 0;          ///< Their relative residual; 0 chooses.
   std::uint64_t seed = 1;
 
+  /// Above 1, the graph is the sum of this many independent snapshots: a weight counts those that have the
+  /// edge, and the expectation is of that sum.
+  std::uint32_t layers = 1;
+
   /// Groups that are already known, by ids without roles. Edges inside one of them are not evidence.
   std::vector<std::vector<VertexId>> exclude;
 
@@ -49,9 +53,12 @@ struct Detection {
   std::vector<AnomalousSet> sets;
 };
 
-/// Collective. `largest_eigenpairs` on the graph's adjacency matrix, however the caller lays it out, times it
-/// or checkpoints it. A detection may call it more than once, or never, and accepts unconverged vectors.
-using EigenSolver = std::function<Eigenpairs(const OperatorTerms& terms, const EigenOptions& options)>;
+/// Collective. `largest_eigenpairs` on the adjacency matrix of `searched`, however the caller lays it out,
+/// times it or checkpoints it. That is the caller's graph with the same vertices and local ids, but without
+/// excluded edges, and without weights unless they count layers. A detection calls this at most once, and
+/// accepts unconverged vectors.
+using EigenSolver =
+    std::function<Eigenpairs(const Graph& searched, const OperatorTerms& terms, const EigenOptions& options)>;
 
 /// Collective. Finds the vertex sets that hold more edges than `expectation` can explain. The result is the
 /// same on every rank.
