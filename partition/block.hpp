@@ -31,7 +31,8 @@ struct Relocation {
 struct Block {
   Communicator comm;
   bool weighted = false;
-  Buffer<VertexId> held;  ///< The vertices whose vector entries live here, ascending.
+  Buffer<VertexId> held;    ///< The vertices whose vector entries live here, ascending.
+  Buffer<double> strength;  ///< Of each held vertex, in the whole graph.
   RemoteVertices remote_rows;
   RemoteVertices remote_columns;
   std::shared_ptr<const Adjacency> entries;

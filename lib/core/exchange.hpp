@@ -31,6 +31,13 @@ class Exchange {
   [[nodiscard]] const std::vector<std::uint64_t>& send_starts() const { return send_starts_; }
   [[nodiscard]] const std::vector<std::uint64_t>& receive_starts() const { return receive_starts_; }
 
+  /// The pattern of the replies.
+  [[nodiscard]] Exchange reversed() const {
+    Exchange result = *this;
+    result.send_starts_.swap(result.receive_starts_);
+    return result;
+  }
+
   /// Moves `sent()` items of `width` elements into room for `received()`.
   template <class T>
   void forward(const T* items, T* arrivals, std::size_t width = 1) const {
@@ -63,20 +70,26 @@ class Router {
   Router(const Communicator& comm, std::size_t count, const Destination& destination)
       : ranks_(count), exchange_(comm, record(comm, destination)) {}
 
+  [[nodiscard]] std::size_t sent() const { return exchange_.sent(); }
   [[nodiscard]] std::size_t received() const { return exchange_.received(); }
   [[nodiscard]] const std::vector<std::uint64_t>& receive_starts() const {
     return exchange_.receive_starts();
   }
 
-  /// `items` holds `width` elements for each item.
-  template <class Container, class T = std::decay_t<decltype(*std::declval<const Container&>().data())>>
-  [[nodiscard]] Buffer<T> send(const Container& items, std::size_t width = 1) const {
+  /// Sends `value(e)` for each element e; an item has `width` consecutive elements.
+  template <class Value, class T = std::decay_t<decltype(std::declval<Value>()(0))>>
+  [[nodiscard]] Buffer<T> send_each(const Value& value, std::size_t width = 1) const {
     Buffer<T> grouped(ranks_.size() * width);
-    for_each_slot(width,
-                  [&](std::size_t element, std::size_t slot) { grouped[slot] = items.data()[element]; });
+    for_each_slot(width, [&](std::size_t element, std::size_t slot) { grouped[slot] = value(element); });
     Buffer<T> arrivals(received() * width);
     exchange_.forward(grouped.data(), arrivals.data(), width);
     return arrivals;
+  }
+
+  /// `items` holds `width` elements for each item.
+  template <class Container>
+  [[nodiscard]] auto send(const Container& items, std::size_t width = 1) const {
+    return send_each([&](std::size_t element) { return items.data()[element]; }, width);
   }
 
   /// `replies` holds `width` elements for each item received.

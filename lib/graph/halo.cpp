@@ -5,13 +5,6 @@
 namespace residua {
 namespace {
 
-std::vector<std::uint64_t> ghosts_per_rank(const Graph& graph) {
-  std::vector<std::uint64_t> counts(static_cast<std::size_t>(graph.comm.size()));
-  for (const VertexId id : graph.ghost_ids())
-    ++counts[static_cast<std::size_t>(home_rank(id, graph.comm.size()))];
-  return counts;
-}
-
 /// The first position at or after `from` whose id is not less than `id`; quick when it is near.
 std::size_t gallop(Span<const VertexId> ids, std::size_t from, VertexId id) {
   std::size_t step = 1;
@@ -24,6 +17,13 @@ std::size_t gallop(Span<const VertexId> ids, std::size_t from, VertexId id) {
 }
 
 }  // namespace
+
+std::vector<std::uint64_t> ghosts_per_rank(const Graph& graph) {
+  std::vector<std::uint64_t> counts(static_cast<std::size_t>(graph.comm.size()));
+  for (const VertexId id : graph.ghost_ids())
+    ++counts[static_cast<std::size_t>(home_rank(id, graph.comm.size()))];
+  return counts;
+}
 
 Halo::Halo(const Graph& graph)
     : owned_(graph.owned()),

@@ -7,6 +7,9 @@
 
 namespace residua {
 
+/// How many of the graph's ghosts live on each rank.
+std::vector<std::uint64_t> ghosts_per_rank(const Graph& graph);
+
 /// Copies values from the owners of vertices to the ranks where they are ghosts.
 class Halo {
  public:

@@ -1,0 +1,4 @@
+residua_layer(partition
+  SOURCES
+    block.cpp
+  USES graph)
