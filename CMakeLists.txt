@@ -21,6 +21,9 @@ include(.cmake/layers.cmake)
 # A layer may use only those above it.
 add_subdirectory(lib/core)
 add_subdirectory(lib/graph)
+add_subdirectory(partition)
+add_subdirectory(lib/linalg)
+add_subdirectory(lib/model)
 
 if(RESIDUA_BUILD_TESTS)
   enable_testing()

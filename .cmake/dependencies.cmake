@@ -19,3 +19,17 @@ if(NOT TARGET fmt::fmt)
   residua_header_library(fmt::fmt fmt/core.h)
   target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
 endif()
+
+# Trilinos' own link line names every package it was built with, and loading them all slows each start.
+find_package(Trilinos 13 REQUIRED COMPONENTS Tpetra Anasazi)
+# residua_trilinos(<target> <library>...): an interface target for just these Trilinos libraries.
+function(residua_trilinos target)
+  add_library(${target} INTERFACE)
+  target_include_directories(${target} SYSTEM INTERFACE ${Trilinos_INCLUDE_DIRS} ${Trilinos_TPL_INCLUDE_DIRS})
+  # Distributions put a prefix on the libraries' names.
+  list(JOIN ARGN "|" wanted)
+  set(libraries ${Trilinos_LIBRARIES})
+  list(FILTER libraries INCLUDE REGEX "(^|_|::)(${wanted}|all_libs)$")
+  target_link_libraries(${target} INTERFACE ${libraries})
+  target_link_options(${target} INTERFACE LINKER:--as-needed)
+endfunction()

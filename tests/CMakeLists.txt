@@ -47,3 +47,4 @@ residua_python_test(layers layers/test_layers.py)
 
 add_subdirectory(core)
 add_subdirectory(graph)
+add_subdirectory(linalg)

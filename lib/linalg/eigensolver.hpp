@@ -5,19 +5,12 @@
 #include <vector>
 
 #include "core/progress.hpp"
-#include "linalg/low_rank.hpp"
+#include "linalg/operator_terms.hpp"
 #include "linalg/panel.hpp"
 
 namespace residua {
 
 class SparseMatrix;
-
-/// Turns a sparse matrix A into the operator S (A - L) S, where S is diagonal and L has low rank.
-struct OperatorTerms {
-  const LowRank* low_rank = nullptr;  ///< L; null for none.
-  Buffer<double> scale;               ///< S by owned vertex, positive; unused unless `scaled`.
-  bool scaled = false;
-};
 
 struct EigenOptions {
   std::size_t count = 10;

@@ -1,0 +1,20 @@
+residua_trilinos(trilinos_solver anasazi tpetra teuchosnumerics teuchoscomm teuchosparameterlist teuchoscore kokkoscore)
+
+residua_layer(linalg
+  SOURCES
+    basis.cpp
+    chebyshev.cpp
+    dense_solve.cpp
+    eigensolver.cpp
+    filter_design.cpp
+    kernels.cpp
+    krylov_iteration.cpp
+    krylov_schur.cpp
+    orthonormalize.cpp
+    solver_plan.cpp
+    panel_operator.cpp
+    row_transfer.cpp
+    small_matrix.cpp
+    sparse_matrix.cpp
+  USES partition
+  PRIVATE trilinos_solver hwy::hwy hwy::hwy_contrib Eigen3::Eigen)

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "linalg/chebyshev.hpp"
+#include "linalg/kernels.hpp"
+#include "linalg/operator_terms.hpp"
+#include "linalg/sparse_matrix.hpp"
+
+namespace residua {
+
+/// This rank's rows of the operator that are not all zero: the first so many in panel order. Collective.
+LocalId active_rows(const SparseMatrix& matrix, const OperatorTerms& terms);
+
+/// The operator S (A - L) S / unit(), applied to panels of one width whose rows are in panel order.
+template <class T>
+class PanelOperator {
+ public:
+  /// Collective. Refers to `matrix`, and copies what it needs from `terms`.
+  PanelOperator(const SparseMatrix& matrix, const OperatorTerms& terms, std::size_t width);
+
+  /// The panels' rows: the operator's active ones.
+  [[nodiscard]] std::size_t rows() const { return rows_; }
+  [[nodiscard]] double unit() const { return unit_; }
+
+  /// The sum of a row's entries in S A S, were all its neighbours scaled as it is.
+  [[nodiscard]] double row_mass(std::size_t row) const {
+    const double scale = scale_.empty() ? 1 : scale_[row];
+    return matrix_.strengths()[row] * scale * scale;
+  }
+
+  /// Collective. out = filter(operator) in; the default filter gives the plain product. The panels are
+  /// distinct. Each degree costs one pass over the nonzeros, the exchanges of the layout and one small
+  /// all-reduce.
+  void apply(const T* in, T* out, const ChebyshevFilter& filter = {});
+
+ private:
+  void copy_terms(const OperatorTerms& terms);
+  void load(const T* in, T* to);
+  void add_moments(const T* panel, std::size_t first, std::size_t count);
+  void finish_moments();
+  void fetch_remote(T* source);
+
+  const SparseMatrix& matrix_;
+  std::size_t width_;
+  std::size_t rows_;
+  Kernels<T> kernels_;
+  double unit_;
+  Buffer<T> scale_;
+  Buffer<T> factor_;
+  Buffer<std::uint32_t> group_;
+  const Adjacency* coupling_ = nullptr;
+  double coupling_scale_ = 1;
+  std::vector<double> moments_;  ///< For each group, the sum of factor_i x_i.
+  std::vector<T> low_rank_;      ///< The coupling times the moments.
+  Buffer<T> held_weights_;
+  Buffer<T> remote_weights_;
+  Buffer<T> even_terms_;  ///< The filter's terms, laid out as the product reads them.
+  Buffer<T> odd_terms_;
+  Buffer<T> remote_sums_;
+};
+
+}  // namespace residua

@@ -1,0 +1,16 @@
+#include "linalg/small_matrix.hpp"
+
+#include <Eigen/Eigenvalues>
+#include <stdexcept>
+
+namespace residua {
+
+SmallEigenpairs symmetric_eigenpairs(const SmallMatrix& matrix) {
+  const SmallMatrix negated = -0.5 * (matrix + matrix.transpose());
+  const Eigen::SelfAdjointEigenSolver<SmallMatrix> solver(negated);
+  if (solver.info() != Eigen::Success)
+    throw std::runtime_error("the eigensolver met a value that is not finite");
+  return {-solver.eigenvalues(), solver.eigenvectors()};
+}
+
+}  // namespace residua

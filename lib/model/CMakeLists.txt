@@ -1,0 +1,5 @@
+residua_layer(model
+  SOURCES
+    expectation.cpp
+    residual.cpp
+  USES linalg)

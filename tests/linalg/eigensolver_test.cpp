@@ -1,0 +1,121 @@
+#include "linalg/eigensolver.hpp"
+
+#include <gtest/gtest.h>
+
+#include "linalg/sparse_matrix.hpp"
+#include "model/residual.hpp"
+#include "support/dense_reference.hpp"
+#include "support/small_graphs.hpp"
+
+namespace residua::test {
+namespace {
+
+/// A graph with its residual A - dd'/2m, ready to be solved many times.
+struct Problem {
+  explicit Problem(Graph from)
+      : graph(std::move(from)),
+        model(fit_degree_model(graph)),
+        matrix(distribute(graph, grid_for(graph.comm.size()))) {}
+  explicit Problem(const Rows& rows) : Problem(graph_of(rows)) {}
+
+  [[nodiscard]] Eigenpairs solve(const EigenOptions& options) const {
+    return largest_eigenpairs(matrix, residual_terms(graph, model, Scaling::none), options);
+  }
+
+  Graph graph;
+  Expectation model;
+  SparseMatrix matrix;
+};
+
+EigenOptions asking(std::size_t count, double tolerance, std::uint64_t seed = 1) {
+  EigenOptions options;
+  options.count = count;
+  options.tolerance = tolerance;
+  options.seed = seed;
+  return options;
+}
+
+/// Each seed takes another count and tolerance, so every width and both precisions are met.
+void expect_agreement_with_dense_solve(const Problem& problem, std::uint64_t seeds) {
+  const DenseMatrix dense = DenseMatrix(problem.graph).subtract_degree_model();
+  const std::vector<double> expected = dense.eigenvalues();
+  const std::vector<std::size_t> counts = {10, 1, 2, 4, 10, 24, 10};
+  for (std::uint64_t seed = 0; seed < seeds; ++seed) {
+    const EigenOptions options = asking(counts[seed % counts.size()], seed % 2 == 0 ? 1e-4 : 1e-9, seed);
+    SCOPED_TRACE(testing::Message() << "seed " << seed << ", " << options.count << " pairs");
+    dense.expect_eigenpairs(problem.graph, problem.solve(options), expected, options);
+  }
+}
+
+// Ranks that share a core wait for each other at every product, so they run fewer seeds.
+void expect_agreement_with_dense_solve(const Rows& rows) {
+  expect_agreement_with_dense_solve(Problem(rows), world().size() <= 3 ? 50 : 14);
+}
+
+TEST(Eigensolver, Cycle) { expect_agreement_with_dense_solve(cycle(240)); }
+TEST(Eigensolver, Path) { expect_agreement_with_dense_solve(path(230)); }
+TEST(Eigensolver, Star) { expect_agreement_with_dense_solve(star(250)); }
+TEST(Eigensolver, Clique) { expect_agreement_with_dense_solve(clique(210)); }
+TEST(Eigensolver, Biclique) { expect_agreement_with_dense_solve(biclique(90, 150)); }
+TEST(Eigensolver, EqualDisjointCliques) { expect_agreement_with_dense_solve(disjoint_cliques(20, 12)); }
+TEST(Eigensolver, RandomGraph) { expect_agreement_with_dense_solve(random_rows(300, 900, 1)); }
+TEST(Eigensolver, SingleEdge) { expect_agreement_with_dense_solve(path(2)); }
+TEST(Eigensolver, FewerVerticesThanPairs) { expect_agreement_with_dense_solve(cycle(5)); }
+TEST(Eigensolver, NoVertices) { expect_agreement_with_dense_solve(Problem(Rows{}), 2); }
+TEST(Eigensolver, NoEdges) { expect_agreement_with_dense_solve(Problem(Rows{{1, 1}, {2, 2}, {3, 3}}), 4); }
+
+TEST(Eigensolver, IsolatedVerticesComeBeforeNegativeEigenvalues) {
+  expect_agreement_with_dense_solve(Problem(clique(200) + Rows{{500, 500}, {501, 501}, {502, 502}}), 7);
+}
+
+TEST(Eigensolver, WeightsFarBeyondSinglePrecision) {
+  for (const double unit : {1e-60, 1e60}) {
+    Rows rows = random_rows(250, 900, 2);
+    for (Row& row : rows) row.weight *= unit;
+    expect_agreement_with_dense_solve(Problem(build_graph(world(), deal(rows, true))), 3);
+  }
+}
+
+TEST(Eigensolver, OneEigenvalueThousandsOfTimesTheRest) {
+  const Rows rows = random_rows(300, 900, 3) + Rows{{0, 1, 1e5}, {2, 3, 2e5}};
+  expect_agreement_with_dense_solve(Problem(build_graph(world(), deal(rows, true))), 7);
+}
+
+TEST(Eigensolver, FindsEveryCopyOfARepeatedEigenvalueInALargeGraph) {
+  Rows rows = random_rows(100'000, 150'000, 4);
+  for (VertexId index = 0; index < 20; ++index) rows = std::move(rows) + clique(12, 200'000 + 12 * index);
+  const Eigenpairs pairs = Problem(rows).solve(asking(20, 1e-4));
+  EXPECT_TRUE(pairs.converged);
+  for (std::size_t pair = 0; pair < 19; ++pair) EXPECT_NEAR(pairs.values[pair], 11, 1e-4);
+  EXPECT_LT(pairs.values[19], 10.95);
+}
+
+TEST(Eigensolver, AHubOfManyLeavesIsSummedAccuratelyInSinglePrecision) {
+  const Problem problem(star(200'000));
+  const Eigenpairs pairs = largest_eigenpairs(problem.matrix, {}, asking(1, 2e-5));
+  EXPECT_EQ(pairs.vectors.index(), 0U);
+  EXPECT_NEAR(pairs.values[0] * pairs.values[0], 200'000, 0.5);
+}
+
+TEST(Eigensolver, AWarmStartIsCheaperAndStillFindsANewLeadingPair) {
+  const Rows rows = random_rows(4000, 12'000, 5);
+  const Rows loops = {{5000, 5000}, {5001, 5001}, {5002, 5002}, {5003, 5003}, {5004, 5004}, {5005, 5005}};
+  const Problem before(rows + loops + clique(4, 5006));
+  const Eigenpairs cold = before.solve(asking(6, 1e-8));
+  EigenOptions warm = asking(6, 1e-8, 2);
+  warm.start = &cold.vectors;
+  EXPECT_LT(before.solve(warm).products, cold.products);
+  EXPECT_NEAR(Problem(rows + clique(10, 5000)).solve(warm).values[0], 9, 0.05);
+}
+
+TEST(Eigensolver, SaysWhenItRanOutOfProducts) {
+  EigenOptions options = asking(10, 1e-10);
+  options.max_products = 60;
+  const Eigenpairs pairs = Problem(path(5000)).solve(options);
+  EXPECT_FALSE(pairs.converged);
+  ASSERT_EQ(pairs.residuals.size(), 10U);
+  EXPECT_GT(pairs.residuals.back(), 1e-10);
+}
+
+}  // namespace
+}  // namespace residua::test
