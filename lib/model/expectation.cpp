@@ -1,26 +1,41 @@
 #include "model/expectation.hpp"
 
+#include "model/groups.hpp"
+
 namespace residua {
+namespace {
+
+Buffer<double> strengths_of(const Graph& graph) {
+  Buffer<double> strengths(graph.owned());
+  for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) strengths[vertex] = graph.strength(vertex);
+  return strengths;
+}
+
+/// Collective. The rates at which these factors give the weight between every two groups.
+Expectation match_group_weights(const Graph& graph, Buffer<double> factor, Groups groups) {
+  const std::vector<double> totals = sum_by_group(graph.comm, groups, factor);
+  Adjacency rates = weight_between_groups(graph, groups);
+  for (LocalId group = 0; group < rates.rows(); ++group) {
+    for (std::uint64_t entry = rates.offsets[group]; entry < rates.offsets[group + 1]; ++entry) {
+      rates.weights[entry] = rates.weights[entry] / totals[group] / totals[rates.columns[entry]];
+    }
+  }
+  if (groups.count == 1) release(groups.of);
+  return {std::move(factor), std::move(groups.of), std::move(rates)};
+}
+
+}  // namespace
 
 Expectation fit_degree_model(const Graph& graph) {
-  Expectation model;
-  model.factor.resize(graph.owned());
-  double volume = 0;
-  for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) {
-    model.factor[vertex] = graph.strength(vertex);
-    volume += model.factor[vertex];
-  }
-  volume = graph.comm.sum(volume);
-  const double rate = volume > 0 ? 1 / volume : 0;
-  if (graph.kind == GraphKind::undirected) {
-    model.coupling = {{0, 1}, {0}, {rate}};
-    return model;
-  }
-  model.coupling = {{0, 1, 2}, {1, 0}, {2 * rate, 2 * rate}};
-  model.group.resize(graph.owned());
-  for (LocalId vertex = 0; vertex < graph.owned(); ++vertex)
-    model.group[vertex] = is_target(graph.ids[vertex]) ? 1 : 0;
-  return model;
+  return match_group_weights(graph, strengths_of(graph), group_by_role(graph));
+}
+
+Expectation fit_uniform_model(const Graph& graph) {
+  return match_group_weights(graph, Buffer<double>(graph.owned(), 1), group_by_role(graph));
+}
+
+Expectation fit_block_model(const Graph& graph, const Categories& categories) {
+  return match_group_weights(graph, strengths_of(graph), group_by_category(graph, categories));
 }
 
 }  // namespace residua

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "graph/attributes.hpp"
+#include "model/expectation.hpp"
+#include "model/summary.hpp"
+
+namespace residua {
+
+/// The same on every rank. Columns are named as `VertexAttributes::find_column` takes them.
+struct ModelOptions {
+  /// One of `model_names()`. "auto" is the GLM given covariates, else blocks given a category, else degrees.
+  std::string name = "auto";
+  std::string category;                 ///< Every pair of its values gets a rate.
+  std::vector<std::string> covariates;  ///< Columns of numbers or of text that scale a vertex's rates.
+};
+
+struct FittedModel {
+  Expectation expectation;
+  ModelSummary summary;
+};
+
+std::vector<std::string> model_names();
+
+/// Collective. Options that the model cannot use, or that it needs and lacks, are a SharedError.
+FittedModel fit_model(const Graph& graph, const VertexAttributes& attributes, const ModelOptions& options);
+
+}  // namespace residua

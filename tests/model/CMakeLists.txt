@@ -1,0 +1,1 @@
+residua_test(model SOURCES expectation_test.cpp LINK dense_reference)
