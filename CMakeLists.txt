@@ -24,6 +24,7 @@ add_subdirectory(lib/graph)
 add_subdirectory(partition)
 add_subdirectory(lib/linalg)
 add_subdirectory(lib/model)
+add_subdirectory(lib/subgraphs)
 
 if(RESIDUA_BUILD_TESTS)
   enable_testing()

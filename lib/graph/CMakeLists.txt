@@ -9,6 +9,7 @@ residua_layer(graph
     halo.cpp
     id_index.cpp
     name_table.cpp
+    neighbourhoods.cpp
     string_list.cpp
     vertex_names.cpp
   USES core

@@ -2,4 +2,5 @@ residua_test(graph
   SOURCES
     generate_test.cpp
     graph_test.cpp
+    neighbourhoods_test.cpp
   LINK residua_graph)

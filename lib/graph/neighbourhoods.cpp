@@ -1,0 +1,176 @@
+#include "graph/neighbourhoods.hpp"
+
+#include <algorithm>
+
+#include "core/exchange.hpp"
+
+namespace residua {
+namespace {
+
+constexpr int kFirstTableBits = 10;
+constexpr std::size_t kLookAhead = 12;
+
+}  // namespace
+
+Neighbourhoods::Neighbourhoods(const Graph& graph, const NeighbourhoodSource& source)
+    : graph_(graph), source_(source) {
+  clear();
+}
+
+void Neighbourhoods::clear() {
+  table_.assign(std::size_t{1} << kFirstTableBits, kNone);
+  shift_ = 64 - kFirstTableBits;
+  vertices_.clear();
+  rows_.clear();
+  neighbours_.clear();
+  weights_.clear();
+}
+
+void Neighbourhoods::reserve_slots(std::size_t more) {
+  std::size_t size = table_.size();
+  for (; size < 2 * (vertices_.size() + more); size *= 2) --shift_;
+  if (size == table_.size()) return;
+  table_.assign(size, kNone);
+  for (Slot vertex = 0; vertex < vertices_.size(); ++vertex) {
+    std::size_t place = first_place(id(vertex));
+    while (table_[place] != kNone) place = (place + 1) & (size - 1);
+    table_[place] = vertex;
+  }
+}
+
+Slot Neighbourhoods::slot(VertexId id) {
+  if (2 * vertices_.size() >= table_.size()) reserve_slots(1);
+  std::size_t place = first_place(id);
+  for (; table_[place] != kNone; place = (place + 1) & (table_.size() - 1)) {
+    if (vertices_[table_[place]].id == id) return table_[place];
+  }
+  table_[place] = narrow<Slot>(vertices_.size());
+  vertices_.push_back({id, 0, kNone});
+  return table_[place];
+}
+
+void Neighbourhoods::append_neighbours(LocalId vertex, Buffer<Entry>& entries) const {
+  const Adjacency& adjacency = *graph_.adjacency;
+  const VertexId mask = source_.merge_roles ? ~kTargetBit : ~VertexId{0};
+  std::size_t next = entries.size();
+  entries.resize(next + adjacency.length(vertex));
+  for (std::uint64_t entry = adjacency.offsets[vertex]; entry < adjacency.offsets[vertex + 1]; ++entry) {
+    const LocalId other = adjacency.columns[entry];
+    entries[next++] = {graph_.ids[other] & mask, source_.degree[other],
+                       static_cast<float>(adjacency.weight(entry))};
+  }
+}
+
+// Each hub draws its own sample, so that the neighbours two hubs share can be estimated without bias.
+Neighbourhoods::CutRow Neighbourhoods::cut_down(VertexId id, std::uint32_t degree,
+                                                Span<const Entry> row) const {
+  const auto is_lesser = [&](const Entry& entry) { return entry.degree < degree; };
+  const auto lesser = static_cast<double>(std::count_if(row.begin(), row.end(), is_lesser));
+  CutRow cut{{}, static_cast<float>(std::max(1.0, lesser / source_.row_limit))};
+  const RandomKey key = RandomKey(0, "neighbours of a hub").branch(id);
+  std::copy_if(row.begin(), row.end(), std::back_inserter(cut.entries), [&](const Entry& entry) {
+    return !is_lesser(entry) || key.stream(entry.id).uniform() * cut.sampling < 1;
+  });
+  return cut;
+}
+
+Neighbourhoods::Header Neighbourhoods::serve(VertexId id, Buffer<Entry>& entries) {
+  const LocalId found = graph_.find_owned(id).value_or(kNone);
+  const LocalId target = source_.merge_roles ? graph_.find_owned(id | kTargetBit).value_or(kNone) : kNone;
+  const LocalId vertex = std::min(found, target);
+  if (vertex == kNone) return {0, 0, 0, 1, 0};
+  Header header{0, source_.degree[vertex], source_.group.empty() ? 0 : source_.group[vertex], 1,
+                source_.factor.empty() ? 0 : source_.factor[vertex]};
+
+  const std::size_t start = entries.size();
+  auto hub = hubs_.find(id);
+  if (hub == hubs_.end()) {
+    if (found != kNone) append_neighbours(found, entries);
+    if (target != kNone) append_neighbours(target, entries);
+    if (entries.size() - start > source_.row_limit) {
+      const Span<const Entry> row(entries.data() + start, entries.size() - start);
+      hub = hubs_.emplace(id, cut_down(id, header.degree, row)).first;
+      entries.resize(start);
+    }
+  }
+  if (hub != hubs_.end()) {
+    for (const Entry& entry : hub->second.entries) entries.push_back(entry);
+    header.sampling = hub->second.sampling;
+  }
+  if (graph_.comm.size() > 1 || target != kNone) {
+    Entry* first = entries.data() + start;
+    Entry* last = entries.data() + entries.size();
+    std::sort(first, last, [](const Entry& a, const Entry& b) { return a.id < b.id; });
+    last = std::unique(first, last, [](const Entry& a, const Entry& b) { return a.id == b.id; });
+    entries.resize(static_cast<std::size_t>(last - entries.data()));
+  }
+  header.length = narrow<std::uint32_t>(entries.size() - start);
+  return header;
+}
+
+void Neighbourhoods::store(Span<const Slot> vertices, Span<const Header> headers, Span<const Entry> entries) {
+  std::uint64_t start = neighbours_.size();
+  for (std::size_t index = 0; index < vertices.size(); ++index) {
+    vertices_[vertices[index]].degree = headers[index].degree;
+    vertices_[vertices[index]].row = narrow<std::uint32_t>(rows_.size());
+    rows_.push_back({start, headers[index]});
+    start += headers[index].length;
+  }
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    if (index + 2 * kLookAhead < entries.size()) {
+      __builtin_prefetch(&table_[first_place(entries[index + 2 * kLookAhead].id)]);
+      const Slot coming = table_[first_place(entries[index + kLookAhead].id)];
+      if (coming != kNone) __builtin_prefetch(&vertices_[coming]);
+    }
+    const Slot neighbour = slot(entries[index].id);
+    vertices_[neighbour].degree = entries[index].degree;
+    neighbours_.push_back(neighbour);
+  }
+  if (!graph_.weighted || source_.merge_roles) return;
+  for (const Entry& entry : entries) weights_.push_back(entry.weight);
+}
+
+void Neighbourhoods::fetch(Span<const Slot> wanted) {
+  const Communicator& comm = graph_.comm;
+  // Sorted requests are grouped by owner, and walk through the owner's arrays in order.
+  std::vector<std::pair<int, VertexId>> requests;
+  for (const Slot vertex : wanted) {
+    if (vertices_[vertex].row != kNone) continue;
+    vertices_[vertex].row = 0;
+    requests.emplace_back(home_rank(id(vertex), comm.size()), id(vertex));
+  }
+  std::sort(requests.begin(), requests.end());
+  std::vector<std::uint64_t> counts(static_cast<std::size_t>(comm.size()));
+  std::vector<VertexId> ids;
+  std::vector<Slot> vertices;
+  for (const auto& [home, id] : requests) {
+    ++counts[static_cast<std::size_t>(home)];
+    ids.push_back(id);
+    vertices.push_back(slot(id));
+  }
+  const Exchange asking(comm, counts);
+  std::vector<VertexId> asked(asking.received());
+  asking.forward(ids.data(), asked.data());
+
+  std::vector<Header> served(asked.size());
+  Buffer<Entry> entries;
+  for (std::size_t rank = 0; rank < counts.size(); ++rank) {
+    const std::size_t before = entries.size();
+    for (auto request = asking.receive_starts()[rank]; request < asking.receive_starts()[rank + 1];
+         ++request) {
+      served[request] = serve(asked[request], entries);
+    }
+    counts[rank] = entries.size() - before;
+  }
+  std::vector<Header> headers(ids.size());
+  asking.backward(served.data(), headers.data());
+  if (comm.size() > 1) {
+    const Exchange answering(comm, counts);
+    Buffer<Entry> arrivals(answering.received());
+    answering.forward(entries.data(), arrivals.data());
+    entries.swap(arrivals);
+  }
+  store(vertices, headers, entries);
+}
+
+}  // namespace residua

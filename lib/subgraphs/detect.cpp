@@ -1,0 +1,107 @@
+#include "subgraphs/detect.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/residual.hpp"
+#include "subgraphs/follow_leads.hpp"
+#include "subgraphs/heavy_edges.hpp"
+#include "subgraphs/probe.hpp"
+#include "subgraphs/searched_graph.hpp"
+#include "subgraphs/set_totals.hpp"
+#include "subgraphs/spectral_pools.hpp"
+
+namespace residua {
+namespace {
+
+constexpr std::size_t kEigenvectors = 16;
+constexpr double kTolerance = 0.1;
+constexpr std::size_t kNearestMisses = 3;
+
+/// Stands for the evidence of a graph that has no subgraph to score.
+constexpr double kNoEvidence = -100;
+
+/// Above this degree a vertex is a hub: its row is sampled, and probes do not pass through it.
+std::uint32_t hub_degree(const NullModel& model) {
+  return static_cast<std::uint32_t>(
+      std::max(256.0, 8 * model.stubs() / static_cast<double>(model.connected())));
+}
+
+Vectors residual_eigenvectors(const SearchedGraph& searched, const EigenSolver& solve,
+                              const DetectOptions& options) {
+  EigenOptions request;
+  request.count = options.eigenvectors > 0 ? options.eigenvectors : kEigenvectors;
+  request.tolerance = options.tolerance > 0 ? options.tolerance : kTolerance;
+  request.seed = options.seed;
+  request.progress = options.progress;
+  const Graph& pattern = searched.pattern();
+  return solve(pattern, residual_terms(pattern, searched.expectation(), Scaling::degree), request).vectors;
+}
+
+/// Searches from the eigenvectors, then from probes, then from heavy edges.
+std::vector<Candidate> find_candidates(const SearchedGraph& searched, const EigenSolver& solve,
+                                       const DetectOptions& options) {
+  const Graph& graph = searched.scored();
+  const Expectation& expectation = searched.expectation();
+  const NullModel model(graph, expectation, searched.degree(), options.layers);
+  const std::uint32_t hub = hub_degree(model);
+  Neighbourhoods rows(graph, {searched.degree(), expectation.factor, expectation.group, hub, false});
+  SearchSpace space{model, rows, searched.levels()};
+  Findings findings(graph.kind);
+
+  std::vector<Pool> pools;
+  std::vector<VertexId> probed;
+  {
+    const Vectors vectors = residual_eigenvectors(searched, solve, options);
+    options.progress.status("searching");
+    const Buffer<float> norms = squared_row_norms(vectors);
+    pools = spectral_pools(graph, vectors, norms, options.max_size);
+    probed = vertices_to_probe(graph, searched.merged_degree(), norms, hub);
+  }
+  findings.add(search_pools(graph.comm, space, pools, options.max_size));
+
+  Neighbourhoods merged_rows(graph, {searched.merged_degree(), {}, {}, hub, true});
+  Prober prober(model, graph.kind == GraphKind::directed ? merged_rows : rows, hub);
+  follow_leads(
+      graph.comm, space, prober.probe(probed), [&](VertexId vertex) { return prober.pool(vertex); },
+      options.max_size, findings);
+  if (space.levels > 0) {
+    follow_leads(
+        graph.comm, space, heavy_leads(graph), [&](VertexId vertex) { return heavy_pool(graph, vertex); },
+        options.max_size, findings);
+  }
+  return findings.ranked();
+}
+
+double p_value_of(double log_evidence) { return std::min(1.0, std::exp(-log_evidence)); }
+
+Detection judge(std::vector<Candidate> ranked, const DetectOptions& options) {
+  Detection result;
+  result.log_evidence = kNoEvidence;
+  for (const Candidate& set : ranked) result.log_evidence = std::max(result.log_evidence, set.log_evidence);
+  result.p_value = p_value_of(result.log_evidence);
+  result.detected = !ranked.empty() && result.p_value <= options.level;
+  std::size_t most = result.detected ? ranked.size() : kNearestMisses;
+  if (options.max_sets > 0) most = std::min(most, options.max_sets);
+  for (Candidate& set : ranked) {
+    const double p_value = p_value_of(set.log_evidence);
+    if (result.sets.size() == most || (result.detected && p_value > options.level)) continue;
+    result.sets.push_back({std::move(set.vertices), p_value, set.log_evidence});
+  }
+  return result;
+}
+
+}  // namespace
+
+Detection detect_subgraphs(const Graph& graph, const Expectation& expectation, const EigenSolver& solve,
+                           const DetectOptions& options) {
+  if (graph.counts.edges == 0) return judge({}, options);
+  const SearchedGraph searched(graph, expectation, options);
+  if (searched.kept().counts.edges == 0) return judge({}, options);
+  Detection result = judge(find_candidates(searched, solve, options), options);
+  count_edges_inside(searched.kept(), result.sets);
+  expect_edges_inside(graph, searched.expectation(), expectation, options.layers, result.sets);
+  return result;
+}
+
+}  // namespace residua

@@ -1,0 +1,105 @@
+#include "subgraphs/evidence.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "subgraphs/combinatorics.hpp"
+
+namespace residua {
+
+Evidence::Evidence(SearchSpace& space, const Patch& patch)
+    : space_(space),
+      patch_(patch),
+      inside_(patch.size()),
+      ties_(patch.size()),
+      block_edges_(patch.block_edges().size()) {}
+
+Evidence::~Evidence() {
+  for (std::size_t index = 0; index < counted_; ++index) {
+    for (const Slot other : space_.rows.row(patch_[members_[index]].slot).neighbours) {
+      space_.scratch[other] = {};
+    }
+  }
+}
+
+// Given the degrees, each edge uses up a stub at both ends, which makes the next one there less likely, and
+// one of its block's edges, which leaves fewer stubs to compete with.
+void Evidence::add(Member member) {
+  const auto use_one = [](std::uint64_t all, std::uint32_t& used) {
+    const std::uint32_t before = used++;
+    return all > before ? log_count(all) - log_count(all - before) : 0;
+  };
+  for (const Patch::Edge& edge : patch_.edges(member)) {
+    if (!inside_[edge.to]) continue;
+    edges_ += edge.count;
+    surprise_ += edge.surprise;
+    const double block = patch_.block_edges()[edge.block];
+    for (std::uint32_t copy = 0; copy < edge.count; ++copy) {
+      depletion_ += use_one(patch_[member].degree, ties_[member]);
+      depletion_ += use_one(patch_[edge.to].degree, ties_[edge.to]);
+      const double used = block_edges_[edge.block]++;
+      if (block > 1) depletion_ += std::log(std::max(block - used, 1.0) / block);
+    }
+  }
+  reshape(shape_, patch_[member], inside_, 1);
+  inside_[member] = true;
+  members_.push_back(member);
+}
+
+double Evidence::pattern() const {
+  const auto edges = static_cast<double>(edges_);
+  const std::uint64_t pairs = space_.model.pairs(shape_);
+  double total = surprise_ - edges * kLogMisfit - log_choose(pairs, edges_) - log_count(pairs);
+  // Edges that the degrees all but force, as in a graph that is one clique, gain nothing from depletion.
+  if (space_.model.given_degrees()) total += depletion_ * (1 - std::exp(-surprise_ / edges));
+  if (space_.levels > 0) {
+    total +=
+        (edges * patch_.level() - 1) * log_count(2) - (patch_.level() > 0 ? log_count(space_.levels) : 0);
+  }
+  return total;
+}
+
+// A neighbour's scratch holds its edges into the set, and its part of `sharing_`.
+void Evidence::count_shared_neighbours(Slot member) {
+  const Neighbourhoods::Row row = space_.rows.row(member);
+  const std::uint32_t own_degree = space_.rows.degree(member);
+  for (std::size_t entry = 0; entry < row.neighbours.size(); ++entry) {
+    SearchSpace::Scratch& other = space_.scratch[row.neighbours[entry]];
+    const std::uint32_t degree = space_.rows.degree(row.neighbours[entry]);
+    const double edges = space_.count(row, entry) * (degree < own_degree ? double{row.sampling} : 1);
+    if (other.first > 0) {
+      const double shared = 2 * edges * other.first / (degree - 1);
+      other.second += shared;
+      sharing_ += shared;
+    }
+    other.first += edges;
+  }
+}
+
+double Evidence::expected_sharing() const {
+  std::vector<double> outward(patch_.groups().size());
+  std::array<double, 2> across_by_role = {0, 0};
+  double total = 0;
+  for (const Member member : members_) {
+    const Patch::Vertex& vertex = patch_[member];
+    const NullModel::Group& group = space_.model.group(patch_.groups()[vertex.group]);
+    const double edges = vertex.degree - std::min(vertex.degree, ties_[member]);
+    double& across = across_by_role[vertex.target ? 1 : 0];
+    double& within = outward[vertex.group];
+    total += 2 * edges * (within * group.affinity + (across - within * group.cross) * group.cross);
+    within += edges;
+    across += edges * group.cross;
+  }
+  return total;
+}
+
+double Evidence::leak() {
+  for (; counted_ < members_.size(); ++counted_) count_shared_neighbours(patch_[members_[counted_]].slot);
+  double outside = sharing_;
+  for (const Member member : members_) outside -= space_.scratch[patch_[member].slot].second;
+  const double log_ratio = std::log((outside + 1) / (expected_sharing() + 1));
+  return static_cast<double>(edges_) * std::max(0.0, log_ratio - kLogMisfit);
+}
+
+}  // namespace residua

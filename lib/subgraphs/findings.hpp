@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <unordered_map>
+#include <vector>
+
+#include "subgraphs/lead.hpp"
+#include "subgraphs/local_search.hpp"
+
+namespace residua {
+
+/// The sets that the searches have reached so far. The same on every rank.
+class Findings {
+ public:
+  explicit Findings(GraphKind kind) : kind_(kind) {}
+
+  /// Returns how many of the sets are notable and not repeats.
+  std::size_t add(std::vector<Candidate> candidates);
+
+  /// Whether a notable set holds the lead's vertex and its partner.
+  [[nodiscard]] bool explains(const Lead& lead) const;
+
+  /// By merit, without those that mostly repeat better ones.
+  [[nodiscard]] std::vector<Candidate> ranked() const;
+
+ private:
+  /// Sets, and which of them each vertex is in.
+  struct Cover {
+    std::unordered_map<VertexId, std::vector<std::size_t>> sets_of;
+    std::vector<std::size_t> sizes;
+
+    void add(const std::vector<VertexId>& vertices);
+    [[nodiscard]] const std::vector<std::size_t>& operator[](VertexId vertex) const;
+    [[nodiscard]] bool repeats(const std::vector<VertexId>& vertices) const;
+  };
+
+  GraphKind kind_;
+  std::vector<Candidate> candidates_;
+  Cover notable_;
+};
+
+}  // namespace residua

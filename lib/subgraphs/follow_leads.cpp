@@ -1,0 +1,60 @@
+#include "subgraphs/follow_leads.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <unordered_set>
+
+#include "subgraphs/shortlist.hpp"
+
+namespace residua {
+namespace {
+
+constexpr std::size_t kMostLeads = std::size_t{1} << 15;
+constexpr std::size_t kFirstWave = 24;
+constexpr std::size_t kMostSearches = 1512;
+
+/// Collective. Best first, on every rank.
+std::vector<Lead> best_leads(const Communicator& comm, const std::vector<Lead>& leads) {
+  std::vector<float> scores(leads.size());
+  std::transform(leads.begin(), leads.end(), scores.begin(), [](const Lead& lead) { return lead.score; });
+  std::vector<Lead> best;
+  for (const std::uint32_t index : shortlist(
+           comm, scores, kMostLeads, [](std::uint32_t /*lead*/) { return 1U; },
+           [&](std::uint32_t lead) { return mix_bits(leads[lead].vertex); })) {
+    best.push_back(leads[index]);
+  }
+  best = comm.gather_all(best);
+  std::sort(best.begin(), best.end(), [](const Lead& a, const Lead& b) {
+    return std::tie(b.score, a.vertex) < std::tie(a.score, b.vertex);
+  });
+  return best;
+}
+
+/// Takes the best leads that are not explained yet, no two of one family.
+std::vector<Lead> take_wave(std::vector<Lead>& waiting, std::size_t size, const Findings& findings) {
+  std::vector<Lead> wave;
+  std::vector<Lead> later;
+  std::unordered_set<VertexId> families;
+  for (const Lead& lead : waiting) {
+    if (wave.size() < size && findings.explains(lead)) continue;
+    (wave.size() < size && families.insert(lead.family).second ? wave : later).push_back(lead);
+  }
+  waiting.swap(later);
+  return wave;
+}
+
+}  // namespace
+
+void follow_leads(const Communicator& comm, SearchSpace& space, const std::vector<Lead>& leads,
+                  const std::function<Pool(VertexId)>& pool_of, std::size_t max_size, Findings& findings) {
+  std::vector<Lead> waiting = best_leads(comm, leads);
+  for (std::size_t size = kFirstWave, searched = 0; searched < kMostSearches; searched += size, size *= 2) {
+    std::vector<Pool> pools;
+    for (const Lead& lead : take_wave(waiting, size, findings)) {
+      if (home_rank(lead.vertex, comm.size()) == comm.rank()) pools.push_back(pool_of(lead.vertex));
+    }
+    if (findings.add(search_pools(comm, space, pools, max_size)) == 0) return;
+  }
+}
+
+}  // namespace residua

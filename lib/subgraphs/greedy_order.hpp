@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "subgraphs/patch.hpp"
+
+namespace residua {
+
+/// Members of a patch in an order whose every prefix is a set worth scoring.
+using Order = std::vector<Member>;
+
+/// The reverse of the order in which `members` go when the one that adds the least evidence goes first. Costs
+/// the square of their number.
+Order peel(const NullModel& model, const Patch& patch, Order members);
+
+/// Extends `members` to at most `size`, each time with the neighbour that adds the most evidence.
+Order grow(const NullModel& model, const Patch& patch, Order members, std::size_t size);
+
+/// The connected parts of the subgraph on `members`. The two roles of a vertex count as joined.
+std::vector<Order> components(const Patch& patch, const Order& members);
+
+/// The vertices outside `members` that promise the most evidence, at most `count` and best first, judged by
+/// their degrees alone since their rows may not be here yet. Only edges of `level` or more count.
+std::vector<Slot> frontier(SearchSpace& space, Span<const Slot> members, std::uint32_t level,
+                           std::size_t count);
+
+}  // namespace residua

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "graph/neighbourhoods.hpp"
+#include "subgraphs/null_model.hpp"
+
+namespace residua {
+
+/// What the searches on one rank share.
+struct SearchSpace {
+  /// Zero between uses.
+  struct Scratch {
+    double first = 0;
+    double second = 0;
+  };
+
+  const NullModel& model;
+  Neighbourhoods& rows;
+  /// If above 0, the rows' weights are levels from 0 to this (see weight_levels.hpp), and otherwise counts.
+  std::uint32_t levels = 0;
+  Buffer<Scratch> scratch = {};          ///< By slot.
+  Buffer<std::uint32_t> positions = {};  ///< By slot, and zero between uses.
+
+  /// Collective. Fetches rows, and makes room for the vertices in them.
+  void fetch(Span<const Slot> wanted) {
+    rows.fetch(wanted);
+    scratch.resize(rows.slots());
+    positions.resize(rows.slots(), 0);
+  }
+
+  /// How many edges an entry of a row stands for, when only those of `level` or more count.
+  [[nodiscard]] std::uint32_t count(const Neighbourhoods::Row& row, std::size_t entry,
+                                    std::uint32_t level = 0) const {
+    const auto weight = static_cast<std::uint32_t>(row.weight(entry));
+    if (levels == 0) return weight;
+    return weight >= level ? 1 : 0;
+  }
+};
+
+/// A position in a patch.
+using Member = std::uint32_t;
+
+/// The subgraph on a pool of fetched vertices, with the model's view of each edge.
+class Patch {
+ public:
+  static constexpr Member kNobody = ~Member{0};
+
+  struct Vertex {
+    Slot slot;
+    std::uint32_t degree;
+    std::uint32_t group;  ///< Numbered within the patch.
+    Member twin;          ///< The same vertex of a directed graph in its other role.
+    bool target;
+  };
+  struct Edge {
+    Member to;
+    std::uint32_t count;
+    std::uint32_t block;  ///< The pair of groups, numbered within the patch.
+    double surprise;      ///< Of all `count`.
+  };
+
+  /// Vertices keep the order of `pool`. With `by_weight`, the patch has only the edges at or above the level
+  /// that is most over-represented in it.
+  Patch(SearchSpace& space, Span<const Slot> pool, bool by_weight);
+
+  [[nodiscard]] Member size() const { return static_cast<Member>(vertices_.size()); }
+  [[nodiscard]] const Vertex& operator[](Member member) const { return vertices_[member]; }
+  [[nodiscard]] Span<const Edge> edges(Member member) const {
+    return {edges_.data() + offsets_[member], offsets_[member + 1] - offsets_[member]};
+  }
+  [[nodiscard]] std::uint32_t level() const { return level_; }
+
+  /// The model's number for each of the patch's groups.
+  [[nodiscard]] const std::vector<std::uint32_t>& groups() const { return groups_; }
+
+  /// The edges that the whole graph should have in each of the patch's blocks.
+  [[nodiscard]] const std::vector<double>& block_edges() const { return block_edges_; }
+
+ private:
+  struct Link {
+    Member from, to;
+    std::uint32_t weight;
+  };
+
+  void add_vertices(const SearchSpace& space, Span<const Slot> pool);
+  [[nodiscard]] std::vector<Link> find_links(SearchSpace& space) const;
+  void keep_heavy(std::vector<Link>& links, std::uint32_t levels);
+  void add_edges(const SearchSpace& space, const std::vector<Link>& links);
+
+  std::vector<Vertex> vertices_;
+  std::vector<std::size_t> offsets_;
+  std::vector<Edge> edges_;
+  std::vector<std::uint32_t> groups_;
+  std::vector<double> block_edges_;
+  std::uint32_t level_ = 0;
+};
+
+/// Updates a shape for a member that joins (`sign` 1) or leaves (-1), given who else is inside.
+inline void reshape(SetShape& shape, const Patch::Vertex& vertex, const std::vector<bool>& inside, int sign) {
+  const auto step = static_cast<std::uint64_t>(sign);
+  shape.size += step;
+  if (vertex.target) shape.targets += step;
+  if (vertex.twin != Patch::kNobody && inside[vertex.twin]) shape.twins += step;
+}
+
+}  // namespace residua

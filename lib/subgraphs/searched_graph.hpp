@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "graph/halo.hpp"
+#include "subgraphs/detect.hpp"
+
+namespace residua {
+
+/// The caller's graph as the detector reads it. Every form has the caller's vertices and local ids, and a
+/// graph with no weights to rank and nothing to exclude is not copied.
+class SearchedGraph {
+ public:
+  /// Collective. Refers to the graph and the expectation.
+  SearchedGraph(const Graph& graph, const Expectation& expectation, const DetectOptions& options);
+
+  /// Without excluded edges, with the caller's weights.
+  [[nodiscard]] const Graph& kept() const { return kept_ ? *kept_ : graph_; }
+
+  /// Without excluded edges. Its weights are levels if `levels()` is above 0, and otherwise counts.
+  [[nodiscard]] const Graph& scored() const { return levelled_ ? *levelled_ : kept(); }
+  [[nodiscard]] std::uint32_t levels() const;
+
+  /// Without excluded edges, and with no weights but counts.
+  [[nodiscard]] const Graph& pattern() const { return unweighted_ ? *unweighted_ : kept(); }
+
+  /// Of the pattern. Where weights are ranked, it is the degree model within the caller's groups.
+  [[nodiscard]] const Expectation& expectation() const { return refitted_ ? *refitted_ : expectation_; }
+
+  /// By local id: the edges of each vertex, excluded ones too, once for each layer that has them.
+  [[nodiscard]] Span<const std::uint32_t> degree() const { return degree_; }
+
+  /// The same, with both roles of a directed graph's vertex together.
+  [[nodiscard]] Span<const std::uint32_t> merged_degree() const {
+    return graph_.kind == GraphKind::directed ? merged_degree_ : degree_;
+  }
+
+ private:
+  void count_degrees(const Halo& halo, bool by_weight);
+
+  const Graph& graph_;
+  const Expectation& expectation_;
+  std::optional<Graph> kept_;
+  std::optional<Graph> unweighted_;
+  std::optional<Graph> levelled_;
+  std::optional<Expectation> refitted_;
+  Buffer<std::uint32_t> degree_;
+  Buffer<std::uint32_t> merged_degree_;
+};
+
+}  // namespace residua
