@@ -10,7 +10,10 @@ residua_layer(graph
     id_index.cpp
     name_table.cpp
     neighbourhoods.cpp
+    overlay.cpp
+    snapshots.cpp
     string_list.cpp
+    time_grid.cpp
     vertex_names.cpp
   USES core
   PRIVATE hwy::hwy_contrib)

@@ -2,5 +2,6 @@ residua_test(graph
   SOURCES
     generate_test.cpp
     graph_test.cpp
+    snapshots_test.cpp
     neighbourhoods_test.cpp
   LINK residua_graph)

@@ -1,1 +1,1 @@
-residua_test(model SOURCES expectation_test.cpp LINK dense_reference)
+residua_test(model SOURCES expectation_test.cpp window_test.cpp LINK dense_reference)
