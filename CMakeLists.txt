@@ -21,6 +21,7 @@ include(.cmake/layers.cmake)
 # A layer may use only those above it.
 add_subdirectory(lib/core)
 add_subdirectory(lib/graph)
+add_subdirectory(lib/io)
 add_subdirectory(partition)
 add_subdirectory(lib/linalg)
 add_subdirectory(lib/model)

@@ -42,14 +42,13 @@ std::vector<std::string> distinct_labels(const Communicator& comm, const StringL
   return gather_strings(comm, StringList::of(labels)).strings();
 }
 
-/// A value as a label; empty if it is missing.
-std::string label_of(const AttributeColumn& column, std::size_t row) {
-  if (!column.numeric) return std::string(column.texts[row]);
-  // Adding zero turns -0 into 0.
-  return std::isnan(column.numbers[row]) ? "" : fmt::format("{}", column.numbers[row] + 0.0);
-}
-
 }  // namespace
+
+std::string AttributeColumn::text(std::size_t row) const {
+  if (!numeric) return std::string(texts[row]);
+  // Adding zero turns -0 into 0.
+  return std::isnan(numbers[row]) ? "" : fmt::format("{}", numbers[row] + 0.0);
+}
 
 std::size_t column_index(const std::vector<std::string>& names, std::string_view column) {
   auto found = std::find(names.begin(), names.end(), column);
@@ -115,7 +114,7 @@ Categories categories_by_vertex(const Graph& graph, const VertexAttributes& attr
   std::unordered_map<std::string, std::uint32_t> local_codes;
   StringList local_labels;
   for_each_row(graph, attributes, [&](LocalId vertex, std::size_t row) {
-    const std::string label = label_of(values, row);
+    const std::string label = values.text(row);
     if (label.empty()) return;
     const auto [entry, is_new] =
         local_codes.try_emplace(label, static_cast<std::uint32_t>(local_codes.size()));

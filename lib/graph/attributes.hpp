@@ -18,6 +18,9 @@ struct AttributeColumn {
   bool numeric = false;
   Buffer<double> numbers;  ///< NaN where missing.
   StringList texts;        ///< Empty where missing.
+
+  /// A value of either type as text; empty if it is missing.
+  [[nodiscard]] std::string text(std::size_t row) const;
 };
 
 /// A table of vertex attributes spread over ranks. Every rank has the same columns. A vertex has at most one

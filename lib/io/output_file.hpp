@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -39,6 +40,21 @@ class PendingPath {
 
  private:
   std::string destination_;
+  std::string temporary_;
+};
+
+/// A PendingPath that rank 0 keeps and all ranks write to. Making and committing it are collective.
+class SharedPendingPath {
+ public:
+  SharedPendingPath(const Communicator& comm, const std::string& destination,
+                    PendingPath::Kind kind = PendingPath::Kind::file);
+
+  [[nodiscard]] const std::string& temporary() const { return temporary_; }
+  void commit();
+
+ private:
+  Communicator comm_;
+  std::optional<PendingPath> pending_;
   std::string temporary_;
 };
 

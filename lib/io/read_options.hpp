@@ -29,6 +29,7 @@ struct ReadOptions {
   std::string time;
   char split = 0;          ///< Separates several names in one endpoint's cell.
   std::string attributes;  ///< The path of a table of vertex attributes.
+  std::string id_column;   ///< --id-column: where that table names its vertices.
 
   /// How the rows will be used. Unless undirected, a file that lists undirected edges gives both arcs.
   GraphKind kind = GraphKind::undirected;

@@ -17,6 +17,9 @@ struct TimeFormat {
   /// A time as the input would spell it, in UTC. The time of day is added if the pattern would lose it.
   [[nodiscard]] std::string spell(double time) const;
 
+  /// The same, but with dates as ISO 8601 has them, for files that will be read again.
+  [[nodiscard]] TimeFormat unambiguous() const { return {dates() ? "%Y-%m-%dT%H:%M:%SZ" : ""}; }
+
   /// A time that the user typed, in the input's spelling or as an ISO date. Throws InputError.
   [[nodiscard]] double parse(std::string_view text) const;
 };

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/graph_collector.hpp"
+#include "io/text/text_input.hpp"
+
+// The reader of each format. All are collective, add to the collector, and return what the file says of its
+// rows.
+namespace residua {
+
+KindHint read_edge_table(TextInput& input, GraphCollector& collector);
+KindHint read_matrix_market(TextInput& input, GraphCollector& collector);
+KindHint read_metis(TextInput& input, GraphCollector& collector);
+KindHint read_graphml(TextInput& input, GraphCollector& collector);
+KindHint read_gml(TextInput& input, GraphCollector& collector);
+KindHint read_hdf5_graph(const std::vector<std::string>& paths, GraphCollector& collector);
+
+/// Whether the text has Matrix Market's banner, or lacks it but starts with a size line.
+bool is_matrix_market(const TextInput& input);
+
+/// The format of a text, by its content and then its name. Refuses formats that are known and not read.
+InputFormat detect_format(const TextInput& input, InputFormat given);
+
+/// Refuses binary data, and UTF-16 that has not been decoded.
+void require_text(const TextInput& input);
+
+struct InputFiles {
+  std::vector<std::string> hdf5;
+  std::vector<std::string> text;
+  std::uint64_t bytes = 0;
+};
+
+/// Collective. The files that the paths name: a folder stands for its data files, in the order of their
+/// names.
+InputFiles list_inputs(const Communicator& comm, const std::vector<std::string>& paths);
+
+}  // namespace residua

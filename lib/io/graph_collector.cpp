@@ -1,0 +1,140 @@
+#include "io/graph_collector.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/error.hpp"
+#include "io/attribute_rows.hpp"
+#include "io/text/limits.hpp"
+#include "io/text/strings.hpp"
+
+namespace residua {
+namespace {
+
+/// Within a round, a name is `kNamedBit` and its index in the round's batch.
+void replace_stand_ins(Buffer<VertexId>& ids, std::size_t first, const Buffer<VertexId>& batch_ids) {
+  if (batch_ids.empty()) return;
+  for (std::size_t item = first; item < ids.size(); ++item) {
+    if (is_named(ids[item])) ids[item] = batch_ids[ids[item] & ~kNamedBit];
+  }
+}
+
+void add_once(std::vector<std::string>& list, const std::string& text) {
+  constexpr std::size_t kMostFacts = 100;
+  if (list.size() < kMostFacts && std::find(list.begin(), list.end(), text) == list.end())
+    list.push_back(text);
+}
+
+}  // namespace
+
+GraphCollector::GraphCollector(const Communicator& comm, const ReadOptions& options)
+    : comm_(comm), options_(options) {
+  graph_.edges.weighted = !options.weight.empty();
+  graph_.edges.timed = !options.time.empty();
+}
+
+VertexId GraphCollector::id_of(std::string_view name) {
+  if (name.empty()) throw InputError("a vertex has no name; fill it in or remove the row");
+  if (is_digit(name[0])) {
+    if (const std::optional<VertexId> id = integer_id(name)) return *id;
+  }
+  if (name.size() > kMostNameBytes) {
+    throw InputError(
+        fmt::format("the name {} is longer than the limit of {} bytes", shown(name), kMostNameBytes));
+  }
+  const std::size_t known = batch_.size();
+  for (std::uint64_t seed = 0;; ++seed) {
+    const std::uint32_t entry = batch_.insert(hash_name(name, seed), name);
+    if (entry == known) require_utf8(name);
+    if (entry == known || batch_.names()[entry] == name) return kNamedBit | entry;
+  }
+}
+
+Buffer<VertexId> GraphCollector::flush_names() {
+  if (!comm_.any(batch_.size() > 0)) return {};
+  Buffer<VertexId> ids = graph_.names.add(comm_, batch_.names());
+  batch_.clear();
+  return ids;
+}
+
+void GraphCollector::round(const std::function<void()>& work) {
+  const std::size_t rows = edges().size();
+  const std::size_t declared = edges().declared.size();
+  agree(comm_, work);
+  const Buffer<VertexId> ids = flush_names();
+  replace_stand_ins(edges().source, rows, ids);
+  replace_stand_ins(edges().target, rows, ids);
+  replace_stand_ins(edges().declared, declared, ids);
+}
+
+Buffer<VertexId> GraphCollector::ids_of(const StringList& names, const std::string& place) {
+  constexpr std::size_t kNamesPerRound = std::size_t{1} << 16;
+  Buffer<VertexId> ids;
+  ids.reserve(names.size());
+  while (comm_.any(ids.size() < names.size())) {
+    const std::size_t first = ids.size();
+    agree(comm_, [&] {
+      try {
+        while (ids.size() < std::min(names.size(), first + kNamesPerRound))
+          ids.push_back(id_of(names[ids.size()]));
+      } catch (const InputError& error) {
+        throw InputError(fmt::format("{}: {}", place, error.what()));
+      }
+    });
+    replace_stand_ins(ids, first, flush_names());
+  }
+  return ids;
+}
+
+void GraphCollector::reserve_rows(std::uint64_t more) {
+  EdgeList& rows = edges();
+  if (rows.size() + more <= rows.source.capacity()) return;
+  const std::size_t capacity = std::max(rows.size() + more, 2 * rows.size());
+  rows.source.reserve(capacity);
+  rows.target.reserve(capacity);
+  if (rows.weighted) rows.weight.reserve(capacity);
+  if (rows.timed) rows.time.reserve(capacity);
+}
+
+void GraphCollector::declare_numbered(std::uint64_t count, std::uint64_t entries, const std::string& file) {
+  if (count > kMostBareVertices + kMostVerticesPerEntry * entries) {
+    throw SharedError(
+        ExitCode::bad_input,
+        fmt::format(
+            "{}: {} vertices are declared for only {} entries, which is past the limit; correct the size",
+            file, count, entries));
+  }
+  agree(comm_, [&] {
+    const Share share = even_share(count, comm_);
+    Buffer<VertexId>& declared = edges().declared;
+    declared.resize(declared.size() + share.size());
+    std::iota(declared.end() - static_cast<std::ptrdiff_t>(share.size()), declared.end(), share.first + 1);
+  });
+}
+
+void GraphCollector::note_unused(const std::string& column) { add_once(graph_.facts.unused_columns, column); }
+
+void GraphCollector::remark(const std::string& text) { add_once(graph_.facts.remarks, text); }
+
+GraphData GraphCollector::finish(const std::string& attribute_file) {
+  const Renumbering renumbering = graph_.names.settle(comm_);
+  for (Buffer<VertexId>* ids :
+       {&edges().source, &edges().target, &edges().declared, &graph_.attributes.ids}) {
+    renumbering.apply(*ids);
+  }
+  if (graph_.attributes.columns.empty()) release(graph_.attributes.ids);
+  graph_.attributes = merge_attribute_rows(comm_, std::move(graph_.attributes), graph_.names, attribute_file);
+  graph_.facts.rows = comm_.sum<std::uint64_t>(edges().size());
+  return std::move(graph_);
+}
+
+double read_weight(std::string_view text, const NumberReader& numbers) {
+  const std::optional<double> weight = numbers.read(text);
+  if (weight && *weight >= 0) return *weight;
+  throw InputError(fmt::format("weight {} is {}; drop --weight or fix the row", shown(text),
+                               weight ? "negative" : "not a number"));
+}
+
+}  // namespace residua

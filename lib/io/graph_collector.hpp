@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "io/graph_data.hpp"
+#include "io/read_options.hpp"
+#include "io/text/numbers.hpp"
+
+namespace residua {
+
+/// The graph that the readers of all formats add to. Names go to their homes round by round, so a rank keeps
+/// only its own part of the dictionary, however many names it reads.
+class GraphCollector {
+ public:
+  GraphCollector(const Communicator& comm, const ReadOptions& options);
+
+  [[nodiscard]] const Communicator& comm() const { return comm_; }
+  [[nodiscard]] const ReadOptions& options() const { return options_; }
+  [[nodiscard]] GraphData& graph() { return graph_; }
+  [[nodiscard]] EdgeList& edges() { return graph_.edges; }
+
+  /// Collective. Runs local work that appends endpoints and declared vertices from `id_of`, agrees on its
+  /// outcome, and gives the names their ids.
+  void round(const std::function<void()>& work);
+
+  /// Stands for a name until the round ends. Throws InputError for text that cannot be a name.
+  VertexId id_of(std::string_view name);
+
+  /// Collective. The ids of any number of names. An InputError's message starts with `place`.
+  Buffer<VertexId> ids_of(const StringList& names, const std::string& place);
+
+  /// Makes room for more rows at once, since growing copies the arrays and room that stays unused is free.
+  void reserve_rows(std::uint64_t more);
+
+  /// Collective. Declares the vertices 1 to `count`, unless they outnumber the file's entries beyond belief.
+  void declare_numbered(std::uint64_t count, std::uint64_t entries, const std::string& file);
+
+  /// Each of these keeps a fact once, however many files repeat it.
+  void note_unused(const std::string& column);
+  void remark(const std::string& text);
+
+  /// Collective. Settles the names, and sends attributes home.
+  GraphData finish(const std::string& attribute_file);
+
+ private:
+  Buffer<VertexId> flush_names();
+
+  Communicator comm_;
+  const ReadOptions& options_;
+  GraphData graph_;
+  NameTable batch_;
+};
+
+/// Throws InputError unless the text is a weight.
+double read_weight(std::string_view text, const NumberReader& numbers);
+
+}  // namespace residua

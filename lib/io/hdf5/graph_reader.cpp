@@ -1,0 +1,268 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numeric>
+
+#include "core/error.hpp"
+#include "io/attribute_rows.hpp"
+#include "io/formats/formats.hpp"
+#include "io/hdf5/graph_layout.hpp"
+#include "io/store.hpp"
+#include "io/text/strings.hpp"
+
+namespace residua {
+namespace {
+
+using Type = ArrayShape::Type;
+
+/// One file of a graph. Every method is collective.
+class GraphFile {
+ public:
+  GraphFile(const std::string& path, GraphCollector& collector)
+      : path_(path), collector_(collector), comm_(collector.comm()), store_(comm_, path) {
+    if (is_ours() && store_.content() != hdf5::kGraphContent) {
+      refuse(fmt::format("this file holds {}, not a graph; give the graph that it was made from",
+                         store_.content()));
+    }
+    const ReadOptions& options = collector.options();
+    source_ = dataset_for("--source", options.source.empty() ? hdf5::kSource : options.source);
+    target_ = dataset_for("--target", options.target.empty() ? hdf5::kTarget : options.target);
+    rows_ = store_.shape(source_).rows;
+  }
+
+  [[nodiscard]] Share my_rows() const { return even_share(rows_, comm_); }
+
+  [[nodiscard]] std::string text_or_nothing(const char* name) const {
+    return is_ours() && store_.has(name) ? store_.read_text(name) : "";
+  }
+
+  /// Which shard of how many this is; 0 of 1 for a file that stands alone.
+  [[nodiscard]] std::pair<std::uint64_t, std::uint64_t> shard() const {
+    std::array<std::uint64_t, 2> place = {0, 1};
+    if (is_ours() && store_.has(hdf5::kShard) && store_.shape(hdf5::kShard).rows == 2)
+      store_.read_rows(hdf5::kShard, {0, 2}, place.data());
+    return {place[0], place[1]};
+  }
+
+  void read_edges() {
+    EdgeList& edges = collector_.edges();
+    const ReadOptions& options = collector_.options();
+    ReadFacts& facts = collector_.graph().facts;
+    read_ids(source_, rows_, edges.source);
+    read_ids(target_, rows_, edges.target);
+    const std::string weight = read_column("--weight", options.weight, 0, edges.weight);
+    const std::string time = read_column("--time", options.time, -HUGE_VAL, edges.time);
+    facts.weight = label_of(weight);
+    facts.time = label_of(time);
+    if (time == hdf5::kTime) collector_.graph().time_format.pattern = text_or_nothing(hdf5::kTimeFormat);
+    for (const std::string& name : store_.list("edges")) {
+      const std::string dataset = "edges/" + name;
+      if (dataset != source_ && dataset != target_ && dataset != weight && dataset != time)
+        collector_.note_unused(label_of(dataset));
+    }
+  }
+
+  void read_vertices() {
+    const std::vector<std::string> names = store_.list(hdf5::kAttributes);
+    if (!store_.has(hdf5::kVertexIds) && names.empty()) return;
+    const std::uint64_t count = store_.shape(hdf5::kVertexIds).rows;
+    Buffer<VertexId>& declared = collector_.edges().declared;
+    const auto before = static_cast<std::ptrdiff_t>(declared.size());
+    read_ids(hdf5::kVertexIds, count, declared);
+    if (names.empty()) return;
+    VertexAttributes rows{{declared.begin() + before, declared.end()}, {}};
+    for (const std::string& name : names) read_attribute(name, count, rows.columns);
+    append_attributes(collector_.graph().attributes, rows);
+  }
+
+  /// Enters the file's names, and adds those whose ids differ from the stored ones to `renumbering`. That
+  /// happens only to names that share their hash.
+  void read_names(Renumbering& renumbering) {
+    if (!is_ours() || !store_.has(hdf5::kNameIds)) return;
+    const Buffer<VertexId> stored = store_.read_array<VertexId>(hdf5::kNameIds);
+    const Buffer<VertexId> entered = collector_.ids_of(store_.read_strings(hdf5::kNames), path_);
+    if (comm_.any(stored.size() != entered.size()))
+      refuse("/names has more ids than names, or fewer; write the file again");
+    std::vector<std::array<VertexId, 2>> changes;
+    for (std::size_t item = 0; item < stored.size(); ++item) {
+      if (stored[item] != entered[item]) changes.push_back({stored[item], entered[item]});
+    }
+    for (const auto& [from, to] : comm_.gather_all(changes)) renumbering.changes[from] = to;
+  }
+
+  [[noreturn]] void refuse(std::string_view cause) const {
+    throw SharedError(ExitCode::bad_input, at_line(path_, 0, cause));
+  }
+
+ private:
+  [[nodiscard]] bool is_ours() const { return !store_.content().empty(); }
+
+  /// The name of the column that a dataset was imported from, or else its own.
+  [[nodiscard]] std::string label_of(const std::string& dataset) const {
+    const std::string column = dataset == hdf5::kWeight ? text_or_nothing(hdf5::kWeightColumn)
+                               : dataset == hdf5::kTime ? text_or_nothing(hdf5::kTimeColumn)
+                                                        : "";
+    return column.empty() || starts_with(column, "column ") ? dataset.substr(dataset.rfind('/') + 1) : column;
+  }
+
+  /// A column is a dataset's path, its name in /edges, the name it was imported under, or its number.
+  [[nodiscard]] std::string dataset_for(std::string_view flag, std::string column) const {
+    column.erase(0, column.find_first_not_of('/'));
+    if (store_.has("edges/" + column)) return "edges/" + column;
+    if (store_.has(column)) return column;
+    std::vector<std::string> datasets;
+    std::vector<std::string> labels;
+    for (const char* dataset : {hdf5::kSource, hdf5::kTarget, hdf5::kWeight, hdf5::kTime}) {
+      if (store_.has(dataset)) labels.push_back(label_of(datasets.emplace_back(dataset)));
+    }
+    if (const std::size_t index = column_index(labels, column); index < labels.size()) return datasets[index];
+    const bool has_edges = !store_.list("edges").empty();
+    refuse(fmt::format("there is no dataset {}; name one with {}: {} holds {}", shown(column), flag,
+                       has_edges ? "/edges" : "the file",
+                       fmt::join(store_.list(has_edges ? "edges" : "/"), ", ")));
+  }
+
+  ArrayShape require_list(const std::string& name, std::uint64_t rows) const {
+    const ArrayShape shape = store_.shape(name);
+    if (shape.width != 1)
+      refuse(fmt::format("/{} has {} columns; store each as a dataset of its own", name, shape.width));
+    if (shape.rows != rows)
+      refuse(fmt::format("/{} has {} entries where {} belong; write the file again", name, shape.rows, rows));
+    return shape;
+  }
+
+  /// Reads this rank's share of a list straight onto the end of `values`, and returns it.
+  template <class T>
+  Span<T> append(const std::string& name, std::uint64_t rows, Buffer<T>& values) const {
+    const Share share = even_share(rows, comm_);
+    const std::size_t before = values.size();
+    agree(comm_, [&] { values.resize(before + share.size()); });
+    store_.read_rows(name, share, values.data() + before);
+    return {values.data() + before, share.size()};
+  }
+
+  void read_ids(const std::string& name, std::uint64_t rows, Buffer<VertexId>& ids) {
+    const Type type = require_list(name, rows).type;
+    const std::string place = fmt::format("{}: /{}", path_, name);
+    if (type == Type::string) {
+      const Buffer<VertexId> named = collector_.ids_of(store_.read_strings(name), place);
+      ids.insert(ids.end(), named.begin(), named.end());
+      return;
+    }
+    if (type == Type::real && rows > 0)
+      refuse(fmt::format("/{} holds real numbers; store vertex ids as integers", name));
+    const Span<VertexId> added = append(name, rows, ids);
+    if (is_ours() ||
+        !comm_.any(std::accumulate(added.begin(), added.end(), VertexId{0}, std::bit_or()) >= kTargetBit))
+      return;
+    // Negative and very large integers are names like any others.
+    StringList spellings;
+    for (const VertexId id : added) {
+      if (id < kTargetBit) continue;
+      spellings.push_back(type == Type::signed_integer ? std::to_string(static_cast<std::int64_t>(id))
+                                                       : std::to_string(id));
+    }
+    const Buffer<VertexId> named = collector_.ids_of(spellings, place);
+    const VertexId* next = named.data();
+    for (VertexId& id : added) id = id < kTargetBit ? id : *next++;
+  }
+
+  /// Reads the column that a flag names, if it does, and returns its dataset.
+  std::string read_column(std::string_view flag, const std::string& column, double least,
+                          Buffer<double>& values) {
+    if (column.empty()) return {};
+    std::string name = dataset_for(flag, column);
+    require_list(name, rows_);
+    const Span<double> added = append(name, rows_, values);
+    agree(comm_, [&] {
+      const double* bad = std::find_if(added.begin(), added.end(),
+                                       [&](double value) { return !std::isfinite(value) || value < least; });
+      if (bad == added.end()) return;
+      throw InputError(fmt::format("{}: /{}[{}] is {}, which is {}; drop {} or fix the value", path_, name,
+                                   my_rows().first + static_cast<std::uint64_t>(bad - added.begin()), *bad,
+                                   std::isfinite(*bad) ? "negative" : "not finite", flag));
+    });
+    return name;
+  }
+
+  /// A matrix of numbers becomes the columns NAME0, NAME1 and so on.
+  void read_attribute(const std::string& name, std::uint64_t count,
+                      std::vector<AttributeColumn>& columns) const {
+    const std::string dataset = fmt::format("{}/{}", hdf5::kAttributes, name);
+    const std::string label = is_ours() ? hdf5::unescape_name(name) : name;
+    const ArrayShape shape = store_.shape(dataset);
+    if (shape.type == Type::string || shape.rows != count || shape.width > kMostFields) {
+      require_list(dataset, count);
+      const StringList& texts =
+          columns.emplace_back(AttributeColumn{label, false, {}, store_.read_strings(dataset)}).texts;
+      agree(comm_, [&] { require_utf8({texts.bytes.data(), texts.bytes.size()}); });
+      return;
+    }
+    const Buffer<double> values = store_.read_array<double>(dataset);
+    for (std::size_t part = 0; part < shape.width; ++part) {
+      AttributeColumn column{shape.width == 1 ? label : label + std::to_string(part), true, {}, {}};
+      for (std::size_t item = part; item < values.size(); item += shape.width)
+        column.numbers.push_back(values[item]);
+      columns.push_back(std::move(column));
+    }
+  }
+
+  std::string path_;
+  GraphCollector& collector_;
+  Communicator comm_;
+  StoreReader store_;
+  std::string source_;
+  std::string target_;
+  std::uint64_t rows_ = 0;
+};
+
+/// Reads the file at `paths[first]`, and the other shards if it is one. Names may be in any of them, so the
+/// rows are renumbered only after the last. Returns the number of files read.
+std::size_t read_shards(const std::vector<std::string>& paths, std::size_t first, GraphCollector& collector) {
+  EdgeList& edges = collector.edges();
+  std::vector<std::pair<Buffer<VertexId>*, std::size_t>> tails;
+  for (Buffer<VertexId>* ids :
+       {&edges.source, &edges.target, &edges.declared, &collector.graph().attributes.ids}) {
+    tails.emplace_back(ids, ids->size());
+  }
+  Renumbering renumbering;
+  std::uint64_t count = 1;
+  for (std::uint64_t index = 0; index < count; ++index) {
+    GraphFile file(paths[first + index], collector);
+    const auto [shard, shards] = file.shard();
+    if (index == 0) count = shards;
+    if (shard != index || shards != count || count == 0 ||
+        (index + 1 < count && first + index + 1 == paths.size())) {
+      file.refuse(fmt::format("this is shard {} of {}, and shard {} is missing; give the whole folder",
+                              shard + 1, shards, shard == index ? index + 2 : index + 1));
+    }
+    file.read_names(renumbering);
+    file.read_edges();
+    file.read_vertices();
+  }
+  for (const auto& [ids, before] : tails) renumbering.apply({ids->data() + before, ids->size() - before});
+  return count;
+}
+
+}  // namespace
+
+KindHint read_hdf5_graph(const std::vector<std::string>& paths, GraphCollector& collector) {
+  std::uint64_t rows = 0;
+  std::vector<std::string> kinds;
+  for (const std::string& path : paths) {
+    const GraphFile file(path, collector);
+    rows += file.my_rows().size();
+    kinds.push_back(file.text_or_nothing(hdf5::kKind));
+  }
+  agree(collector.comm(), [&] { collector.reserve_rows(rows); });
+  for (std::size_t next = 0; next < paths.size();) next += read_shards(paths, next, collector);
+  collector.graph().facts.format = "HDF5";
+  const auto* const kind = std::find(hdf5::kKindNames.begin(), hdf5::kKindNames.end(), kinds[0]);
+  const bool agreed =
+      kind != hdf5::kKindNames.end() && std::equal(kinds.begin() + 1, kinds.end(), kinds.begin());
+  return agreed ? static_cast<KindHint>(kind - hdf5::kKindNames.begin()) : KindHint::none;
+}
+
+}  // namespace residua

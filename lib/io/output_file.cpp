@@ -1,0 +1,133 @@
+#include "io/output_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <optional>
+#include <random>
+
+#include "core/error.hpp"
+
+namespace residua {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void fail_to_write(const std::string& path, int error) {
+  throw std::runtime_error(
+      fmt::format("{}: writing failed: {}; make room or write elsewhere", path, std::strerror(error)));
+}
+
+/// A hidden name in the same folder, so that renaming is atomic and readers of the folder pass it over.
+std::string name_beside(const fs::path& path) {
+  return path.parent_path() / fmt::format(".residua-{:08x}.part", std::random_device()());
+}
+
+}  // namespace
+
+PendingPath::PendingPath(std::string destination, Kind kind) : destination_(std::move(destination)) {
+  const auto refuse = [&](std::string_view cause) {
+    throw InputError(fmt::format("{}: cannot be written: {}; choose another path", destination_, cause));
+  };
+  while (kind == Kind::folder && destination_.size() > 1 && destination_.back() == '/')
+    destination_.pop_back();
+  std::error_code ignored;
+  const fs::file_status present = fs::status(destination_, ignored);
+  if (fs::exists(present)) {
+    // Renaming would replace a device or a link, not write to it.
+    if (kind == Kind::file && !fs::is_regular_file(present)) refuse("it is not a regular file");
+    if (kind == Kind::folder && !fs::is_directory(present)) refuse("it is not a folder");
+    destination_ =
+        fs::is_symlink(destination_, ignored) ? fs::canonical(destination_).string() : destination_;
+  }
+  if (destination_.empty()) refuse("the name is empty");
+  temporary_ = name_beside(destination_);
+  const int result = kind == Kind::folder
+                         ? mkdir(temporary_.c_str(), 0777)
+                         : open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (result < 0) refuse(std::strerror(errno));
+  if (kind == Kind::file) close(result);
+}
+
+PendingPath::~PendingPath() {
+  std::error_code ignored;
+  if (!temporary_.empty()) fs::remove_all(temporary_, ignored);
+}
+
+void PendingPath::commit() {
+  // A folder can only be renamed over an empty one, so the old one is moved aside, to be removed with this.
+  std::string replaced;
+  if (fs::is_directory(temporary_) && fs::is_directory(destination_)) {
+    replaced = name_beside(destination_);
+    if (std::rename(destination_.c_str(), replaced.c_str()) != 0) fail_to_write(destination_, errno);
+  }
+  if (std::rename(temporary_.c_str(), destination_.c_str()) != 0) fail_to_write(destination_, errno);
+  temporary_ = replaced;
+}
+
+void write_at(const std::string& path, std::uint64_t offset, std::string_view bytes,
+              const std::string& shown_path) {
+  if (bytes.empty()) return;
+  const int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  if (descriptor < 0) {
+    throw std::runtime_error(fmt::format("{}: cannot be written: {}; choose a folder that all ranks share",
+                                         shown_path, std::strerror(errno)));
+  }
+  int error = 0;
+  while (!bytes.empty() && error == 0) {
+    const ssize_t done =
+        TEMP_FAILURE_RETRY(pwrite(descriptor, bytes.data(), bytes.size(), static_cast<off_t>(offset)));
+    if (done < 0) {
+      error = errno;
+    } else {
+      bytes.remove_prefix(static_cast<std::size_t>(done));
+      offset += static_cast<std::uint64_t>(done);
+    }
+  }
+  if (close(descriptor) != 0 && error == 0) error = errno;
+  if (error != 0) fail_to_write(shown_path, error);
+}
+
+void check_writable(const std::string& path) { const PendingPath trial(path); }
+
+void write_text_file(const std::string& path, std::string_view text) {
+  PendingPath pending(path);
+  write_at(pending.temporary(), 0, text, path);
+  pending.commit();
+}
+
+SharedPendingPath::SharedPendingPath(const Communicator& comm, const std::string& destination,
+                                     PendingPath::Kind kind)
+    : comm_(comm) {
+  agree(comm, [&] {
+    if (comm.is_root()) temporary_ = pending_.emplace(destination, kind).temporary();
+  });
+  comm.broadcast(temporary_);
+}
+
+void SharedPendingPath::commit() {
+  agree(comm_, [&] {
+    if (pending_) pending_->commit();
+  });
+}
+
+void write_text_file(const Communicator& comm, const std::string& path,
+                     const std::function<std::string()>& next_piece) {
+  SharedPendingPath pending(comm, path);
+  for (std::uint64_t written = 0;;) {
+    const std::string piece = next_piece();
+    const std::uint64_t offset = written + comm.sum_before(piece.size());
+    const auto round = comm.sum<std::uint64_t>(piece.size());
+    if (round == 0) break;
+    agree(comm, [&] { write_at(pending.temporary(), offset, piece, path); });
+    written += round;
+  }
+  pending.commit();
+}
+
+}  // namespace residua

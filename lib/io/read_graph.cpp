@@ -1,0 +1,116 @@
+#include "io/read_graph.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/error.hpp"
+#include "io/attribute_rows.hpp"
+#include "io/formats/attribute_table.hpp"
+#include "io/formats/formats.hpp"
+
+namespace residua {
+namespace {
+
+KindHint read_text_file(const std::string& path, GraphCollector& collector) {
+  TextInput input(collector.comm(), path, collector.options().text.encoding);
+  switch (detect_format(input, collector.options().format)) {
+    case InputFormat::matrix_market:
+      return read_matrix_market(input, collector);
+    case InputFormat::metis:
+      return read_metis(input, collector);
+    case InputFormat::graphml:
+      return read_graphml(input, collector);
+    case InputFormat::gml:
+      return read_gml(input, collector);
+    default:
+      return read_edge_table(input, collector);
+  }
+}
+
+/// Adds the opposite of each row from `first` on that is not a loop.
+void mirror_rows(EdgeList& edges, std::size_t first) {
+  for (std::size_t row = first, last = edges.size(); row < last; ++row) {
+    if (edges.source[row] == edges.target[row]) continue;
+    edges.source.push_back(edges.target[row]);
+    edges.target.push_back(edges.source[row]);
+    if (edges.weighted) edges.weight.push_back(edges.weight[row]);
+    if (edges.timed) edges.time.push_back(edges.time[row]);
+  }
+}
+
+/// Collective. A table that shares no vertex with the edges is the wrong table, or has its ids elsewhere.
+void check_overlap(const Buffer<VertexId>& ids, GraphCollector& collector) {
+  constexpr std::size_t kMostCompared = 4096;
+  const Communicator& comm = collector.comm();
+  const std::size_t count = std::min(ids.size(), kMostCompared / static_cast<std::size_t>(comm.size()) + 1);
+  const std::vector<VertexId> gathered = comm.gather_all(Span<const VertexId>(ids.data(), count));
+  const std::set<VertexId> sample(gathered.begin(), gathered.end());
+  const auto meets = [&](const Buffer<VertexId>& others) {
+    return std::any_of(others.begin(), others.end(), [&](VertexId id) { return sample.count(id) > 0; });
+  };
+  const EdgeList& edges = collector.edges();
+  if (sample.empty() || !comm.any(edges.size() > 0)) return;
+  if (comm.any(meets(edges.source) || meets(edges.target) || meets(edges.declared))) return;
+  if (comm.any(count < ids.size()))
+    return collector.remark("the first rows of the attribute table name no vertex that has an edge");
+  throw SharedError(ExitCode::bad_input,
+                    collector.options().attributes +
+                        ": none of its ids is a vertex of the graph; "
+                        "check that it is the right table, or name its ids with --id-column");
+}
+
+/// The table's columns replace any of the same name that came with the graph.
+void add_attribute_table(GraphCollector& collector) {
+  const ReadOptions& options = collector.options();
+  // Whether the graph has a header, and its separator, say nothing about this table.
+  TextOptions text = options.text;
+  text.separator = 0;
+  text.header = Choice::detect;
+  AttributeTable table = read_attribute_table(collector.comm(), options.attributes, options.id_column, text);
+  table.rows.ids = collector.ids_of(table.names, options.attributes);
+  check_overlap(table.rows.ids, collector);
+  Buffer<VertexId>& declared = collector.edges().declared;
+  declared.insert(declared.end(), table.rows.ids.begin(), table.rows.ids.end());
+  for (const std::string& remark : table.remarks) collector.remark(remark);
+
+  VertexAttributes& all = collector.graph().attributes;
+  const auto is_replaced = [&](const AttributeColumn& old) {
+    return std::any_of(table.rows.columns.begin(), table.rows.columns.end(),
+                       [&](const AttributeColumn& column) { return column.name == old.name; });
+  };
+  all.columns.erase(std::remove_if(all.columns.begin(), all.columns.end(), is_replaced), all.columns.end());
+  if (!all.columns.empty()) append_attributes(table.rows, all);
+  all = std::move(table.rows);
+}
+
+}  // namespace
+
+GraphData read_graph(const Communicator& comm, const std::vector<std::string>& paths,
+                     const ReadOptions& options) {
+  const InputFiles files = list_inputs(comm, paths);
+  GraphCollector collector(comm, options);
+  std::set<KindHint> hints;
+  const auto read = [&](const auto& reader, const auto& source) {
+    const std::size_t first = collector.edges().size();
+    const KindHint hint = reader(source, collector);
+    const bool needs_both_arcs = hint == KindHint::undirected && options.kind != GraphKind::undirected;
+    if (needs_both_arcs) {
+      agree(comm, [&] { mirror_rows(collector.edges(), first); });
+      collector.remark("undirected edges read as two arcs");
+    }
+    hints.insert(needs_both_arcs ? KindHint::none : hint);
+  };
+  if (!files.hdf5.empty()) read(read_hdf5_graph, files.hdf5);
+  for (const std::string& path : files.text) read(read_text_file, path);
+  if (!options.attributes.empty()) add_attribute_table(collector);
+
+  GraphData graph = collector.finish(options.attributes.empty() ? paths[0] : options.attributes);
+  if (hints.size() == 1 || hints.count(KindHint::bipartite) > 0) graph.kind_hint = *hints.rbegin();
+  graph.facts.files = files.hdf5.size() + files.text.size();
+  graph.facts.bytes = files.bytes;
+  return graph;
+}
+
+}  // namespace residua

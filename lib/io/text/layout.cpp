@@ -1,0 +1,275 @@
+#include "io/text/layout.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+#include <set>
+
+#include "core/error.hpp"
+#include "graph/attributes.hpp"
+#include "io/text/numbers.hpp"
+#include "io/text/strings.hpp"
+#include "io/text/times.hpp"
+
+namespace residua {
+namespace {
+
+/// The rows that a header is compared with.
+constexpr std::size_t kRowsCompared = 200;
+
+bool is_value(std::string_view cell) { return is_number(cell) || is_date(cell); }
+
+bool rows_hold(const Sample& rows, std::size_t first, std::size_t column, bool (*test)(std::string_view)) {
+  bool any = false;
+  for (std::size_t row = first; row < std::min(rows.size(), first + kRowsCompared); ++row) {
+    const Cells& cells = rows[row].cells;
+    if (rows[row].marked || column >= cells.size() || is_missing(cells[column])) continue;
+    if (!test(cells[column])) return false;
+    any = true;
+  }
+  return any;
+}
+
+/// A row that names the endpoints, the id, or a column that the user asked for.
+bool is_plain_header(const Cells& cells, const TableHints& hints) {
+  const auto is_asked_for = [&](const std::string& name) {
+    return !name.empty() && !is_number(name) && column_index(cells, name) < cells.size();
+  };
+  return (hints.lists_edges ? names_directions(cells) : named_id_column(cells).has_value()) ||
+         std::any_of(hints.named_columns.begin(), hints.named_columns.end(), is_asked_for);
+}
+
+/// A row of words above columns of numbers or dates, or of words usual in headers that the rows below lack.
+bool is_likely_header(const Sample& rows, std::size_t row, const TableHints& hints) {
+  const Cells& cells = rows[row].cells;
+  std::size_t words_over_values = 0;
+  std::size_t values_over_values = 0;
+  for (std::size_t column = 0; column < cells.size(); ++column) {
+    if (is_missing(cells[column]) || !rows_hold(rows, row + 1, column, is_value)) continue;
+    ++(is_value(cells[column]) ? values_over_values : words_over_values);
+  }
+  if (words_over_values + values_over_values > 0) return values_over_values == 0;
+  if (std::any_of(cells.begin(), cells.end(), is_value)) return false;
+
+  std::set<std::string> words_below;
+  for (std::size_t below = row + 1; below < std::min(rows.size(), row + kRowsCompared); ++below) {
+    if (rows[below].cells == cells) continue;
+    for (const std::string& cell : rows[below].cells) words_below.insert(header_word(cell));
+  }
+  const auto usual_words = std::count_if(cells.begin(), cells.end(), [&](const std::string& cell) {
+    const std::string word = header_word(cell);
+    return !word.empty() && words_below.count(word) == 0;
+  });
+  return usual_words >= (hints.lists_edges ? 2 : 1);
+}
+
+/// Whether a row cannot belong to a table of this width.
+bool is_title(const SampleRow& row, std::size_t width) {
+  const auto filled = std::count_if(row.cells.begin(), row.cells.end(),
+                                    [](const std::string& cell) { return !cell.empty(); });
+  return row.cells.size() != width || (filled == 1 && width > 1);
+}
+
+struct TableTop {
+  std::size_t first_row = 0;  ///< The header if there is one; the rows before it are a title.
+  bool has_header = false;
+};
+
+std::optional<std::size_t> find_plain_header(const Sample& rows, const TableHints& hints) {
+  const std::size_t width = usual_width(rows);
+  // A title may be as wide as the table by chance, but more than one such row, or one with numbers, is data.
+  int full_rows = 0;
+  for (std::size_t row = 0; row < std::min(rows.size(), kMostTitleLines + 1); ++row) {
+    const Cells& cells = rows[row].cells;
+    const bool is_apart = row > 0 && rows[row].place.line > rows[row - 1].next.line;
+    const bool fits = cells.size() == width || (row == 0 && !is_title(rows[row], cells.size()) &&
+                                                rows.size() > 1 && !is_plain_header(rows[1].cells, hints));
+    if (fits && (full_rows <= 1 || (is_apart && full_rows <= 4)) && is_plain_header(cells, hints)) return row;
+    if (rows[row].marked || is_title(rows[row], width)) continue;
+    if (is_value(cells[0]) || std::all_of(cells.begin() + 1, cells.end(), is_number)) break;
+    ++full_rows;
+  }
+  return std::nullopt;
+}
+
+TableTop find_top(const Sample& rows, Choice header, const TableHints& hints) {
+  if (header != Choice::no) {
+    if (const std::optional<std::size_t> row = find_plain_header(rows, hints)) return {*row, true};
+  }
+  const std::size_t width = usual_width(rows);
+  const std::size_t last = std::min(rows.size() - 1, kMostTitleLines);
+  std::size_t row = 0;
+  while (row < last && is_title(rows[row], width) && !is_value(rows[row].cells[0])) ++row;
+  if (header == Choice::yes || (header == Choice::detect && is_likely_header(rows, row, hints)))
+    return {row, true};
+  // Without a header, only a column of numbers shows that the lines above it are not broken rows.
+  return {rows_hold(rows, row, 0, is_value) ? row : 0, false};
+}
+
+/// The last comment above the data, if it names the columns, as in SNAP's "# FromNodeId ToNodeId".
+std::optional<Cells> commented_header(std::string_view preamble, const TableLayout& layout,
+                                      const TableHints& hints) {
+  preamble = trimmed(preamble);
+  std::string_view line = preamble.substr(preamble.find_last_of("\r\n") + 1);
+  if (!take_prefix(line, "#") && !take_prefix(line, "%")) return std::nullopt;
+  for (const char separator : {layout.dialect.separator, ' '}) {
+    const Sample rows = sample_rows(trimmed(line), {separator});
+    if (rows.empty() || rows[0].cells.size() != usual_width(layout.sample)) continue;
+    const Cells& cells = rows[0].cells;
+    // Between blanks, prose such as "links from A to B" could pass for a header.
+    const std::optional<ColumnPair> ends = named_endpoints(cells);
+    const bool is_prose =
+        separator == ' ' && ends && ends->source + 1 != ends->target && ends->target + 1 != ends->source;
+    if (is_plain_header(cells, hints) && !is_prose) return cells;
+  }
+  return std::nullopt;
+}
+
+Cells column_names(Cells header) {
+  std::set<std::string> used;
+  for (std::size_t column = 0; column < header.size(); ++column) {
+    std::string& name = header[column];
+    if (name.empty()) name = fmt::format("column {}", column + 1);
+    while (!used.insert(name).second) name += fmt::format(" ({})", column + 1);
+  }
+  return header;
+}
+
+/// Decides what lines such as "#a b" are, and drops those that are comments.
+void settle_marked_rows(Sample& rows, const TextOptions& options, const TableHints& hints,
+                        TableLayout& layout) {
+  const auto is_marked = [](const std::string& cell) {
+    return cell.size() > 1 && (cell[0] == '#' || cell[0] == '%');
+  };
+  Sample unmarked;
+  std::copy_if(rows.begin(), rows.end(), std::back_inserter(unmarked),
+               [](const SampleRow& row) { return !row.marked; });
+  const std::size_t width = usual_width(unmarked.empty() ? rows : unmarked);
+  const bool names_have_marks = std::any_of(rows.begin(), rows.end(), [&](const SampleRow& row) {
+    return row.cells.size() == width && std::any_of(row.cells.begin() + 1, row.cells.end(), is_marked);
+  });
+  layout.marked_rows_are_data = options.comments == Choice::no || names_have_marks;
+  if (options.comments != Choice::detect) return;
+  if (!names_have_marks && rows_hold(unmarked, unmarked.size() > 1 ? unmarked.size() / 2 : 0, 0, is_value)) {
+    layout.dialect.comments = Dialect::Comments::all;
+  }
+  const auto is_comment = [&](const SampleRow& row) {
+    if (!row.marked) return false;
+    return row.cells.size() != width ||
+           (layout.dialect.comments == Dialect::Comments::all && !is_plain_header(row.cells, hints));
+  };
+  rows.erase(std::remove_if(rows.begin(), rows.end(), is_comment), rows.end());
+}
+
+}  // namespace
+
+TableLayout detect_layout(const TextInput& input, const TextOptions& options, const TableHints& hints) {
+  TableLayout layout;
+  layout.dialect.separator = options.separator != 0
+                                 ? options.separator
+                                 : detect_separator(input.head(), hints.split, !hints.lists_edges);
+  if (options.comments != Choice::detect) {
+    layout.dialect.comments =
+        options.comments == Choice::yes ? Dialect::Comments::all : Dialect::Comments::none;
+  }
+  Sample& rows = layout.sample = sample_rows(input.head(), layout.dialect);
+  settle_marked_rows(rows, options, hints, layout);
+  if (rows.empty()) return layout;
+
+  const TableTop top = find_top(rows, options.header, hints);
+  const SampleRow first = rows[top.first_row];
+  rows.erase(rows.begin(),
+             rows.begin() + static_cast<std::ptrdiff_t>(top.first_row + (top.has_header ? 1 : 0)));
+  layout.title_lines = top.first_row;
+  layout.start = top.has_header ? first.next : first.place;
+  layout.marked_rows_are_data = layout.marked_rows_are_data || (top.has_header && !first.marked);
+
+  std::optional<Cells> header;
+  if (top.has_header) {
+    header = first.cells;
+    if (first.marked && (*header)[0].size() > 1) (*header)[0].erase(0, 1);
+  } else if (options.header == Choice::detect) {
+    header = commented_header(input.head().substr(0, first.place.offset), layout, hints);
+  }
+  layout.has_header = header.has_value();
+  layout.columns = column_names(header.value_or(Cells(usual_width(rows))));
+  try {
+    for (const std::string& name : layout.columns) require_utf8(name);
+  } catch (const InputError& error) {
+    input.refuse(first.place.line, error.what());
+  }
+  return layout;
+}
+
+bool is_data_row(const TableLayout& layout, const RecordReader& record) {
+  const std::vector<std::string_view>& fields = record.fields();
+  const Cells& columns = layout.columns;
+  if (record.marked() && layout.dialect.comments == Dialect::Comments::spaced) {
+    if (fields.size() != columns.size()) return false;
+    if (!layout.marked_rows_are_data) {
+      throw InputError(
+          fmt::format("{} may start a comment or be a name; say which with --comments yes or --comments no",
+                      shown(fields[0])));
+    }
+  }
+  if (fields.size() == columns.size()) {
+    // The first cell of a repeated header may follow a byte-order mark.
+    return !layout.has_header || !std::equal(fields.begin() + 1, fields.end(), columns.begin() + 1) ||
+           !ends_with(fields[0], columns[0]);
+  }
+  const bool by_blanks = layout.dialect.separator == ' ';
+  if (fields.size() > columns.size()) {
+    const auto extra = fields.begin() + static_cast<std::ptrdiff_t>(columns.size());
+    const bool is_padding =
+        std::all_of(extra, fields.end(), [](std::string_view field) { return field.empty(); });
+    // What follows may be a comment, or the rest of a dictionary that NetworkX wrote.
+    const bool is_remark =
+        by_blanks && (*extra == "#" || (ends_with(fields.back(), "}") && columns.size() > 2));
+    if (is_padding || is_remark) return true;
+  } else if ((layout.has_header && !by_blanks) ||
+             (by_blanks && fields.size() > 2 && starts_with(fields[2], "{"))) {
+    return true;
+  }
+  if (layout.allows_ragged_rows) return true;
+  throw InputError(fmt::format(
+      "the row has {} field{} where {} {}; fix the row, {}", fields.size(), fields.size() == 1 ? "" : "s",
+      layout.has_header ? "the header has" : "most have", columns.size(),
+      fields.size() > columns.size() ? "or put quotes around a name that holds the separator"
+                                     : "or put # before it if it is not data"));
+}
+
+std::string TableLayout::description() const {
+  constexpr std::string_view kSeparators = " \t,;|\n";
+  const Cells kinds = {"space-separated", "tab-separated", "comma-separated", "semicolon-separated",
+                       "bar-separated",   "one-column",    "delimited"};
+  return fmt::format("{} text with {} header",
+                     kinds[std::min(kSeparators.find(dialect.separator), kSeparators.size())],
+                     has_header ? "a" : "no");
+}
+
+bool TableLayout::column_holds(std::size_t column, bool (*test)(std::string_view)) const {
+  return rows_hold(sample, 0, column, test);
+}
+
+std::size_t TableLayout::find_column(const TextInput& input, std::string_view flag,
+                                     const std::string& column) const {
+  const std::size_t index = column_index(columns, column);
+  if (index == columns.size()) {
+    input.refuse(0, fmt::format("there is no column {} for {}; {}", shown(column), flag, column_list()));
+  }
+  return index;
+}
+
+std::string TableLayout::column_list() const {
+  constexpr std::size_t kMostListed = 30;
+  if (!has_header) return fmt::format("the table has no header, and columns 1 to {}", columns.size());
+  Cells listed;
+  for (std::size_t column = 0; column < std::min(columns.size(), kMostListed); ++column) {
+    listed.push_back(fmt::format("{} {}", column + 1, shown(columns[column])));
+  }
+  return fmt::format("the columns are {}{}", fmt::join(listed, ", "),
+                     columns.size() > kMostListed ? ", ..." : "");
+}
+
+}  // namespace residua
