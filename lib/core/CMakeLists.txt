@@ -4,6 +4,7 @@ residua_layer(core
     communicator.cpp
     error.cpp
     exchange.cpp
+    printable.cpp
     progress.cpp
     resources.cpp
   PUBLIC MPI::MPI_CXX fmt::fmt)

@@ -1,0 +1,31 @@
+residua_header_library(cli11 CLI/App.hpp)
+residua_header_library(tomlplusplus toml++/toml.h)
+
+add_executable(residua
+  main.cpp
+  commands.cpp
+  detect.cpp
+  eigs.cpp
+  generate.cpp
+  import.cpp
+  info.cpp
+  frame/config_file.cpp
+  frame/flags.cpp
+  frame/graph_settings.cpp
+  frame/help.cpp
+  frame/output.cpp
+  frame/program.cpp
+  frame/settings.cpp)
+target_include_directories(residua PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(residua PRIVATE residua_report cli11 tomlplusplus)
+# Every library that is loaded lengthens the start of every run.
+target_link_options(residua PRIVATE LINKER:--as-needed)
+# These parsers read a few lines, and optimising them would take much of the build.
+set_source_files_properties(frame/config_file.cpp frame/flags.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(frame/output.cpp frame/program.cpp
+  PROPERTIES COMPILE_DEFINITIONS RESIDUA_VERSION="${PROJECT_VERSION}")
+set_target_properties(residua PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+residua_warnings(residua)
+
+# Rewrites the reference page after a setting has changed.
+add_custom_target(settings_page COMMAND residua --settings > "${PROJECT_SOURCE_DIR}/docs/settings.md")

@@ -1,0 +1,28 @@
+#include "apps/frame/command.hpp"
+#include "apps/frame/graph_settings.hpp"
+#include "report/results.hpp"
+
+namespace residua {
+
+Command detect_command() {
+  Command command{"detect", "Rank the vertex sets that hold more edges than their degrees explain",
+                  "residua detect edges.csv --top 25"};
+  Settings& settings = command.settings;
+  const GraphFiles& files = add_graph_input(settings);
+  auto& detect = settings.make<DetectSettings>();
+  DetectOptions& search = detect.search;
+  auto& top = settings.make<std::optional<std::size_t>>();
+  settings.add("top", top,
+               "The most sets to report; 0 for all. Without it, text shows 10 and other formats all");
+  settings.add("level", search.level, "A set is significant when its p-value is at most this")
+      .within(1e-300, 1);
+  settings.add("max-size", search.max_size, "The most members that a set may have").within(3, 65536);
+  settings.add("k", search.eigenvectors, "How many eigenvectors seed the search; 0 chooses").within(0, 4096);
+  settings.add("tol", search.tolerance, "Their relative residual; 0 chooses").within(0, 0.5);
+  command.run = [&files, &detect, &top](Job& job) {
+    return Outcome{describe_detection(run_detect(job, load_rows(job, files), detect), top)};
+  };
+  return command;
+}
+
+}  // namespace residua

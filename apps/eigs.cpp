@@ -1,0 +1,42 @@
+#include <fmt/core.h>
+
+#include "apps/frame/command.hpp"
+#include "apps/frame/graph_settings.hpp"
+#include "report/results.hpp"
+
+namespace residua {
+namespace {
+
+Outcome run(Job& job, const GraphFiles& files, const EigsSettings& eigs) {
+  const auto result = std::make_shared<const EigsResult>(run_eigs(job, load_rows(job, files), eigs));
+  Outcome outcome{describe_eigenvalues(*result)};
+  outcome.full_table = eigenvector_table(job.comm, *result);
+  outcome.store_arrays = [&job, result](StoreWriter& store) { store_eigenpairs(job.comm, *result, store); };
+  if (!result->pairs.converged) {
+    outcome.code = ExitCode::not_converged;
+    outcome.complaint =
+        fmt::format("the solve did not converge to {} in {} products; raise --max-products or --tol",
+                    eigs.solver.tolerance, result->pairs.products);
+  }
+  return outcome;
+}
+
+}  // namespace
+
+Command eigs_command() {
+  Command command{"eigs", "Compute the largest eigenpairs of a graph's residual, A - dd'/2m",
+                  "residua eigs edges.csv -k 10 --tol 1e-6 -o vectors.h5"};
+  Settings& settings = command.settings;
+  const GraphFiles& files = add_graph_input(settings);
+  auto& eigs = settings.make<EigsSettings>();
+  settings.add("k", eigs.solver.count, "How many eigenpairs").within(1, 4096);
+  settings.add("tol", eigs.solver.tolerance, "The largest relative residual").within(1e-12, 0.5);
+  settings.add_choice("scaling", eigs.scaling, {{"none", Scaling::none}, {"degree", Scaling::degree}},
+                      "Whether to scale the residual by regularised degrees, as detect does");
+  settings.add("max-products", eigs.solver.max_products,
+               "Give up after about this many products; 0 chooses a limit");
+  command.run = [&files, &eigs](Job& job) { return run(job, files, eigs); };
+  return command;
+}
+
+}  // namespace residua

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "apps/frame/settings.hpp"
+#include "core/error.hpp"
+#include "pipeline/job.hpp"
+#include "report/document.hpp"
+
+namespace residua {
+
+class StoreWriter;
+
+/// What a command hands back. The frame adds the costs and the record of the run, writes -o, and prints.
+struct Outcome {
+  Document document;
+  ExitCode code = ExitCode::done;
+  std::string complaint = {};  ///< Goes to standard error with a code other than `done`.
+
+  // What -o holds beyond the document: a table in text, JSON and CSV, and arrays in HDF5.
+  std::optional<ResultTable> full_table = {};
+  std::function<void(StoreWriter&)> store_arrays = {};
+};
+
+struct Command {
+  std::string name;  ///< One word or several, such as "links score".
+  std::string summary;
+  std::string example;
+  Settings settings = {};
+
+  /// Collective. Called once the settings are stored.
+  std::function<Outcome(Job&)> run = {};
+};
+
+/// The table of commands, in the order that help lists them.
+std::vector<Command> all_commands();
+
+}  // namespace residua

@@ -1,0 +1,101 @@
+#include "apps/frame/output.hpp"
+
+#include <cerrno>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <sstream>
+#include <system_error>
+
+#include "io/output_file.hpp"
+#include "io/store.hpp"
+#include "report/results.hpp"
+
+namespace residua {
+namespace {
+
+/// Collective. The command's document, with what the run cost and how to repeat it.
+Document with_record(const Job& job, const Command& command, const Outcome& outcome) {
+  Document document = outcome.document;
+  add_costs(document, job.costs());
+  const char* job_id = std::getenv("SLURM_JOB_ID");
+  document.add("run",
+               Record{{"version", RESIDUA_VERSION},
+                      {"command", command.name},
+                      {"ranks", job.comm.size()},
+                      {"job_id", job_id != nullptr ? Value(job_id) : Value()},
+                      {"settings", command.settings.record()}},
+               kInJson);
+  return document;
+}
+
+/// Collective. Only rank 0's stream is used.
+void write_from_root(const Communicator& comm, const Document& document, Format format, std::ostream& out,
+                     const std::string& name) {
+  std::ostream nowhere(nullptr);
+  write_document(document, format, comm.is_root() ? out : nowhere);
+  agree(comm, [&] {
+    if (comm.is_root() && !out.flush())
+      throw std::system_error(errno, std::generic_category(), name + ": cannot write");
+  });
+}
+
+void write_hdf5(const Job& job, const Command& command, const Outcome& outcome, const std::string& path) {
+  std::ostringstream json;
+  write_from_root(job.comm, with_record(job, command, outcome), Format::json, json, path);
+  StoreWriter store(job.comm, path, "result");
+  store.write_text("result", json.str());
+  if (outcome.store_arrays) outcome.store_arrays(store);
+  store.commit();
+}
+
+std::optional<Format> format_of(const std::string& path) {
+  const std::filesystem::path extension = std::filesystem::path(path).extension();
+  if (extension == ".json") return Format::json;
+  if (extension == ".csv") return Format::csv;
+  if (extension == ".txt") return Format::text;
+  return std::nullopt;
+}
+
+}  // namespace
+
+void check_result_path(const Job& job, const Command& command, const std::string& path) {
+  agree(job.comm, [&] {
+    if (!job.comm.is_root()) return;
+    check_writable(path);
+    for (const Setting& setting : command.settings.all()) {
+      if (setting.name == "output" || (setting.type != "FILE" && setting.type != "PATH")) continue;
+      for (const std::string& word : setting.words) {
+        std::error_code absent;
+        if (std::filesystem::equivalent(word, path, absent)) {
+          throw InputError(path + ": the result would replace this input; give -o another name");
+        }
+      }
+    }
+  });
+}
+
+void write_result_file(const Job& job, const Command& command, const Outcome& outcome,
+                       const std::string& path) {
+  const std::optional<Format> format = format_of(path);
+  if (!format) return write_hdf5(job, command, outcome, path);
+  Document document = with_record(job, command, outcome);
+  if (outcome.full_table) document.add(*outcome.full_table);
+  std::optional<PendingPath> pending;
+  std::ofstream file;
+  agree(job.comm, [&] {
+    if (job.comm.is_root()) file.open(pending.emplace(path).temporary(), std::ios::binary);
+  });
+  write_from_root(job.comm, document, *format, file, path);
+  agree(job.comm, [&] {
+    if (pending) pending->commit();
+  });
+}
+
+void print_result(const Job& job, const Command& command, const Outcome& outcome, Format format) {
+  job.progress.clear();
+  write_from_root(job.comm, with_record(job, command, outcome), format, std::cout, "standard output");
+}
+
+}  // namespace residua

@@ -1,0 +1,34 @@
+#include <mpi.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+#include "apps/frame/program.hpp"
+
+/// Null unless the BLAS is OpenBLAS, which has read its environment before `main` starts.
+extern "C" [[gnu::weak]] void openblas_set_num_threads(int threads);
+
+namespace {
+
+/// Without a launcher, Open MPI starts a daemon and probes the networks, which takes longer than a small job.
+void skip_network_start_if_alone() {
+  const std::array launcher_variables = {"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK", "SLURM_STEP_ID"};
+  if (std::any_of(launcher_variables.begin(), launcher_variables.end(), std::getenv)) return;
+  setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+  setenv("OMPI_MCA_pml", "ob1", 0);
+  setenv("OMPI_MCA_btl", "self", 0);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  skip_network_start_if_alone();
+  // The ranks already fill the cores.
+  if (openblas_set_num_threads != nullptr) openblas_set_num_threads(1);
+  MPI_Init(&argc, &argv);
+  const residua::ExitCode code =
+      residua::run_program(residua::Communicator(MPI_COMM_WORLD), {argv + 1, argv + argc});
+  MPI_Finalize();
+  return static_cast<int>(code);
+}

@@ -1,0 +1,47 @@
+#include "pipeline/eigs.hpp"
+
+#include <algorithm>
+
+#include "io/store.hpp"
+#include "pipeline/layout.hpp"
+
+namespace residua {
+
+EigsResult run_eigs(Job& job, InputRows rows, const EigsSettings& settings) {
+  Graph graph = take_graph(job, rows);
+  require_edges(graph, rows);
+  const Expectation expectation = job.timed("prepare", [&] { return fit_degree_model(graph); });
+  const OperatorTerms terms =
+      job.timed("prepare", [&] { return residual_terms(graph, expectation, settings.scaling); });
+  const LocalId owned = graph.owned();
+  const auto matrix = lay_out_and_release(job, graph);
+  graph.ids.resize(owned);
+  graph.ids.shrink_to_fit();
+
+  EigenOptions options = settings.solver;
+  options.seed = job.seed;
+  options.progress = job.progress;
+  return {job.timed("solve", [&] { return solve_eigenproblem(job, *matrix, terms, options); }),
+          std::move(graph.ids), std::move(rows.data.names), graph.kind, graph.counts};
+}
+
+void store_eigenpairs(const Communicator& comm, const EigsResult& result, StoreWriter& store) {
+  const std::size_t count = result.pairs.values.size();
+  store.write_array<double>("eigenvalues", {result.pairs.values.data(), comm.is_root() ? count : 0});
+  store.write_array<double>("residuals", {result.pairs.residuals.data(), comm.is_root() ? count : 0});
+  std::visit(
+      [&](const auto& panel) {
+        using Scalar = std::decay_t<decltype(panel.values[0])>;
+        if (count > 0) store.write_array<Scalar>("eigenvectors", panel.values, count);
+      },
+      result.pairs.vectors);
+
+  Buffer<VertexId> ids(result.vertices.size());
+  std::transform(result.vertices.begin(), result.vertices.end(), ids.begin(), without_role);
+  store.write_vertices("vertices", ids, result.names);
+  if (result.kind == GraphKind::undirected) return;
+  std::transform(result.vertices.begin(), result.vertices.end(), ids.begin(), is_target);
+  store.write_array<VertexId>("vertices/is_target", ids);
+}
+
+}  // namespace residua

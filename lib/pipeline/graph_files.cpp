@@ -1,0 +1,92 @@
+#include "pipeline/graph_files.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/exchange.hpp"
+#include "io/output_file.hpp"
+#include "io/write_graph.hpp"
+
+namespace residua {
+namespace {
+
+void keep_distinct(Buffer<double>& times) {
+  times.erase(std::unique(times.begin(), times.end()), times.end());
+  std::sort(times.begin(), times.end());
+  times.erase(std::unique(times.begin(), times.end()), times.end());
+}
+
+/// Collective.
+std::uint64_t count_distinct(const Communicator& comm, Buffer<double> times) {
+  keep_distinct(times);
+  const auto home = [&](std::size_t item) {
+    return home_rank(std::hash<double>()(times[item]), comm.size());
+  };
+  times = Router(comm, times.size(), home).send(times);
+  keep_distinct(times);
+  return comm.sum<std::uint64_t>(times.size());
+}
+
+/// Collective.
+VertexAttributes block_categories(const Communicator& comm, const GeneratorOptions& options) {
+  const Share share = even_share(std::uint64_t{1} << options.scale, comm);
+  VertexAttributes table;
+  AttributeColumn& column = table.columns.emplace_back();
+  column.name = "category";
+  column.numeric = true;
+  for (VertexId vertex = share.first; vertex < share.last; ++vertex) {
+    table.ids.push_back(vertex);
+    column.numbers.push_back(category_of(options, vertex));
+  }
+  return send_attributes_home(comm, std::move(table));
+}
+
+}  // namespace
+
+void check_output(Job& job, const GraphOutput& output) {
+  agree(job.comm, [&] {
+    if (job.comm.is_root() && output.shards == 0) check_writable(output.path);
+  });
+}
+
+void write_rows(Job& job, InputRows& rows, const GraphOutput& output) {
+  if (rows.kind == GraphKind::directed) rows.data.kind_hint = KindHint::directed;
+  if (rows.kind == GraphKind::bipartite) rows.data.kind_hint = KindHint::bipartite;
+  job.progress.status("writing the graph");
+  job.timed("write", [&] { write_graph(job.comm, output.path, rows.data, narrow<int>(output.shards)); });
+}
+
+GraphSummary summarise(Job& job, InputRows rows) {
+  EdgeList& edges = rows.data.edges;
+  const std::uint64_t snapshots = edges.timed ? count_distinct(job.comm, std::move(edges.time)) : 1;
+  return {take_graph(job, rows).counts, snapshots};
+}
+
+GraphSummary run_import(Job& job, const GraphFiles& files, const GraphOutput& output) {
+  check_output(job, output);
+  InputRows rows = load_rows(job, files);
+  write_rows(job, rows, output);
+  return summarise(job, std::move(rows));
+}
+
+GenerateResult run_generate(Job& job, GeneratorOptions options, const GraphOutput& output) {
+  check_output(job, output);
+  options.seed = job.seed;
+  options.progress = job.progress;
+  GeneratedGraph graph = job.timed("solve", [&] { return generate_graph(job.comm, options); });
+  InputRows rows;
+  rows.kind = options.kind;
+  rows.data.edges = std::move(graph.edges);
+  if (options.family == GraphFamily::block_model) rows.data.attributes = block_categories(job.comm, options);
+  write_rows(job, rows, output);
+
+  GenerateResult result{{{}, std::max(options.snapshots, 1U)}, std::move(graph.planted)};
+  GraphCounts& counts = result.summary.counts;
+  // Rows are distinct within a snapshot, so only a series needs its graph built to count the edges.
+  counts.edges = job.comm.sum<std::uint64_t>(rows.data.edges.size());
+  if (options.snapshots > 1) counts = build_graph(job.comm, std::move(rows.data.edges), options.kind).counts;
+  counts.vertices = std::uint64_t{1} << options.scale;
+  return result;
+}
+
+}  // namespace residua

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "graph/generate.hpp"
+#include "pipeline/input.hpp"
+
+namespace residua {
+
+struct GraphSummary {
+  GraphCounts counts;
+  std::uint64_t snapshots = 1;  ///< Distinct times; 1 if the rows have none.
+};
+
+struct GraphOutput {
+  std::string path;          ///< HDF5, or CSV if it ends in ".csv".
+  std::uint32_t shards = 0;  ///< Above 0, `path` is a folder of this many HDF5 files.
+};
+
+struct GenerateResult {
+  GraphSummary summary;
+  std::vector<PlantedSet> planted;
+};
+
+/// Refuses an output that cannot be written, before the work that would fill it.
+void check_output(Job& job, const GraphOutput& output);
+
+/// The phase "write". The file records whether the rows are directed or bipartite.
+void write_rows(Job& job, InputRows& rows, const GraphOutput& output);
+
+GraphSummary summarise(Job& job, InputRows rows);
+
+/// Writes the rows of the files as one graph.
+GraphSummary run_import(Job& job, const GraphFiles& files, const GraphOutput& output);
+
+/// Writes a random graph; a block model's has the attribute "category". Drawing it is the phase "solve".
+GenerateResult run_generate(Job& job, GeneratorOptions options, const GraphOutput& output);
+
+}  // namespace residua

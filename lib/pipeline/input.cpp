@@ -1,0 +1,105 @@
+#include "pipeline/input.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/printable.hpp"
+#include "io/read_graph.hpp"
+
+namespace residua {
+namespace {
+
+std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
+  return fmt::format("{} {}", count, count == 1 ? one : many);
+}
+
+std::string_view name_of(GraphKind kind) {
+  return kind == GraphKind::undirected ? "undirected"
+         : kind == GraphKind::directed ? "directed"
+                                       : "bipartite";
+}
+
+std::string what_was_read(const InputRows& rows, const Graph& graph) {
+  const ReadFacts& facts = rows.data.facts;
+  const GraphCounts& counts = graph.counts;
+  std::vector<std::string> how;
+  if (!facts.format.empty()) how.push_back(facts.format);
+  if (!facts.source.empty()) how.push_back(fmt::format("{} to {}", facts.source, facts.target));
+  if (!facts.weight.empty()) how.push_back("weights in " + facts.weight);
+  if (!facts.time.empty()) how.push_back("times in " + facts.time);
+
+  std::vector<std::string> clauses = {fmt::format("{}, {} ({}, {})",
+                                                  counted(counts.vertices, "vertex", "vertices"),
+                                                  counted(counts.edges, "edge", "edges"), name_of(graph.kind),
+                                                  graph.weighted ? "weighted" : "unweighted")};
+  if (counts.loops > 0) clauses.push_back(counted(counts.loops, "loop", "loops") + " dropped");
+  if (counts.weightless > 0)
+    clauses.push_back(counted(counts.weightless, "row", "rows") + " of weight 0 dropped");
+  if (counts.repeats > 0) clauses.push_back(counted(counts.repeats, "repeat", "repeats") + " merged");
+  if (rows.data.kind_hint == KindHint::directed && graph.kind == GraphKind::undirected) {
+    clauses.emplace_back("directions ignored without --directed");
+  }
+  if (!facts.unused_columns.empty())
+    clauses.push_back(fmt::format("unused: {}", fmt::join(facts.unused_columns, ", ")));
+  clauses.insert(clauses.end(), facts.remarks.begin(), facts.remarks.end());
+  return fmt::format("read {}{}: {}", rows.origin,
+                     how.empty() ? "" : fmt::format(" ({})", fmt::join(how, "; ")), fmt::join(clauses, "; "));
+}
+
+void check_rows(const EdgeList& edges) {
+  if (edges.target.size() != edges.size() || edges.weight.size() != (edges.weighted ? edges.size() : 0) ||
+      edges.time.size() != (edges.timed ? edges.size() : 0)) {
+    throw InputError(
+        "edges in memory: the columns differ in length; give each one in use a value for every row");
+  }
+  for (const Buffer<VertexId>* ids : {&edges.source, &edges.target, &edges.declared}) {
+    if (std::any_of(ids->begin(), ids->end(), [](VertexId id) { return id >= kTargetBit; })) {
+      throw InputError("edges in memory: an id is 2^62 or more; number the vertices below that");
+    }
+  }
+  if (!std::all_of(edges.weight.begin(), edges.weight.end(),
+                   [](double weight) { return std::isfinite(weight) && weight >= 0; })) {
+    throw InputError("edges in memory: a weight is negative or not finite; fix it or leave the weights out");
+  }
+}
+
+}  // namespace
+
+InputRows load_rows(Job& job, const GraphFiles& files) {
+  require_input(!files.paths.empty(), "no graph was given; name a file or a folder");
+  InputRows rows{job.timed("load", [&] { return read_graph(job.comm, files.paths, files.read); }),
+                 files.read.kind, files.paths[0] == "-" ? "standard input" : files.paths[0]};
+  if (files.paths.size() > 1) rows.origin += fmt::format(" and {} more", files.paths.size() - 1);
+  if (rows.data.kind_hint == KindHint::bipartite) rows.kind = GraphKind::bipartite;
+  return rows;
+}
+
+InputRows rows_in_memory(Job& job, EdgeList edges, GraphKind kind) {
+  agree(job.comm, [&] { check_rows(edges); });
+  require_input(job.comm.any(edges.weighted) != job.comm.any(!edges.weighted) &&
+                    job.comm.any(edges.timed) != job.comm.any(!edges.timed),
+                "edges in memory: only some ranks have weights or times; set the same columns on all");
+  InputRows rows;
+  rows.data.edges = std::move(edges);
+  rows.kind = kind;
+  return rows;
+}
+
+Graph take_graph(Job& job, InputRows& rows) {
+  job.progress.status("building the graph");
+  Graph graph =
+      job.timed("prepare", [&] { return build_graph(job.comm, std::move(rows.data.edges), rows.kind); });
+  job.progress.note(printable(what_was_read(rows, graph)));
+  return graph;
+}
+
+void require_edges(const Graph& graph, const InputRows& rows) {
+  require_input(graph.counts.edges > 0,
+                fmt::format("{}: the graph has no edges{}, so there is nothing to analyse", rows.origin,
+                            graph.counts.loops > 0 ? " but loops" : ""));
+}
+
+}  // namespace residua

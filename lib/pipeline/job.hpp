@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/communicator.hpp"
+#include "core/progress.hpp"
+#include "core/resources.hpp"
+
+namespace residua {
+
+/// What a job has used so far. Times and memory are those of the rank that used most.
+struct Costs {
+  std::vector<std::pair<std::string, double>> seconds;  ///< By phase, ending with "total".
+  std::uint64_t peak_memory_bytes = 0;
+  std::uint64_t products = 0;  ///< Counted in single vectors.
+};
+
+/// What every step of one job shares: its ranks, its seed, its display and its accounts.
+///
+///     Job job{Communicator(MPI_COMM_WORLD)};
+///     const DetectResult result = run_detect(job, load_rows(job, {{"edges.csv"}}));
+///
+/// A step that takes a job is collective. It throws a SharedError on all ranks if the job can stop in good
+/// order. After any other exception the ranks are out of step, and the caller should abort them.
+class Job {
+ public:
+  explicit Job(const Communicator& ranks);
+
+  /// Runs `work` and adds its time to a phase. All ranks must use the same phases. They may nest, but "solve"
+  /// leaves out any "prepare" that runs inside it.
+  template <class Work>
+  auto timed(const std::string& phase, const Work& work) {
+    const PhaseTimer timer(*this, phase);
+    return work();
+  }
+
+  /// Collective.
+  [[nodiscard]] Costs costs() const;
+
+  Communicator comm;
+  std::uint64_t seed = 1;  ///< Replaces the seed, as `progress` does the display, in any step's options.
+  Progress progress;
+  std::uint64_t products = 0;
+
+ private:
+  class PhaseTimer {
+   public:
+    PhaseTimer(Job& job, const std::string& phase);
+    ~PhaseTimer();
+
+   private:
+    Job& job_;
+    std::size_t phase_ = 0;
+    double prepared_before_;
+    Stopwatch watch_;
+  };
+
+  Stopwatch since_start_;
+  std::vector<std::pair<std::string, double>> seconds_;
+};
+
+}  // namespace residua

@@ -1,0 +1,11 @@
+residua_header_library(nlohmann_json nlohmann/json.hpp)
+
+residua_layer(report
+  SOURCES
+    csv.cpp
+    document.cpp
+    json.cpp
+    results.cpp
+    text.cpp
+  USES pipeline
+  PRIVATE nlohmann_json)

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <iosfwd>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace residua {
+
+struct Value;
+using List = std::vector<Value>;
+using Record = std::vector<std::pair<std::string, Value>>;
+
+/// A piece of a result. Strings may hold any bytes: each format makes them safe in its own way.
+struct Value {
+  Value() = default;
+  Value(bool truth) : content(truth) {}
+  Value(double number) : content(number) {}
+  template <class Integer, class = std::enable_if_t<std::is_integral_v<Integer>>>
+  Value(Integer number) : content(static_cast<std::int64_t>(number)) {}
+  Value(std::string text) : content(std::move(text)) {}
+  Value(const char* text) : content(std::string(text)) {}
+  Value(List items) : content(std::move(items)) {}
+  Value(Record fields) : content(std::move(fields)) {}
+  template <class T>
+  Value(const std::vector<T>& items) : content(List(items.begin(), items.end())) {}
+
+  std::variant<std::monostate, bool, std::int64_t, double, std::string, List, Record> content;
+};
+
+enum class Format { text, json, csv };
+
+/// The formats in which something appears; combine them with |.
+using Formats = unsigned;
+inline constexpr Formats kInText = 1;
+inline constexpr Formats kInJson = 2;
+inline constexpr Formats kInCsv = 4;
+inline constexpr Formats kEverywhere = kInText | kInJson | kInCsv;
+
+/// A cell may be a list. Text prints it under its row, and CSV repeats the row for each item, taking the
+/// lists of one row side by side.
+struct ResultColumn {
+  std::string key;
+  std::string singular = {};  ///< The heading in CSV, and over single values in text, if it is not the key.
+  Formats formats = kEverywhere;
+  int digits = 4;  ///< Significant ones in text. JSON and CSV lose none.
+  std::vector<ResultColumn> columns =
+      {};  ///< If there are any, each cell is a list of rows with these columns.
+
+  [[nodiscard]] const std::string& heading() const { return singular.empty() ? key : singular; }
+};
+
+/// Takes some rows, each a list with a value for every column.
+using RowSink = std::function<void(const List& rows)>;
+
+struct ResultTable {
+  /// JSON has an object for each row under this key; without a key, an array for each column under its own.
+  std::string key;
+  std::vector<ResultColumn> columns;
+  Formats formats = kEverywhere;
+  List rows = {};
+
+  /// For rows too many to hold. Collective: hands them to rank 0's sink in batches, each time it is called.
+  std::function<void(const RowSink& sink)> stream = {};
+
+  void add_row(List cells) { rows.emplace_back(std::move(cells)); }
+  void for_each_batch(const RowSink& sink) const {
+    if (!rows.empty()) sink(rows);
+    if (stream) stream(sink);
+  }
+};
+
+/// A command's result, described once for every format. Text shows the parts in order, and JSON is one object
+/// of the fields and tables. CSV is the last table meant for it or, if there is none, one row of the fields.
+struct Document {
+  struct Field {
+    std::string key;
+    Value value;
+    Formats formats;
+  };
+  struct Paragraph {
+    std::string text;
+  };
+
+  void add(std::string key, Value value, Formats formats = kEverywhere) {
+    parts.emplace_back(Field{std::move(key), std::move(value), formats});
+  }
+  void add(ResultTable table) { parts.emplace_back(std::move(table)); }
+
+  /// Prose, for text only.
+  void say(std::string text) { parts.emplace_back(Paragraph{std::move(text)}); }
+
+  std::vector<std::variant<Field, ResultTable, Paragraph>> parts;
+};
+
+/// Collective if a table streams: ranks other than 0 then pass a stream that discards.
+void write_text(const Document& document, std::ostream& out);
+void write_json(const Document& document, std::ostream& out);
+void write_csv(const Document& document, std::ostream& out);
+void write_document(const Document& document, Format format, std::ostream& out);
+
+/// Fills lines with the words. Those after the first are indented as far as `lead` reaches.
+void write_wrapped(std::ostream& out, const std::string& lead, const std::vector<std::string>& words);
+
+}  // namespace residua

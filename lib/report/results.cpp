@@ -1,0 +1,204 @@
+#include "report/results.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace residua {
+namespace {
+
+constexpr std::size_t kValuesPerBatch = 1 << 16;
+constexpr std::size_t kSetsInText = 10;
+
+const char* role_of(VertexId id) { return is_target(id) ? "target" : "source"; }
+
+List as_names(const std::vector<VertexId>& ids) {
+  List names;
+  for (const VertexId id : ids) names.emplace_back(std::to_string(id));
+  return names;
+}
+
+/// Collective. The rows of every rank's vertices from `first` on, `count` of them at most; on rank 0 only.
+List gather_eigenvector_rows(const Communicator& comm, const EigsResult& result, std::size_t first,
+                             std::size_t count) {
+  const std::size_t width = result.pairs.values.size();
+  first = std::min(first, result.vertices.size());
+  count = std::min(count, result.vertices.size() - first);
+  std::vector<VertexId> ids = comm.gather_all(Span<const VertexId>(result.vertices).subspan(first, count));
+  const std::vector<double> entries = comm.gather_all(std::visit(
+      [&](const auto& panel) { return std::vector<double>(panel.row(first), panel.row(first + count)); },
+      result.pairs.vectors));
+  if (!comm.is_root()) ids.clear();
+  const std::vector<std::string> names = result.names.spell(comm, ids);
+  List rows;
+  for (std::size_t row = 0; row < ids.size(); ++row) {
+    List cells = {names[row], role_of(ids[row])};
+    cells.insert(cells.end(), entries.data() + row * width, entries.data() + (row + 1) * width);
+    rows.emplace_back(std::move(cells));
+  }
+  return rows;
+}
+
+List set_row(std::size_t rank, const AnomalousSet& set, const std::vector<std::string>& names) {
+  List members;
+  List sources;
+  List targets;
+  List roles;
+  for (std::size_t member = 0; member < names.size(); ++member) {
+    const VertexId id = set.vertices[member];
+    if (std::find(names.begin(), names.end(), names[member]) ==
+        names.begin() + static_cast<std::ptrdiff_t>(member)) {
+      members.emplace_back(names[member]);
+    }
+    (is_target(id) ? targets : sources).emplace_back(names[member]);
+    roles.emplace_back(role_of(id));
+  }
+  return {rank,
+          members.size(),
+          set.edges,
+          set.expected_edges,
+          set.weight,
+          set.expected_weight,
+          set.log_evidence,
+          set.p_value,
+          members,
+          sources,
+          targets,
+          names,
+          roles};
+}
+
+ResultTable sets_table(const DetectResult& result, std::size_t count, Formats formats) {
+  const bool has_roles = result.kind != GraphKind::undirected;
+  const Formats weights = result.weighted ? kEverywhere : 0;
+  const Formats sides = has_roles ? kInText | kInJson : 0;
+  ResultTable table{"sets",
+                    {{"rank"},
+                     {"size"},
+                     {"edges"},
+                     {"expected_edges", "", kEverywhere, 3},
+                     {"weight", "", weights},
+                     {"expected_weight", "", weights, 3},
+                     {"log_evidence"},
+                     {"p_value", "", kEverywhere, 2},
+                     {"vertices", "", has_roles ? kInJson : kInText | kInJson},
+                     {"sources", "", sides},
+                     {"targets", "", sides},
+                     {"vertex", "", kInCsv},
+                     {"role", "", has_roles ? kInCsv : 0}},
+                    formats};
+  for (std::size_t set = 0; set < count; ++set) {
+    table.add_row(set_row(set + 1, result.detection.sets[set], result.members[set]));
+  }
+  return table;
+}
+
+std::string headline(const DetectResult& result, std::size_t shown) {
+  const std::size_t count = result.detection.sets.size();
+  if (!result.detection.detected) {
+    return fmt::format("No set stands out at level {}.{}", result.level,
+                       count > 0 ? " These came nearest:" : "");
+  }
+  if (count == 1) return "1 set stands out:";
+  return fmt::format("{} sets stand out, ranked by evidence per member{}:", count,
+                     shown < count ? fmt::format(". The first {} (--top 0 shows all)", shown) : "");
+}
+
+}  // namespace
+
+Document describe_graph(const GraphSummary& summary) {
+  Document document;
+  document.add("vertices", summary.counts.vertices);
+  document.add("edges", summary.counts.edges);
+  document.add("snapshots", summary.snapshots);
+  return document;
+}
+
+Document describe_generated(const GenerateResult& result) {
+  Document document = describe_graph(result.summary);
+  const bool blocks = std::any_of(result.planted.begin(), result.planted.end(),
+                                  [](const PlantedSet& set) { return !set.targets.empty(); });
+  const Formats sides = blocks ? kInText | kInJson : 0;
+  ResultTable table{"planted",
+                    {{"set", "planted_set"},
+                     {"size"},
+                     {"edges"},
+                     {"vertices", "", blocks ? kInJson : kInText | kInJson},
+                     {"sources", "", sides},
+                     {"targets", "", sides}},
+                    kInText | kInJson};
+  for (const PlantedSet& set : result.planted) {
+    table.add_row({table.rows.size() + 1, set.vertices().size(), set.edges, as_names(set.vertices()),
+                   as_names(set.members), as_names(set.targets)});
+  }
+  document.add(std::move(table));
+  return document;
+}
+
+Document describe_eigenvalues(const EigsResult& result) {
+  const Eigenpairs& pairs = result.pairs;
+  ResultTable table{"",
+                    {{"rank", "", kInText | kInCsv},
+                     {"eigenvalues", "eigenvalue", kEverywhere, 10},
+                     {"residuals", "residual", kEverywhere, 2}}};
+  for (std::size_t pair = 0; pair < pairs.values.size(); ++pair) {
+    table.add_row({pair + 1, pairs.values[pair], pairs.residuals[pair]});
+  }
+  Document document;
+  document.add(std::move(table));
+  document.add("converged", pairs.converged);
+  document.add("vertices", result.counts.vertices, kInJson);
+  document.add("edges", result.counts.edges, kInJson);
+  return document;
+}
+
+ResultTable eigenvector_table(const Communicator& comm, const EigsResult& result) {
+  ResultTable table{"eigenvectors",
+                    {{"vertex"}, {"role", "", result.kind == GraphKind::undirected ? 0 : kEverywhere}}};
+  for (std::size_t pair = 1; pair <= result.pairs.values.size(); ++pair) {
+    table.columns.push_back({fmt::format("vector_{}", pair), "", kEverywhere, 8});
+  }
+  const std::size_t batch =
+      1 + kValuesPerBatch / (table.columns.size() * static_cast<std::size_t>(comm.size()));
+  table.stream = [comm, batch, &result](const RowSink& sink) {
+    const auto longest = comm.max<std::uint64_t>(result.vertices.size());
+    for (std::size_t first = 0; first < longest; first += batch)
+      sink(gather_eigenvector_rows(comm, result, first, batch));
+  };
+  return table;
+}
+
+Document describe_detection(const DetectResult& result, std::optional<std::size_t> top) {
+  const Detection& detection = result.detection;
+  const std::size_t listed =
+      top.value_or(0) == 0 ? detection.sets.size() : std::min(*top, detection.sets.size());
+  const std::size_t shown = top ? listed : std::min(listed, kSetsInText);
+  Document document;
+  document.add("detected", detection.detected, kInJson);
+  document.add("p_value", detection.p_value, kInJson);
+  document.add("log_evidence", detection.log_evidence, kInJson);
+  document.say(headline(result, shown));
+  document.add(sets_table(result, shown, kInText));
+  document.add(sets_table(result, listed, kInJson | kInCsv));
+  document.say(
+      "A p-value tests whether a random graph with the same degrees would hold any set this dense, allowing "
+      "for "
+      "the search over all sets. It is min(1, exp(-log evidence)), and approximate.");
+  if (detection.detected) {
+    document.say(
+        "Real graphs hold natural cliques, so nearly all of them differ from that model. A small p-value "
+        "alone "
+        "does not make a set suspect: go by the ranking.");
+  }
+  document.add("vertices", result.counts.vertices, kInJson);
+  document.add("edges", result.counts.edges, kInJson);
+  return document;
+}
+
+void add_costs(Document& document, const Costs& costs) {
+  document.add("seconds", Record(costs.seconds.begin(), costs.seconds.end()), kInJson);
+  document.add("peak_memory_bytes", costs.peak_memory_bytes, kInJson);
+  document.add("products", costs.products, kInJson);
+}
+
+}  // namespace residua

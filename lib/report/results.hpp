@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "pipeline/detect.hpp"
+#include "pipeline/eigs.hpp"
+#include "pipeline/graph_files.hpp"
+#include "report/document.hpp"
+
+namespace residua {
+
+/// `vertices`, `edges` and `snapshots`.
+Document describe_graph(const GraphSummary& summary);
+
+/// The same, and the planted sets.
+Document describe_generated(const GenerateResult& result);
+
+Document describe_eigenvalues(const EigsResult& result);
+
+/// A row for each vertex, streamed from the ranks' parts of `result`, which must outlive the table.
+ResultTable eigenvector_table(const Communicator& comm, const EigsResult& result);
+
+/// The ranking, then what its p-values mean. It has the `top` best sets, or all for 0. Without `top` it has
+/// all, but text shows only the first few.
+Document describe_detection(const DetectResult& result, std::optional<std::size_t> top = std::nullopt);
+
+/// Adds `seconds`, `peak_memory_bytes` and `products`, for JSON.
+void add_costs(Document& document, const Costs& costs);
+
+}  // namespace residua

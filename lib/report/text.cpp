@@ -1,0 +1,198 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <ostream>
+#include <sstream>
+
+#include "core/printable.hpp"
+#include "report/document.hpp"
+
+namespace residua {
+namespace {
+
+constexpr std::size_t kLineWidth = 100;
+constexpr std::size_t kMostItemsShown = 200;
+constexpr int kFieldDigits = 6;
+
+std::string spaced(std::string key) {
+  std::replace(key.begin(), key.end(), '_', ' ');
+  return key;
+}
+
+/// In characters, not bytes.
+std::size_t width_of(std::string_view text) {
+  return static_cast<std::size_t>(
+      std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xc0) != 0x80; }));
+}
+
+std::string show(const Value& value, int digits);
+
+std::string show(std::monostate /*nothing*/, int /*digits*/) { return "-"; }
+std::string show(bool truth, int /*digits*/) { return truth ? "yes" : "no"; }
+std::string show(std::int64_t number, int /*digits*/) { return fmt::to_string(number); }
+std::string show(const std::string& text, int /*digits*/) { return printable(text); }
+
+std::string show(double number, int digits) {
+  const bool whole = std::abs(number) >= std::pow(10, digits - 1) && std::abs(number) < 1e15;
+  return whole ? fmt::format("{:.0f}", number) : fmt::format("{:.{}g}", number, digits);
+}
+
+/// Each but the last ends in a comma. A name that could be taken for two is quoted.
+std::vector<std::string> show_items(const List& items, int digits) {
+  std::vector<std::string> shown;
+  for (std::size_t index = 0; index < std::min(items.size(), kMostItemsShown); ++index) {
+    const auto* name = std::get_if<std::string>(&items[index].content);
+    const bool quoted = name != nullptr && (name->empty() || name->find_first_of(",\"") != std::string::npos);
+    shown.push_back((quoted ? fmt::format("{:?}", *name) : show(items[index], digits)) +
+                    (index + 1 < items.size() ? "," : ""));
+  }
+  if (items.size() > shown.size()) {
+    shown.push_back(fmt::format("and {} more (--format csv lists all)", items.size() - shown.size()));
+  }
+  return shown;
+}
+
+std::string show(const List& items, int digits) {
+  return fmt::to_string(fmt::join(show_items(items, digits), " "));
+}
+
+std::string show(const Record& fields, int digits) {
+  std::vector<std::string> shown;
+  for (const auto& [key, field] : fields) shown.push_back(printable(spaced(key)) + " " + show(field, digits));
+  return fmt::to_string(fmt::join(shown, ", "));
+}
+
+std::string show(const Value& value, int digits) {
+  return std::visit([&](const auto& content) { return show(content, digits); }, value.content);
+}
+
+/// Aligns single values under headings, as wide as the first batch needs, and puts lists below their row.
+class TableWriter {
+ public:
+  TableWriter(std::ostream& out, const std::vector<ResultColumn>& columns, std::string indent)
+      : out_(out), columns_(columns), indent_(std::move(indent)) {}
+
+  void write(const List& rows) {
+    if (rows.empty()) return;
+    if (!std::exchange(started_, true)) {
+      measure(rows);
+      write_line([&](std::size_t index) { return printable(spaced(columns_[index].heading())); });
+    }
+    for (const Value& row : rows) {
+      const List& cells = std::get<List>(row.content);
+      write_line([&](std::size_t index) { return show(cells.at(index), columns_[index].digits); });
+      for (const std::size_t index : below_)
+        write_below(columns_[index], std::get<List>(cells.at(index).content));
+    }
+  }
+
+ private:
+  struct Aligned {
+    std::size_t index;
+    std::size_t width;
+    bool left;
+  };
+
+  void measure(const List& rows) {
+    for (std::size_t index = 0; index < columns_.size(); ++index) {
+      if ((columns_[index].formats & kInText) == 0) continue;
+      const Value& first = std::get<List>(rows.front().content).at(index);
+      if (std::holds_alternative<List>(first.content)) {
+        below_.push_back(index);
+        continue;
+      }
+      std::size_t width = width_of(columns_[index].heading());
+      for (const Value& row : rows) {
+        width =
+            std::max(width, width_of(show(std::get<List>(row.content).at(index), columns_[index].digits)));
+      }
+      aligned_.push_back({index, width, std::holds_alternative<std::string>(first.content)});
+    }
+  }
+
+  void write_line(const std::function<std::string(std::size_t)>& text_of) {
+    std::string line = indent_;
+    for (const Aligned& column : aligned_) {
+      const std::string text = text_of(column.index);
+      const std::string padding(column.width - std::min(column.width, width_of(text)), ' ');
+      line += (column.left ? text + padding : padding + text) + "  ";
+    }
+    out_ << line.erase(line.find_last_not_of(' ') + 1) << '\n';
+  }
+
+  void write_below(const ResultColumn& column, const List& items) {
+    const std::string indent = indent_ + "     ";
+    if (!column.columns.empty()) return TableWriter(out_, column.columns, indent).write(items);
+    if (!items.empty())
+      write_wrapped(out_, indent + spaced(column.key) + ": ", show_items(items, column.digits));
+  }
+
+  std::ostream& out_;
+  const std::vector<ResultColumn>& columns_;
+  std::string indent_;
+  bool started_ = false;
+  std::vector<Aligned> aligned_;
+  std::vector<std::size_t> below_;
+};
+
+/// A blank line goes between parts, except between two fields.
+class PartWriter {
+ public:
+  explicit PartWriter(std::ostream& out) : out_(out) {}
+
+  void operator()(const Document::Paragraph& paragraph) {
+    start(Part::block);
+    std::vector<std::string> words;
+    std::istringstream text(printable(paragraph.text));
+    for (std::string word; text >> word;) words.push_back(word);
+    write_wrapped(out_, "", words);
+  }
+
+  void operator()(const Document::Field& field) {
+    if ((field.formats & kInText) == 0) return;
+    start(Part::field);
+    out_ << spaced(field.key) << ": " << show(field.value, kFieldDigits) << '\n';
+  }
+
+  void operator()(const ResultTable& table) {
+    if ((table.formats & kInText) == 0 || (table.rows.empty() && !table.stream)) return;
+    start(Part::block);
+    TableWriter writer(out_, table.columns, "");
+    table.for_each_batch([&](const List& rows) { writer.write(rows); });
+  }
+
+ private:
+  enum class Part { none, field, block };
+
+  void start(Part part) {
+    if (last_ != Part::none && (last_ == Part::block || part == Part::block)) out_ << '\n';
+    last_ = part;
+  }
+
+  std::ostream& out_;
+  Part last_ = Part::none;
+};
+
+}  // namespace
+
+void write_wrapped(std::ostream& out, const std::string& lead, const std::vector<std::string>& words) {
+  out << lead;
+  std::size_t used = 0;
+  for (const std::string& word : words) {
+    if (used > 0 && lead.size() + used + 1 + width_of(word) > kLineWidth) {
+      out << '\n' << std::string(lead.size(), ' ');
+      used = 0;
+    }
+    out << (used > 0 ? " " : "") << word;
+    used += width_of(word) + (used > 0 ? 1 : 0);
+  }
+  out << '\n';
+}
+
+void write_text(const Document& document, std::ostream& out) {
+  PartWriter writer(out);
+  for (const auto& part : document.parts) std::visit(writer, part);
+}
+
+}  // namespace residua

@@ -1,0 +1,5 @@
+residua_python_test(apps.detect test_detect.py)
+residua_python_test(apps.eigs test_eigs.py)
+residua_python_test(apps.failures test_failures.py)
+residua_python_test(apps.graph_files test_graph_files.py)
+residua_python_test(apps.settings test_settings.py)

@@ -1,0 +1,5 @@
+residua_test(report
+  SOURCES
+    document_test.cpp
+  LINK residua_report
+  RANKS 1)
