@@ -1,5 +1,7 @@
 #include "apps/frame/graph_settings.hpp"
 
+#include <map>
+
 #include "core/error.hpp"
 
 namespace residua {
@@ -8,16 +10,20 @@ namespace {
 Setting& add_character(Settings& settings, std::string name, char& variable, std::string help) {
   return settings.add_custom(std::move(name), "CHAR", {}, std::move(help), [&variable](const Setting& self) {
     const std::string& word = self.words[0];
-    const std::string character = word == "tab" || word == "\\t" ? "\t" : word == "space" ? " " : word;
-    if (character.size() != 1) throw InputError("\"" + word + "\" is not one ASCII character, tab or space");
-    variable = character[0];
+    const std::map<std::string, char> names = {
+        {"tab", '\t'}, {"\\t", '\t'}, {"space", ' '}, {"comma", ','}, {"semicolon", ';'}};
+    if (word.size() != 1 && names.count(word) == 0) {
+      throw InputError("\"" + word + "\" is not tab, space, comma, semicolon or one ASCII character");
+    }
+    variable = word.size() == 1 ? word[0] : names.at(word);
   });
 }
 
 void add_text_settings(Settings& settings, TextOptions& text) {
   const std::vector<std::pair<std::string, Choice>> yes_or_no = {
       {"auto", Choice::detect}, {"yes", Choice::yes}, {"no", Choice::no}};
-  add_character(settings, "separator", text.separator, "What separates fields: a character, tab or space");
+  add_character(settings, "separator", text.separator,
+                "What separates fields: tab, space, comma, semicolon or a character");
   settings.add_choice("header", text.header, yes_or_no, "Whether the first row names the columns");
   settings.add_choice("comments", text.comments, yes_or_no,
                       "Whether a line that starts with # or % is a comment");
@@ -50,6 +56,8 @@ void add_read_settings(Settings& settings, ReadOptions& read) {
     settings.add("target", read.target, "The second endpoint's column").shown_as("COLUMN");
     settings.add("weight", read.weight, "The column of edge weights; repeats add up").shown_as("COLUMN");
     settings.add("attributes", read.attributes, "A table of vertex attributes").shown_as("FILE");
+    settings.add("id-column", read.id_column, "The column of that table that names the vertices")
+        .shown_as("COLUMN");
     add_character(settings, "split", read.split, "What separates several names in one endpoint's cell");
     settings.add_choice("input-format", read.format,
                         {{"auto", InputFormat::detect},

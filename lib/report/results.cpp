@@ -116,20 +116,12 @@ Document describe_graph(const GraphSummary& summary) {
 
 Document describe_generated(const GenerateResult& result) {
   Document document = describe_graph(result.summary);
-  const bool blocks = std::any_of(result.planted.begin(), result.planted.end(),
-                                  [](const PlantedSet& set) { return !set.targets.empty(); });
-  const Formats sides = blocks ? kInText | kInJson : 0;
   ResultTable table{"planted",
-                    {{"set", "planted_set"},
-                     {"size"},
-                     {"edges"},
-                     {"vertices", "", blocks ? kInJson : kInText | kInJson},
-                     {"sources", "", sides},
-                     {"targets", "", sides}},
+                    {{"set", "planted_set"}, {"size"}, {"edges"}, {"vertices"}, {"sources"}, {"targets"}},
                     kInText | kInJson};
   for (const PlantedSet& set : result.planted) {
     table.add_row({table.rows.size() + 1, set.vertices().size(), set.edges, as_names(set.vertices()),
-                   as_names(set.members), as_names(set.targets)});
+                   set.targets.empty() ? List() : as_names(set.members), as_names(set.targets)});
   }
   document.add(std::move(table));
   return document;

@@ -56,6 +56,13 @@ class GraphFiles(ProgramTest):
         self.run_program("import", "g.h5", "-o", "g.csv")
         self.assertEqual(sorted(self.read("g.csv").split()), ["007,7", "ann,bob", "bob,cy", "source,target"])
 
+    def test_read_settings_reach_the_reader(self) -> None:
+        self.write("g.txt", "x;1;2|3\nx;2;3\n")
+        self.write("people.txt", "age;who\n30;1\n40;9\n")
+        flags = ("--separator semicolon --source 2 --target 3 --split | "
+                 "--attributes people.txt --id-column who")
+        self.assertEqual(counts(self.json("info", "g.txt", *flags.split())), (4, 3, 1))
+
     def test_standard_input(self) -> None:
         self.assertIn("edges: 2", self.run_program("info", "-", stdin="1 2\n2 3\n").stdout)
 
