@@ -2,9 +2,17 @@ residua_layer(model
   SOURCES
     expectation.cpp
     filter.cpp
+    glm.cpp
+    glm_design.cpp
+    glm_regression.cpp
     groups.cpp
     models.cpp
+    null_graphs.cpp
     own_past.cpp
     residual.cpp
+    roles.cpp
+    strain.cpp
+    vertex_lottery.cpp
     window.cpp
-  USES linalg)
+  USES linalg
+  PRIVATE hwy::hwy hwy::hwy_contrib Eigen3::Eigen)

@@ -1,7 +1,5 @@
 #include "model/expectation.hpp"
 
-#include "model/groups.hpp"
-
 namespace residua {
 namespace {
 
@@ -11,7 +9,8 @@ Buffer<double> strengths_of(const Graph& graph) {
   return strengths;
 }
 
-/// Collective. The rates at which these factors give the weight between every two groups.
+}  // namespace
+
 Expectation match_group_weights(const Graph& graph, Buffer<double> factor, Groups groups) {
   const std::vector<double> totals = sum_by_group(graph.comm, groups, factor);
   Adjacency rates = weight_between_groups(graph, groups);
@@ -23,8 +22,6 @@ Expectation match_group_weights(const Graph& graph, Buffer<double> factor, Group
   if (groups.count == 1) release(groups.of);
   return {std::move(factor), std::move(groups.of), std::move(rates)};
 }
-
-}  // namespace
 
 Expectation fit_degree_model(const Graph& graph) {
   return match_group_weights(graph, strengths_of(graph), group_by_role(graph));

@@ -3,12 +3,16 @@
 #include "graph/attributes.hpp"
 #include "graph/graph.hpp"
 #include "linalg/low_rank.hpp"
+#include "model/groups.hpp"
 
 namespace residua {
 
 /// E[A], in the form that every model here takes: a factor for each vertex and a rate for each pair of
 /// groups. In a directed or bipartite graph, sources and targets are never in one group.
 using Expectation = LowRank;
+
+/// Collective. The model with these factors whose rates give the graph's weight between every two groups.
+Expectation match_group_weights(const Graph& graph, Buffer<double> factor, Groups groups);
 
 /// Collective. The degree model d_i d_j / 2m, with strengths for degrees in a weighted graph. In a directed
 /// or bipartite graph it is d_i d_j / m between a source (group 0) and a target (group 1).

@@ -4,6 +4,8 @@
 #include <array>
 
 #include "core/error.hpp"
+#include "model/glm.hpp"
+#include "model/strain.hpp"
 
 namespace residua {
 namespace {
@@ -11,43 +13,49 @@ namespace {
 struct Inputs {
   const Graph& graph;
   const VertexAttributes& attributes;
-  const ModelOptions& options;
+  std::vector<std::size_t> covariates;
+  Categories categories;
 };
 
-FittedModel uniform(const Inputs& inputs) { return {fit_uniform_model(inputs.graph), {}}; }
-
-FittedModel degree(const Inputs& inputs) { return {fit_degree_model(inputs.graph), {}}; }
-
-FittedModel block(const Inputs& inputs) {
-  require_input(!inputs.options.category.empty(),
-                "--model block needs categories; name a column with --category");
-  const std::size_t column = inputs.attributes.find_column(inputs.options.category);
-  return {fit_block_model(inputs.graph, categories_by_vertex(inputs.graph, inputs.attributes, column)), {}};
+FittedModel uniform(const Inputs& given) { return {fit_uniform_model(given.graph), {}, false}; }
+FittedModel degree(const Inputs& given) { return {fit_degree_model(given.graph), {}, true}; }
+FittedModel block(const Inputs& given) { return {fit_block_model(given.graph, given.categories), {}, true}; }
+FittedModel glm(const Inputs& given) {
+  return fit_glm(given.graph, given.attributes, given.covariates, given.categories);
 }
+
+enum class Use { never, optional, required };
 
 struct Model {
   std::string_view name;
-  bool uses_category;
-  bool uses_covariates;
+  Use category;
+  Use covariates;
   FittedModel (*fit)(const Inputs&);
 };
 
 constexpr std::array kModels = {
-    Model{"uniform", false, false, uniform},
-    Model{"degree", false, false, degree},
-    Model{"block", true, false, block},
+    Model{"uniform", Use::never, Use::never, uniform},
+    Model{"degree", Use::never, Use::never, degree},
+    Model{"block", Use::required, Use::never, block},
+    Model{"glm", Use::optional, Use::optional, glm},
 };
+
+void check_use(const std::string& model, Use use, bool given, const std::string& flag) {
+  require_input(use != Use::never || !given,
+                "--model " + model + " does not use " + flag + "; drop one of them");
+  require_input(use != Use::required || given,
+                "--model " + model + " needs an attribute; name one with " + flag);
+}
 
 const Model& choose_model(const ModelOptions& options) {
   std::string name = options.name;
-  if (name == "auto") name = options.category.empty() ? "degree" : "block";
+  if (name == "auto")
+    name = !options.covariates.empty() ? "glm" : !options.category.empty() ? "block" : "degree";
   const auto* model =
       std::find_if(kModels.begin(), kModels.end(), [&](const Model& each) { return each.name == name; });
   require_input(model != kModels.end(), "there is no model \"" + name + "\"; see --help for the choices");
-  require_input(model->uses_category || options.category.empty(),
-                "--model " + name + " does not use --category; drop one of them");
-  require_input(model->uses_covariates || options.covariates.empty(),
-                "--model " + name + " does not use --covariates; drop one of them");
+  check_use(name, model->category, !options.category.empty(), "--category");
+  check_use(name, model->covariates, !options.covariates.empty(), "--covariates");
   return *model;
 }
 
@@ -59,10 +67,30 @@ std::vector<std::string> model_names() {
   return names;
 }
 
+void check_model_options(const ModelOptions& options) { choose_model(options); }
+
 FittedModel fit_model(const Graph& graph, const VertexAttributes& attributes, const ModelOptions& options) {
   const Model& model = choose_model(options);
-  FittedModel fitted = model.fit({graph, attributes, options});
-  fitted.summary.name = model.name;
+  Inputs inputs{graph, attributes, {}, {}};
+  for (const std::string& column : options.covariates)
+    inputs.covariates.push_back(attributes.find_column(column));
+  std::string category;
+  if (!options.category.empty()) {
+    const std::size_t column = attributes.find_column(options.category);
+    category = attributes.columns[column].name;
+    inputs.categories = categories_by_vertex(graph, attributes, column);
+  } else if (model.category != Use::never) {
+    inputs.categories.codes.assign(graph.owned(), Categories::kMissing);
+  }
+
+  FittedModel fitted = model.fit(inputs);
+  ModelSummary& summary = fitted.summary;
+  summary.name = model.name;
+  summary.category = category;
+  for (const std::size_t column : inputs.covariates)
+    summary.covariates.push_back(attributes.columns[column].name);
+  summary.categories = fitted.expectation.groups() / (graph.kind == GraphKind::undirected ? 1 : 2);
+  summary.strain = measure_strain(graph, fitted.expectation);
   return fitted;
 }
 

@@ -20,9 +20,14 @@ struct ModelOptions {
 struct FittedModel {
   Expectation expectation;
   ModelSummary summary;
+  bool matches_degrees = false;  ///< Whether each vertex's degree is a parameter of the model.
 };
 
 std::vector<std::string> model_names();
+
+/// Throws the SharedError that `fit_model` would for options that do not go together, so a job can fail
+/// first.
+void check_model_options(const ModelOptions& options);
 
 /// Collective. Options that the model cannot use, or that it needs and lacks, are a SharedError.
 FittedModel fit_model(const Graph& graph, const VertexAttributes& attributes, const ModelOptions& options);

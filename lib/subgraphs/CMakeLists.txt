@@ -1,5 +1,6 @@
 residua_layer(subgraphs
   SOURCES
+    calibration.cpp
     combinatorics.cpp
     detect.cpp
     evidence.cpp
@@ -14,5 +15,9 @@ residua_layer(subgraphs
     searched_graph.cpp
     set_totals.cpp
     spectral_pools.cpp
+    statistic.cpp
+    statistic_chi_squared.cpp
+    statistic_naming.cpp
+    statistic_sparse_pca.cpp
     weight_levels.cpp
   USES model)

@@ -4,9 +4,10 @@
 
 #include "core/error.hpp"
 #include "linalg/sparse_matrix.hpp"
-#include "model/dense_model.hpp"
+#include "model/attribute_table.hpp"
 #include "model/models.hpp"
 #include "model/residual.hpp"
+#include "support/dense_reference.hpp"
 #include "support/small_graphs.hpp"
 
 namespace residua::test {

@@ -9,3 +9,5 @@ residua_test(subgraphs
     evidence_test.cpp
     seeds_test.cpp
   LINK planted_trial)
+
+residua_test(statistics SOURCES statistic_test.cpp LINK dense_reference residua_subgraphs)

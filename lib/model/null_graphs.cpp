@@ -1,0 +1,231 @@
+#include "model/null_graphs.hpp"
+
+#include <hwy/contrib/sort/vqsort.h>
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+#include "graph/halo.hpp"
+#include "model/edge_weights.hpp"
+
+namespace residua {
+namespace {
+
+using Edge = NullGraphs::Edge;
+
+constexpr std::uint64_t kBucketEdges = 4096;
+constexpr std::uint64_t kSlotsPerEdge = 64;
+
+/// A run is long enough to move an edge this many times on average, within the limit on its steps.
+constexpr double kMovesPerEdge = 4;
+constexpr double kMostSteps = 40;
+
+/// Where an edge would go. It moves only together with its partner, which may be itself.
+struct Move {
+  VertexId source;
+  VertexId target;
+  std::size_t partner;
+};
+
+std::uint64_t pair_hash(VertexId a, VertexId b) {
+  return mix_bits(mix_bits(std::min(a, b) + 1) + std::max(a, b));
+}
+
+std::uint64_t class_hash(const Edge& edge) {
+  return mix_bits(mix_bits(pack_entry(edge.source_group, edge.target_group) + 1) +
+                  static_cast<std::uint32_t>(edge.level));
+}
+
+/// Collective. Each edge once, on either of its ends' ranks.
+Buffer<Edge> list_edges(const Graph& graph, const Expectation& model) {
+  Buffer<std::uint32_t> group = model.group;
+  group.resize(graph.owned(), 0);
+  Halo(graph).extend(group);
+  const double mean_weight = edge_weights(graph).mean;
+  const Adjacency& rows = *graph.adjacency;
+  Buffer<Edge> edges;
+  for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) {
+    for (std::uint64_t entry = rows.offsets[vertex]; entry < rows.offsets[vertex + 1]; ++entry) {
+      const LocalId other = rows.columns[entry];
+      if (std::pair(group[vertex], graph.ids[vertex]) > std::pair(group[other], graph.ids[other])) continue;
+      // Half an octave a level, offset so that round weights do not fall on a boundary.
+      const double level = std::floor(2 * (std::log2(rows.weight(entry)) - std::log2(mean_weight)) + 0.37);
+      edges.push_back({graph.ids[vertex], graph.ids[other], rows.weight(entry), group[vertex], group[other],
+                       static_cast<std::int32_t>(level), 1});
+    }
+  }
+  return edges;
+}
+
+/// Collective. A large class of edges is spread over the ranks, while a small one meets whole.
+void count_buckets(const Communicator& comm, Buffer<Edge>& edges) {
+  std::unordered_map<std::uint64_t, std::uint64_t> sizes;
+  for (const Edge& edge : edges) ++sizes[class_hash(edge)];
+  std::vector<std::uint64_t> classes;
+  for (const auto& entry : sizes) classes.push_back(entry.first);
+  const Router router(comm, classes.size(),
+                      [&](std::size_t item) { return home_rank(classes[item], comm.size()); });
+  Buffer<std::uint64_t> arrivals = router.send(classes);
+  const Buffer<std::uint64_t> shares =
+      router.send_each([&](std::size_t item) { return sizes[classes[item]]; });
+  std::unordered_map<std::uint64_t, std::uint64_t> totals;
+  for (std::size_t item = 0; item < arrivals.size(); ++item) totals[arrivals[item]] += shares[item];
+  for (std::uint64_t& item : arrivals) item = totals[item];
+  const Buffer<std::uint64_t> replies = router.reply(arrivals);
+  for (std::size_t item = 0; item < classes.size(); ++item) sizes[classes[item]] = replies[item];
+  for (Edge& edge : edges)
+    edge.buckets = static_cast<std::uint32_t>(sizes[class_hash(edge)] / kBucketEdges + 1);
+}
+
+/// An edge's bucket in the high 40 bits of a sort key, then its random place there. The low 32 bits are free.
+hwy::uint128_t shuffle_key(const Edge& edge, RandomKey key) {
+  RandomStream random = key.stream(pair_hash(edge.source, edge.target));
+  const std::uint64_t bucket = mix_bits(class_hash(edge) + random.below(edge.buckets)) >> 24;
+  const std::uint64_t place = random();
+  return {place << 32, bucket << 24 | place >> 40};
+}
+
+/// Collective. Deals the edges to the ranks at random, and offers pairs of them to trade targets.
+Buffer<Move> offer_trades(const Communicator& comm, Buffer<Edge>& edges, RandomKey key) {
+  if (comm.size() > 1) {
+    edges = Router(comm, edges.size(), [&](std::size_t item) {
+              return home_rank(shuffle_key(edges[item], key).hi >> 24, comm.size());
+            }).send(edges);
+  }
+  Buffer<hwy::uint128_t> order(edges.size());
+  Buffer<Move> moves(edges.size());
+  for (std::size_t item = 0; item < edges.size(); ++item) {
+    Edge& edge = edges[item];
+    order[item] = shuffle_key(edge, key);
+    if (edge.source_group == edge.target_group && (order[item].lo >> 32 & 1) != 0)
+      std::swap(edge.source, edge.target);
+    order[item].lo |= narrow<std::uint32_t>(item);
+    moves[item] = {edge.source, edge.target, item};
+  }
+  hwy::Sorter()(order.data(), order.size(), hwy::SortAscending());
+  for (std::size_t place = 0; place + 1 < order.size(); ++place) {
+    const auto first = static_cast<std::uint32_t>(order[place].lo);
+    const auto second = static_cast<std::uint32_t>(order[place + 1].lo);
+    if (order[place].hi >> 24 != order[place + 1].hi >> 24 ||
+        class_hash(edges[first]) != class_hash(edges[second]))
+      continue;
+    moves[first] = {edges[first].source, edges[second].target, second};
+    moves[second] = {edges[second].source, edges[first].target, first};
+    ++place;
+  }
+  return moves;
+}
+
+/// Collective. Offers each edge two new ends from its groups.
+Buffer<Move> offer_new_ends(const VertexLottery& lottery, const Buffer<Edge>& edges, RandomKey key) {
+  Buffer<VertexLottery::Ticket> tickets(2 * edges.size());
+  for (std::size_t item = 0; item < edges.size(); ++item) {
+    RandomStream random = key.stream(pair_hash(edges[item].source, edges[item].target));
+    tickets[2 * item] = lottery.draw(edges[item].source_group, random);
+    tickets[2 * item + 1] = lottery.draw(edges[item].target_group, random);
+  }
+  const Buffer<VertexId> ends = lottery.holders(tickets);
+  Buffer<Move> moves(edges.size());
+  for (std::size_t item = 0; item < edges.size(); ++item)
+    moves[item] = {ends[2 * item], ends[2 * item + 1], item};
+  return moves;
+}
+
+/// Collective. Whether each claim, a number below `slots`, is the only one of its value on any rank.
+Buffer<std::uint8_t> uncontested(const Communicator& comm, const Buffer<std::uint64_t>& claims,
+                                 std::uint64_t slots) {
+  const auto ranks = static_cast<std::uint64_t>(comm.size());
+  const Router router(comm, claims.size(), [&](std::size_t item) { return claims[item] % ranks; });
+  const Buffer<std::uint64_t> arrivals =
+      router.send_each([&](std::size_t item) { return claims[item] / ranks; });
+  // Two bits a slot: claimed, and claimed again.
+  Buffer<std::uint8_t> table(slots / ranks / 4 + 1, 0);
+  for (const std::uint64_t slot : arrivals) {
+    const auto claimed = static_cast<std::uint8_t>(1U << (slot % 4 * 2));
+    table[slot / 4] |= static_cast<std::uint8_t>(claimed | (table[slot / 4] & claimed) << 1);
+  }
+  Buffer<std::uint8_t> alone(arrivals.size());
+  for (std::size_t item = 0; item < alone.size(); ++item) {
+    alone[item] = (table[arrivals[item] / 4] >> (arrivals[item] % 4 * 2) & 2) == 0 ? 1 : 0;
+  }
+  return router.reply(alone);
+}
+
+}  // namespace
+
+NullGraphs::NullGraphs(const Graph& graph, const FittedModel& model, std::uint64_t seed)
+    : comm_(graph.comm),
+      kind_(graph.kind),
+      weighted_(graph.weighted),
+      edge_count_(graph.counts.edges),
+      key_(seed, "null graphs"),
+      declared_(graph.owned_ids().begin(), graph.owned_ids().end()),
+      origin_(list_edges(graph, model.expectation)) {
+  if (model.matches_degrees) {
+    count_buckets(comm_, origin_);
+  } else {
+    lottery_.emplace(graph, model.expectation);
+  }
+  Buffer<Edge> trial = origin_;
+  const double moved = std::max(step(trial, key_.branch(0)), kMovesPerEdge / kMostSteps);
+  release(trial);
+  steps_ = static_cast<std::uint64_t>(std::ceil(kMovesPerEdge / moved));
+  run(origin_, key_.branch(1));
+}
+
+// Every edge claims the pair it has and the pair it is offered, and a move is made if no other claims any of
+// its pairs. That keeps the graph simple. The claims are the same after the step as before, so the same
+// offers would undo it, which makes the chain reversible. Pairs that merely share a slot only cost some
+// moves.
+double NullGraphs::step(Buffer<Edge>& edges, RandomKey key) const {
+  const Buffer<Move> moves =
+      lottery_ ? offer_new_ends(*lottery_, edges, key) : offer_trades(comm_, edges, key);
+  const std::uint64_t slots = kSlotsPerEdge * edge_count_;
+  Buffer<std::uint64_t> claims(2 * edges.size());
+  for (std::size_t item = 0; item < edges.size(); ++item) {
+    claims[2 * item] = key.stream(~pair_hash(edges[item].source, edges[item].target)).below(slots);
+    claims[2 * item + 1] = key.stream(~pair_hash(moves[item].source, moves[item].target)).below(slots);
+  }
+  const Buffer<std::uint8_t> alone = uncontested(comm_, claims, slots);
+  const auto is_free = [&](std::size_t item) {
+    const Move& move = moves[item];
+    const bool loop =
+        move.source == (kind_ == GraphKind::bipartite ? move.target : without_role(move.target));
+    return alone[2 * item] != 0 && alone[2 * item + 1] != 0 && !loop;
+  };
+  std::uint64_t offered = 0;
+  std::uint64_t made = 0;
+  for (std::size_t item = 0; item < edges.size(); ++item) {
+    offered += lottery_ || moves[item].partner != item ? 1 : 0;
+    if (!is_free(item) || !is_free(moves[item].partner)) continue;
+    edges[item].source = moves[item].source;
+    edges[item].target = moves[item].target;
+    ++made;
+  }
+  offered = comm_.sum(offered);
+  return offered == 0 ? 1 : static_cast<double>(comm_.sum(made)) / static_cast<double>(offered);
+}
+
+void NullGraphs::run(Buffer<Edge>& edges, RandomKey key) const {
+  for (std::uint64_t index = 0; index < steps_; ++index) step(edges, key.branch(index));
+}
+
+Graph NullGraphs::draw(std::uint64_t index) const {
+  Buffer<Edge> edges = origin_;
+  run(edges, key_.branch(index + 2));
+  EdgeList rows;
+  rows.weighted = weighted_;
+  rows.declared = declared_;
+  rows.source.reserve(edges.size());
+  rows.target.reserve(edges.size());
+  for (const Edge& edge : edges) {
+    rows.source.push_back(edge.source);
+    rows.target.push_back(without_role(edge.target));
+    if (weighted_) rows.weight.push_back(edge.weight);
+  }
+  release(edges);
+  return build_graph(comm_, std::move(rows), kind_);
+}
+
+}  // namespace residua
