@@ -15,7 +15,8 @@ add_executable(residua
   frame/help.cpp
   frame/output.cpp
   frame/program.cpp
-  frame/settings.cpp)
+  frame/settings.cpp
+  frame/time_settings.cpp)
 target_include_directories(residua PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(residua PRIVATE residua_report cli11 tomlplusplus)
 # Every library that is loaded lengthens the start of every run.

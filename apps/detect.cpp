@@ -1,6 +1,8 @@
 #include "apps/frame/command.hpp"
 #include "apps/frame/graph_settings.hpp"
+#include "apps/frame/time_settings.hpp"
 #include "report/results.hpp"
+#include "report/time_results.hpp"
 
 namespace residua {
 
@@ -8,7 +10,7 @@ Command detect_command() {
   Command command{"detect", "Rank the vertex sets that hold more edges than their degrees explain",
                   "residua detect edges.csv --top 25"};
   Settings& settings = command.settings;
-  const GraphFiles& files = add_graph_input(settings);
+  GraphFiles& files = add_graph_input(settings);
   auto& detect = settings.make<DetectSettings>();
   DetectOptions& search = detect.search;
   auto& top = settings.make<std::optional<std::size_t>>();
@@ -19,7 +21,11 @@ Command detect_command() {
   settings.add("max-size", search.max_size, "The most members that a set may have").within(3, 65536);
   settings.add("k", search.eigenvectors, "How many eigenvectors seed the search; 0 chooses").within(0, 4096);
   settings.add("tol", search.tolerance, "Their relative residual; 0 chooses").within(0, 0.5);
-  command.run = [&files, &detect, &top](Job& job) {
+  const TimeSettings& time = add_step_settings(settings, files.read, true);
+  command.run = [&files, &detect, &top, &time](Job& job) {
+    if (!files.read.time.empty()) {
+      return Outcome{describe_detection(run_detect_in_time(job, load_rows(job, files), detect, time), top)};
+    }
     return Outcome{describe_detection(run_detect(job, load_rows(job, files), detect), top)};
   };
   return command;

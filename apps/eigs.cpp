@@ -2,14 +2,17 @@
 
 #include "apps/frame/command.hpp"
 #include "apps/frame/graph_settings.hpp"
+#include "apps/frame/time_settings.hpp"
 #include "report/results.hpp"
+#include "report/time_results.hpp"
 
 namespace residua {
 namespace {
 
-Outcome run(Job& job, const GraphFiles& files, const EigsSettings& eigs) {
-  const auto result = std::make_shared<const EigsResult>(run_eigs(job, load_rows(job, files), eigs));
-  Outcome outcome{describe_eigenvalues(*result)};
+/// Adds the vectors for -o, and the complaint if they fall short.
+Outcome conclude(Job& job, Document document, EigsResult solved, const EigsSettings& eigs) {
+  const auto result = std::make_shared<const EigsResult>(std::move(solved));
+  Outcome outcome{std::move(document)};
   outcome.full_table = eigenvector_table(job.comm, *result);
   outcome.store_arrays = [&job, result](StoreWriter& store) { store_eigenpairs(job.comm, *result, store); };
   if (!result->pairs.converged) {
@@ -21,13 +24,24 @@ Outcome run(Job& job, const GraphFiles& files, const EigsSettings& eigs) {
   return outcome;
 }
 
+Outcome run(Job& job, const GraphFiles& files, const EigsSettings& eigs, const TimeSettings& time) {
+  if (files.read.time.empty()) {
+    EigsResult result = run_eigs(job, load_rows(job, files), eigs);
+    Document document = describe_eigenvalues(result);
+    return conclude(job, std::move(document), std::move(result), eigs);
+  }
+  EigsSeries result = run_eigs_in_time(job, load_rows(job, files), eigs, time);
+  Document document = describe_eigenvalues(result);
+  return conclude(job, std::move(document), std::move(result.last), eigs);
+}
+
 }  // namespace
 
 Command eigs_command() {
   Command command{"eigs", "Compute the largest eigenpairs of a graph's residual, A - dd'/2m",
                   "residua eigs edges.csv -k 10 --tol 1e-6 -o vectors.h5"};
   Settings& settings = command.settings;
-  const GraphFiles& files = add_graph_input(settings);
+  GraphFiles& files = add_graph_input(settings);
   auto& eigs = settings.make<EigsSettings>();
   settings.add("k", eigs.solver.count, "How many eigenpairs").within(1, 4096);
   settings.add("tol", eigs.solver.tolerance, "The largest relative residual").within(1e-12, 0.5);
@@ -35,7 +49,8 @@ Command eigs_command() {
                       "Whether to scale the residual by regularised degrees, as detect does");
   settings.add("max-products", eigs.solver.max_products,
                "Give up after about this many products; 0 chooses a limit");
-  command.run = [&files, &eigs](Job& job) { return run(job, files, eigs); };
+  const TimeSettings& time = add_step_settings(settings, files.read);
+  command.run = [&files, &eigs, &time](Job& job) { return run(job, files, eigs, time); };
   return command;
 }
 

@@ -1,5 +1,6 @@
 #include "apps/frame/command.hpp"
 #include "apps/frame/graph_settings.hpp"
+#include "apps/frame/time_settings.hpp"
 #include "report/results.hpp"
 
 namespace residua {
@@ -7,8 +8,10 @@ namespace residua {
 Command info_command() {
   Command command{"info", "Count a graph's vertices, edges and snapshots", "residua info edges.csv"};
   GraphFiles& files = add_graph_input(command.settings);
-  add_time_settings(command.settings, files.read);
-  command.run = [&files](Job& job) { return Outcome{describe_graph(summarise(job, load_rows(job, files)))}; };
+  const SnapshotSettings& snapshots = add_snapshot_settings(command.settings, files.read);
+  command.run = [&files, &snapshots](Job& job) {
+    return Outcome{describe_graph(summarise(job, load_rows(job, files), snapshots))};
+  };
   return command;
 }
 

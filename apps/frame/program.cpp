@@ -93,6 +93,11 @@ void read_settings(const Words& arguments, std::vector<Command>& commands, Comma
       throw InputError(
           fmt::format("{} needs {}, as in: {}", command.name, setting.spelling(), command.example));
     }
+    try {
+      if (setting.given && setting.afterwards) setting.afterwards();
+    } catch (const InputError& error) {
+      throw InputError(setting.spelling() + " " + error.what());
+    }
   }
 }
 

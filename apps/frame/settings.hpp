@@ -40,6 +40,10 @@ struct Setting {
   /// Reads `words` into the variable, or throws an InputError that says what it expected.
   std::function<void(const Setting&)> store;
 
+  /// Runs for a given setting once all are stored, to check it against the others. It may throw an
+  /// InputError.
+  std::function<void()> afterwards;
+
   /// Both ends are allowed.
   Setting& within(double low, double high);
   Setting& at_least(double low) { return within(low, most); }

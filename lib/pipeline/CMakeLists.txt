@@ -6,4 +6,10 @@ residua_layer(pipeline
     input.cpp
     job.cpp
     layout.cpp
+    set_tracker.cpp
+    time_jobs.cpp
+    time_loop.cpp
+    time_settings.cpp
+    time_state.cpp
+    warm_start.cpp
   USES io model subgraphs)

@@ -3,29 +3,11 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "core/exchange.hpp"
 #include "io/output_file.hpp"
 #include "io/write_graph.hpp"
 
 namespace residua {
 namespace {
-
-void keep_distinct(Buffer<double>& times) {
-  times.erase(std::unique(times.begin(), times.end()), times.end());
-  std::sort(times.begin(), times.end());
-  times.erase(std::unique(times.begin(), times.end()), times.end());
-}
-
-/// Collective.
-std::uint64_t count_distinct(const Communicator& comm, Buffer<double> times) {
-  keep_distinct(times);
-  const auto home = [&](std::size_t item) {
-    return home_rank(std::hash<double>()(times[item]), comm.size());
-  };
-  times = Router(comm, times.size(), home).send(times);
-  keep_distinct(times);
-  return comm.sum<std::uint64_t>(times.size());
-}
 
 /// Collective.
 VertexAttributes block_categories(const Communicator& comm, const GeneratorOptions& options) {
@@ -56,10 +38,11 @@ void write_rows(Job& job, InputRows& rows, const GraphOutput& output) {
   job.timed("write", [&] { write_graph(job.comm, output.path, rows.data, narrow<int>(output.shards)); });
 }
 
-GraphSummary summarise(Job& job, InputRows rows) {
-  EdgeList& edges = rows.data.edges;
-  const std::uint64_t snapshots = edges.timed ? count_distinct(job.comm, std::move(edges.time)) : 1;
-  return {take_graph(job, rows).counts, snapshots};
+GraphSummary summarise(Job& job, InputRows rows, const SnapshotSettings& snapshots) {
+  if (!rows.data.edges.timed) return {take_graph(job, rows).counts};
+  const Timeline timeline = plan_timeline(job.comm, rows, snapshots);
+  rows.data.facts.remarks.push_back(describe_timeline(timeline, rows.data.time_format, !snapshots.step));
+  return {take_graph(job, rows).counts, timeline.snapshots};
 }
 
 GraphSummary run_import(Job& job, const GraphFiles& files, const GraphOutput& output) {

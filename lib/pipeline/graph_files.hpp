@@ -6,12 +6,13 @@
 
 #include "graph/generate.hpp"
 #include "pipeline/input.hpp"
+#include "pipeline/time_settings.hpp"
 
 namespace residua {
 
 struct GraphSummary {
   GraphCounts counts;
-  std::uint64_t snapshots = 1;  ///< Distinct times; 1 if the rows have none.
+  std::uint64_t snapshots = 1;  ///< Empty ones included; 1 if the rows have none.
 };
 
 struct GraphOutput {
@@ -30,7 +31,7 @@ void check_output(Job& job, const GraphOutput& output);
 /// The phase "write". The file records whether the rows are directed or bipartite.
 void write_rows(Job& job, InputRows& rows, const GraphOutput& output);
 
-GraphSummary summarise(Job& job, InputRows rows);
+GraphSummary summarise(Job& job, InputRows rows, const SnapshotSettings& snapshots = {});
 
 /// Writes the rows of the files as one graph.
 GraphSummary run_import(Job& job, const GraphFiles& files, const GraphOutput& output);

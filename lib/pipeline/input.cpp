@@ -16,21 +16,8 @@ std::string counted(std::uint64_t count, std::string_view one, std::string_view 
   return fmt::format("{} {}", count, count == 1 ? one : many);
 }
 
-std::string_view name_of(GraphKind kind) {
-  return kind == GraphKind::undirected ? "undirected"
-         : kind == GraphKind::directed ? "directed"
-                                       : "bipartite";
-}
-
-std::string what_was_read(const InputRows& rows, const Graph& graph) {
-  const ReadFacts& facts = rows.data.facts;
+std::vector<std::string> what_was_kept(const Graph& graph) {
   const GraphCounts& counts = graph.counts;
-  std::vector<std::string> how;
-  if (!facts.format.empty()) how.push_back(facts.format);
-  if (!facts.source.empty()) how.push_back(fmt::format("{} to {}", facts.source, facts.target));
-  if (!facts.weight.empty()) how.push_back("weights in " + facts.weight);
-  if (!facts.time.empty()) how.push_back("times in " + facts.time);
-
   std::vector<std::string> clauses = {fmt::format("{}, {} ({}, {})",
                                                   counted(counts.vertices, "vertex", "vertices"),
                                                   counted(counts.edges, "edge", "edges"), name_of(graph.kind),
@@ -39,14 +26,7 @@ std::string what_was_read(const InputRows& rows, const Graph& graph) {
   if (counts.weightless > 0)
     clauses.push_back(counted(counts.weightless, "row", "rows") + " of weight 0 dropped");
   if (counts.repeats > 0) clauses.push_back(counted(counts.repeats, "repeat", "repeats") + " merged");
-  if (rows.data.kind_hint == KindHint::directed && graph.kind == GraphKind::undirected) {
-    clauses.emplace_back("directions ignored without --directed");
-  }
-  if (!facts.unused_columns.empty())
-    clauses.push_back(fmt::format("unused: {}", fmt::join(facts.unused_columns, ", ")));
-  clauses.insert(clauses.end(), facts.remarks.begin(), facts.remarks.end());
-  return fmt::format("read {}{}: {}", rows.origin,
-                     how.empty() ? "" : fmt::format(" ({})", fmt::join(how, "; ")), fmt::join(clauses, "; "));
+  return clauses;
 }
 
 void check_rows(const EdgeList& edges) {
@@ -67,6 +47,31 @@ void check_rows(const EdgeList& edges) {
 }
 
 }  // namespace
+
+std::string_view name_of(GraphKind kind) {
+  return kind == GraphKind::undirected ? "undirected"
+         : kind == GraphKind::directed ? "directed"
+                                       : "bipartite";
+}
+
+void note_input(const Job& job, const InputRows& rows, std::vector<std::string> clauses) {
+  const ReadFacts& facts = rows.data.facts;
+  std::vector<std::string> how;
+  if (!facts.format.empty()) how.push_back(facts.format);
+  if (!facts.source.empty()) how.push_back(fmt::format("{} to {}", facts.source, facts.target));
+  if (!facts.weight.empty()) how.push_back("weights in " + facts.weight);
+  if (!facts.time.empty()) how.push_back("times in " + facts.time);
+
+  if (rows.data.kind_hint == KindHint::directed && rows.kind == GraphKind::undirected) {
+    clauses.emplace_back("directions ignored without --directed");
+  }
+  if (!facts.unused_columns.empty())
+    clauses.push_back(fmt::format("unused: {}", fmt::join(facts.unused_columns, ", ")));
+  clauses.insert(clauses.end(), facts.remarks.begin(), facts.remarks.end());
+  job.progress.note(printable(fmt::format("read {}{}: {}", rows.origin,
+                                          how.empty() ? "" : fmt::format(" ({})", fmt::join(how, "; ")),
+                                          fmt::join(clauses, "; "))));
+}
 
 InputRows load_rows(Job& job, const GraphFiles& files) {
   require_input(!files.paths.empty(), "no graph was given; name a file or a folder");
@@ -92,7 +97,7 @@ Graph take_graph(Job& job, InputRows& rows) {
   job.progress.status("building the graph");
   Graph graph =
       job.timed("prepare", [&] { return build_graph(job.comm, std::move(rows.data.edges), rows.kind); });
-  job.progress.note(printable(what_was_read(rows, graph)));
+  note_input(job, rows, what_was_kept(graph));
   return graph;
 }
 

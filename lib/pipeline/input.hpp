@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "graph/graph.hpp"
@@ -32,6 +33,11 @@ InputRows rows_in_memory(Job& job, EdgeList edges, GraphKind kind = GraphKind::u
 /// Part of the phase "prepare". Takes the edges out of `rows`, which keeps its names and attributes, and
 /// notes what was read and what was left out.
 Graph take_graph(Job& job, InputRows& rows);
+
+std::string_view name_of(GraphKind kind);
+
+/// The one line that says what was read and what was left out. `clauses` say what became of the rows.
+void note_input(const Job& job, const InputRows& rows, std::vector<std::string> clauses);
 
 /// Refuses a graph with no edges, about which an analysis has nothing to say.
 void require_edges(const Graph& graph, const InputRows& rows);

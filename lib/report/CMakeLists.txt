@@ -7,5 +7,6 @@ residua_layer(report
     json.cpp
     results.cpp
     text.cpp
+    time_results.cpp
   USES pipeline
   PRIVATE nlohmann_json)

@@ -8,7 +8,6 @@ namespace residua {
 namespace {
 
 constexpr std::size_t kValuesPerBatch = 1 << 16;
-constexpr std::size_t kSetsInText = 10;
 
 const char* role_of(VertexId id) { return is_target(id) ? "target" : "source"; }
 
@@ -39,6 +38,46 @@ List gather_eigenvector_rows(const Communicator& comm, const EigsResult& result,
   return rows;
 }
 
+ResultTable sets_table(const DetectResult& result, std::size_t count, Formats formats) {
+  ResultTable table{"sets", set_columns(result.kind, result.weighted), formats};
+  for (std::size_t set = 0; set < count; ++set) {
+    table.add_row(set_row(set + 1, result.detection.sets[set], result.members[set]));
+  }
+  return table;
+}
+
+std::string headline(const DetectResult& result, std::size_t shown) {
+  const std::size_t count = result.detection.sets.size();
+  if (!result.detection.detected) {
+    return fmt::format("No set stands out at level {}.{}", result.level,
+                       count > 0 ? " These came nearest:" : "");
+  }
+  if (count == 1) return "1 set stands out:";
+  return fmt::format("{} sets stand out, ranked by evidence per member{}:", count,
+                     shown < count ? fmt::format(". The first {} (--top 0 shows all)", shown) : "");
+}
+
+}  // namespace
+
+std::vector<ResultColumn> set_columns(GraphKind kind, bool weighted) {
+  const bool has_roles = kind != GraphKind::undirected;
+  const Formats weights = weighted ? kEverywhere : 0;
+  const Formats sides = has_roles ? kInText | kInJson : 0;
+  return {{"rank"},
+          {"size"},
+          {"edges"},
+          {"expected_edges", "", kEverywhere, 3},
+          {"weight", "", weights},
+          {"expected_weight", "", weights, 3},
+          {"log_evidence"},
+          {"p_value", "", kEverywhere, 2},
+          {"vertices", "", has_roles ? kInJson : kInText | kInJson},
+          {"sources", "", sides},
+          {"targets", "", sides},
+          {"vertex", "", kInCsv},
+          {"role", "", has_roles ? kInCsv : 0}};
+}
+
 List set_row(std::size_t rank, const AnomalousSet& set, const std::vector<std::string>& names) {
   List members;
   List sources;
@@ -67,44 +106,6 @@ List set_row(std::size_t rank, const AnomalousSet& set, const std::vector<std::s
           names,
           roles};
 }
-
-ResultTable sets_table(const DetectResult& result, std::size_t count, Formats formats) {
-  const bool has_roles = result.kind != GraphKind::undirected;
-  const Formats weights = result.weighted ? kEverywhere : 0;
-  const Formats sides = has_roles ? kInText | kInJson : 0;
-  ResultTable table{"sets",
-                    {{"rank"},
-                     {"size"},
-                     {"edges"},
-                     {"expected_edges", "", kEverywhere, 3},
-                     {"weight", "", weights},
-                     {"expected_weight", "", weights, 3},
-                     {"log_evidence"},
-                     {"p_value", "", kEverywhere, 2},
-                     {"vertices", "", has_roles ? kInJson : kInText | kInJson},
-                     {"sources", "", sides},
-                     {"targets", "", sides},
-                     {"vertex", "", kInCsv},
-                     {"role", "", has_roles ? kInCsv : 0}},
-                    formats};
-  for (std::size_t set = 0; set < count; ++set) {
-    table.add_row(set_row(set + 1, result.detection.sets[set], result.members[set]));
-  }
-  return table;
-}
-
-std::string headline(const DetectResult& result, std::size_t shown) {
-  const std::size_t count = result.detection.sets.size();
-  if (!result.detection.detected) {
-    return fmt::format("No set stands out at level {}.{}", result.level,
-                       count > 0 ? " These came nearest:" : "");
-  }
-  if (count == 1) return "1 set stands out:";
-  return fmt::format("{} sets stand out, ranked by evidence per member{}:", count,
-                     shown < count ? fmt::format(". The first {} (--top 0 shows all)", shown) : "");
-}
-
-}  // namespace
 
 Document describe_graph(const GraphSummary& summary) {
   Document document;

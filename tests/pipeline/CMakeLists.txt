@@ -1,4 +1,5 @@
 residua_test(pipeline
   SOURCES
     pipeline_test.cpp
+    time_test.cpp
   LINK residua_pipeline)

@@ -31,7 +31,7 @@ TEST(Pipeline, BadRowsOnOneRankStopAll) {
   EXPECT_THROW(run_detect(job, rows_in_memory(job, {})), SharedError);
 }
 
-TEST(Pipeline, SnapshotsAreDistinctTimes) {
+TEST(Pipeline, WholeTimesAreASnapshotEach) {
   EdgeList edges = deal(path(31));
   edges.timed = true;
   for (const VertexId source : edges.source) edges.time.push_back(static_cast<double>(source % 7));

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "pipeline/detect.hpp"
+#include "pipeline/eigs.hpp"
+#include "pipeline/time_loop.hpp"
+
+namespace residua {
+
+struct DetectSeries {
+  TimeSeries series;
+  double level = 0;
+  double p_value = 1;  ///< Of the whole series: the smallest of any step, times the steps that have edges.
+};
+
+/// At each step, the vertex sets that the model cannot explain and that are news against their own past.
+DetectSeries run_detect_in_time(Job& job, InputRows rows, const DetectSettings& settings = {},
+                                const TimeSettings& time = {});
+
+struct EigsSeries {
+  TimeSeries series;
+  EigsResult last;  ///< The last step that has edges, with its vectors. It has converged if every step has.
+};
+
+/// At each step, the largest eigenpairs of the filtered residual.
+EigsSeries run_eigs_in_time(Job& job, InputRows rows, const EigsSettings& settings = {},
+                            const TimeSettings& time = {});
+
+}  // namespace residua

@@ -1,0 +1,91 @@
+#include "pipeline/time_settings.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "core/error.hpp"
+
+namespace residua {
+namespace {
+
+/// Seconds since 1970 reach this in the year 5138, and milliseconds did in 1973.
+constexpr double kLargestSeconds = 1e11;
+
+/// Collective.
+double parse_origin(const Communicator& comm, const std::string& text, const TimeFormat& format) {
+  return agree(comm, [&] {
+    try {
+      return format.parse(text);
+    } catch (const InputError& error) {
+      throw InputError(std::string("--origin: ") + error.what());
+    }
+  });
+}
+
+/// Collective.
+TimeGrid new_grid(const Communicator& comm, const InputRows& rows, const SnapshotSettings& settings,
+                  TimeRange range) {
+  const TimeFormat& format = rows.data.time_format;
+  TimeGrid grid;
+  grid.step =
+      settings.step ? *settings.step : default_step(comm, rows.data.edges.time, range, format.dates());
+  grid.origin = settings.origin.empty() ? range.earliest : parse_origin(comm, settings.origin, format);
+  const double largest = std::max({std::abs(range.earliest), std::abs(range.latest), std::abs(grid.origin)});
+  require_input(
+      grid.step.unit == TimeSpan::Unit::column || format.dates() || largest < kLargestSeconds,
+      fmt::format("{}: a time of {} is too large to be seconds, as --step {} needs; give the step as a "
+                  "number in the column's own unit, such as 86400000 for a day in milliseconds",
+                  rows.origin, format.spell(largest), grid.step.spell()));
+  if (settings.origin.empty()) grid.origin = default_origin(range.earliest, grid.step, format.dates());
+  grid.first = grid.snapshot_of(range.earliest);
+  return grid;
+}
+
+/// Collective.
+void require_same_grid(const Communicator& comm, const InputRows& rows, const SnapshotSettings& settings,
+                       const TimeGrid& saved) {
+  const TimeFormat& format = rows.data.time_format;
+  require_input(
+      (!settings.step || *settings.step == saved.step) &&
+          (settings.origin.empty() || parse_origin(comm, settings.origin, format) == saved.origin),
+      fmt::format("--state: the saved run has --step {} and --origin {}; give those, or name a new file",
+                  saved.step.spell(), format.spell(saved.origin)));
+}
+
+}  // namespace
+
+Timeline plan_timeline(const Communicator& comm, const InputRows& rows, const SnapshotSettings& settings,
+                       const std::optional<TimeGrid>& earlier) {
+  require_input(rows.data.edges.timed,
+                rows.origin + ": the rows have no times; name their column with --time");
+  const TimeFormat& format = rows.data.time_format;
+  const TimeRange range = time_range(comm, rows.data.edges.time);
+  if (earlier) require_same_grid(comm, rows, settings, *earlier);
+  if (range.earliest > range.latest) return {earlier.value_or(TimeGrid()), 0};
+
+  const TimeGrid grid = earlier ? *earlier : new_grid(comm, rows, settings, range);
+  require_input(
+      !(grid.snapshot_of(range.earliest) < 0),
+      fmt::format("{}: a row at {} is older than the saved run; to take it in, start a new --state file",
+                  rows.origin, format.spell(range.earliest)));
+  const double count = grid.snapshot_of(range.latest) + 1;
+  require_input(
+      count <= kMostSnapshots,
+      fmt::format("{}: the times run from {} to {}, which is more than {} snapshots of {}; widen --step, "
+                  "or look for a stray time",
+                  rows.origin, format.spell(earlier ? grid.start_of(0) : range.earliest),
+                  format.spell(range.latest), kMostSnapshots, grid.step.spell()));
+  return {grid, static_cast<std::uint32_t>(count)};
+}
+
+std::string describe_timeline(const Timeline& timeline, const TimeFormat& format, bool chosen) {
+  const TimeSpan step = timeline.grid.step;
+  return fmt::format(
+      "{} snapshot{} of {} from {}{}{}", timeline.snapshots, timeline.snapshots == 1 ? "" : "s", step.spell(),
+      format.spell(timeline.grid.start_of(0)),
+      step.unit == TimeSpan::Unit::column || format.dates() ? "" : ", taking times as Unix seconds",
+      chosen ? " (--step sets another width)" : "");
+}
+
+}  // namespace residua

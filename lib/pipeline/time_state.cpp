@@ -1,0 +1,170 @@
+#include "pipeline/time_state.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/error.hpp"
+#include "core/exchange.hpp"
+#include "graph/id_index.hpp"
+#include "io/store.hpp"
+#include "pipeline/word_archive.hpp"
+
+namespace residua {
+namespace {
+
+constexpr std::string_view kContent = "time steps";
+
+/// Raise it with any change to what is stored, or to how a stored step would have been computed.
+constexpr std::uint64_t kFormatVersion = 1;
+
+/// The part of a state that every rank holds. `Archive` writes it or reads it.
+template <class Archive, class State>
+void transfer_steps(Archive& archive, State& state) {
+  archive(state.grid->origin, state.grid->step.length, state.grid->step.unit, state.grid->first,
+          state.latest);
+  archive.each(state.steps, [&](auto& step) {
+    archive(step.rows.rows, step.rows.hash, step.vertices, step.edges, step.seconds, step.products,
+            step.p_value, step.eigenvalues, step.residuals, step.converged);
+    archive.each(step.sets, [&](auto& tracked) {
+      auto& set = tracked.set;
+      archive(set.vertices, set.p_value, set.log_evidence, set.edges, set.expected_edges, set.weight,
+              set.expected_weight, tracked.members, tracked.standing.edges, tracked.standing.usual_edges,
+              tracked.standing.fading, tracked.id, tracked.first_step);
+    });
+  });
+}
+
+std::string snapshot_group(std::uint32_t index) { return fmt::format("snapshots/{}/", index); }
+
+/// Collective. The names that a later input may no longer mention.
+void save_names(const Communicator& comm, const TimeState& state, const VertexNames& names,
+                StoreWriter& store) {
+  Buffer<VertexId> named;
+  const auto add = [&](Span<const VertexId> ids) {
+    for (const VertexId id : ids) {
+      if (is_named(id)) named.push_back(without_role(id));
+    }
+    named = IdIndex({named}).distinct();
+  };
+  for (const Snapshot& snapshot : state.window.held()) add(snapshot.graph.owned_ids());
+  add(state.start.vertices);
+  store.write_array<VertexId>("names/id", named);
+  store.write_strings("names/name", names.spell_packed(comm, named));
+}
+
+/// Collective.
+void load_names(const Communicator& comm, const StoreReader& store, const std::string& path,
+                VertexNames& names) {
+  const Buffer<VertexId> saved = store.read_array<VertexId>("names/id");
+  const bool same = names.add(comm, store.read_strings("names/name")) == saved;
+  require_input(!comm.any(!same),
+                path + ": two vertex names share a hash; run all the rows with a new --state file");
+}
+
+/// Collective. Sends the saved rows to their vertices' homes.
+template <class Scalar>
+WarmStart load_start(const Communicator& comm, const StoreReader& store, std::size_t width) {
+  const Buffer<VertexId> saved = store.read_array<VertexId>("start/vertex");
+  const Router router(comm, saved.size(),
+                      [&](std::size_t row) { return home_rank(saved[row], comm.size()); });
+  const Buffer<VertexId> ids = router.send(saved);
+  const Buffer<Scalar> values = router.send(store.read_array<Scalar>("start/vectors"), width);
+  Buffer<LocalId> order(ids.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(), [&](LocalId a, LocalId b) { return ids[a] < ids[b]; });
+  Buffer<VertexId> vertices(ids.size());
+  Panel<Scalar> panel(ids.size(), width);
+  for (std::size_t row = 0; row < order.size(); ++row) {
+    vertices[row] = ids[order[row]];
+    std::copy_n(&values[order[row] * width], width, panel.row(row));
+  }
+  return {std::move(vertices), std::move(panel)};
+}
+
+/// Collective.
+Graph load_snapshot(const Communicator& comm, const StoreReader& store, std::uint32_t index, GraphKind kind) {
+  const std::string group = snapshot_group(index);
+  EdgeList edges;
+  edges.source = store.read_array<VertexId>(group + "source");
+  edges.target = store.read_array<VertexId>(group + "target");
+  edges.weighted = store.has(group + "weight");
+  if (edges.weighted) edges.weight = store.read_array<double>(group + "weight");
+  return build_graph(comm, std::move(edges), kind);
+}
+
+void require_same_recipe(const std::vector<std::string>& saved, const std::vector<std::string>& given,
+                         const std::string& path) {
+  const auto [old, now] = std::mismatch(saved.begin(), saved.end(), given.begin(), given.end());
+  if (old == saved.end() && now == given.end()) return;
+  throw SharedError(
+      ExitCode::bad_input,
+      fmt::format("{}: the saved run has \"{}\" where this one has \"{}\"; give the same settings, or "
+                  "name a new --state file",
+                  path, old == saved.end() ? "" : *old, now == given.end() ? "" : *now));
+}
+
+}  // namespace
+
+void save_state(const Communicator& comm, const std::string& path, const TimeState& state,
+                const VertexNames& names) {
+  StoreWriter store(comm, path, kContent);
+  std::vector<std::uint32_t> held;
+  for (const Snapshot& snapshot : state.window.held()) {
+    const std::string group = snapshot_group(held.emplace_back(snapshot.index));
+    const EdgeList edges = rows_of(snapshot.graph);
+    store.write_array<VertexId>(group + "source", edges.source);
+    store.write_array<VertexId>(group + "target", edges.target);
+    if (edges.weighted) store.write_array<double>(group + "weight", edges.weight);
+  }
+  save_names(comm, state, names, store);
+  const std::size_t width = state.start.width();
+  if (width > 0) {
+    store.write_array<VertexId>("start/vertex", state.start.vertices);
+    std::visit(
+        [&](const auto& panel) {
+          store.write_array("start/vectors", Span(panel.values.data(), panel.values.size()), width);
+        },
+        state.start.vectors);
+  }
+  WordWriter archive;
+  if (comm.is_root()) {
+    archive(kFormatVersion, state.recipe, held, width,
+            std::holds_alternative<Panel<float>>(state.start.vectors));
+    transfer_steps(archive, state);
+  }
+  store.write_array<std::uint64_t>("steps", archive.words());
+  store.commit();
+}
+
+void load_state(const Communicator& comm, const std::string& path, GraphKind kind, TimeState& state,
+                VertexNames& names) {
+  const StoreReader store(comm, path);
+  require_input(store.content() == kContent, path + ": this is not a saved run; give --state another name");
+  WordReader archive(comm.gather_all(store.read_array<std::uint64_t>("steps")), path);
+  std::uint64_t version = 0;
+  archive(version);
+  require_input(
+      version == kFormatVersion,
+      fmt::format("{}: the run was saved in format {}, and this program reads {}; name a new --state file",
+                  path, version, kFormatVersion));
+  std::vector<std::string> recipe;
+  std::vector<std::uint32_t> held;
+  std::size_t width = 0;
+  bool single = false;
+  archive(recipe, held, width, single);
+  require_same_recipe(recipe, state.recipe, path);
+  state.grid.emplace();
+  transfer_steps(archive, state);
+
+  load_names(comm, store, path, names);
+  for (const std::uint32_t index : held) {
+    state.window.advance_to(index);
+    state.window.set_newest(load_snapshot(comm, store, index, kind));
+  }
+  if (width > 0)
+    state.start = single ? load_start<float>(comm, store, width) : load_start<double>(comm, store, width);
+}
+
+}  // namespace residua

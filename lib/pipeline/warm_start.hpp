@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+
+#include "graph/graph.hpp"
+#include "linalg/eigensolver.hpp"
+#include "pipeline/job.hpp"
+
+namespace residua {
+
+/// Eigenvectors that outlive their graph, to start the solve of the next.
+struct WarmStart {
+  Buffer<VertexId> vertices;  ///< Of this rank's rows: those whose home it is, ascending, with their roles.
+  Vectors vectors;
+
+  /// Collective. Lays the graph out and solves from these vectors, in which a new vertex starts at 0.
+  Eigenpairs solve(Job& job, const Graph& graph, const OperatorTerms& terms, EigenOptions options);
+
+  [[nodiscard]] std::size_t width() const {
+    return std::visit([](const auto& panel) { return panel.width; }, vectors);
+  }
+};
+
+}  // namespace residua
