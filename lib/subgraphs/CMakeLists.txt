@@ -12,6 +12,7 @@ residua_layer(subgraphs
     null_model.cpp
     patch.cpp
     probe.cpp
+    search_rounds.cpp
     searched_graph.cpp
     set_totals.cpp
     spectral_pools.cpp

@@ -7,6 +7,7 @@
 #include "subgraphs/follow_leads.hpp"
 #include "subgraphs/heavy_edges.hpp"
 #include "subgraphs/probe.hpp"
+#include "subgraphs/search_rounds.hpp"
 #include "subgraphs/searched_graph.hpp"
 #include "subgraphs/set_totals.hpp"
 #include "subgraphs/spectral_pools.hpp"
@@ -58,7 +59,7 @@ std::vector<Candidate> find_candidates(const SearchedGraph& searched, const Eige
     pools = spectral_pools(graph, vectors, norms, options.max_size);
     probed = vertices_to_probe(graph, searched.merged_degree(), norms, hub);
   }
-  findings.add(search_pools(graph.comm, space, pools, options.max_size));
+  search_pools(graph.comm, space, pools, options.max_size, findings);
 
   Neighbourhoods merged_rows(graph, {searched.merged_degree(), {}, {}, hub, true});
   Prober prober(model, graph.kind == GraphKind::directed ? merged_rows : rows, hub);

@@ -33,6 +33,7 @@ void Evidence::add(Member member) {
   for (const Patch::Edge& edge : patch_.edges(member)) {
     if (!inside_[edge.to]) continue;
     edges_ += edge.count;
+    heights_ += edge.height;
     surprise_ += edge.surprise;
     const double block = patch_.block_edges()[edge.block];
     for (std::uint32_t copy = 0; copy < edge.count; ++copy) {
@@ -53,11 +54,19 @@ double Evidence::pattern() const {
   double total = surprise_ - edges * kLogMisfit - log_choose(pairs, edges_) - log_count(pairs);
   // Edges that the degrees all but force, as in a graph that is one clique, gain nothing from depletion.
   if (space_.model.given_degrees()) total += depletion_ * (1 - std::exp(-surprise_ / edges));
-  if (space_.levels > 0) {
-    total +=
-        (edges * patch_.level() - 1) * log_count(2) - (patch_.level() > 0 ? log_count(space_.levels) : 0);
-  }
-  return total;
+  return space_.levels > 0 ? total + weight_evidence() : total;
+}
+
+// Reaching the patch's level takes that many heads in a row from each edge, and its height is further heads
+// before a tail. The heights count as tosses of a coin of unknown bias, if that helps.
+double Evidence::weight_evidence() const {
+  const double head = log_count(2);
+  const std::uint64_t tosses = edges_ + heights_;
+  const double bias = heights_ <= edges_ ? 0
+                                         : static_cast<double>(tosses) * head - log_count(tosses + 1) -
+                                               log_choose(tosses, edges_);
+  const double choices = 2 * head + (patch_.level() > 0 ? log_count(space_.levels) : 0);
+  return static_cast<double>(edges_ * patch_.level()) * head + std::max(0.0, bias) - choices;
 }
 
 // A neighbour's scratch holds its edges into the set, and its part of `sharing_`.

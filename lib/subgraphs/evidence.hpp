@@ -25,6 +25,8 @@ class Evidence {
   /// Whether the set has an edge and the shape of a subgraph. Only then does it have evidence.
   [[nodiscard]] bool admitted() const { return edges_ > 0 && space_.model.admits(shape_); }
 
+  [[nodiscard]] std::uint64_t edges() const { return edges_; }
+
   /// The log evidence if the set were known in advance and shared no neighbours.
   [[nodiscard]] double pattern() const;
 
@@ -36,6 +38,7 @@ class Evidence {
   double leak();
 
  private:
+  [[nodiscard]] double weight_evidence() const;
   void count_shared_neighbours(Slot member);
   [[nodiscard]] double expected_sharing() const;
 
@@ -47,6 +50,7 @@ class Evidence {
   std::vector<std::uint32_t> block_edges_;  ///< Inside, by block.
   SetShape shape_;
   std::uint64_t edges_ = 0;
+  std::uint64_t heights_ = 0;
   double surprise_ = 0;
   double depletion_ = 0;
   std::size_t counted_ = 0;  ///< The members whose neighbours are in `sharing_`.

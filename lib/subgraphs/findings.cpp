@@ -10,20 +10,31 @@ namespace {
 /// Merits closer than this differ by rounding, and are ordered by their vertices.
 constexpr double kResolution = 1e-6;
 
+/// Each role alone accounts for all of a set's edges, so a set is only as strong as the members of its larger
+/// role.
+double standing(const Candidate& set) {
+  const auto targets =
+      static_cast<std::size_t>(std::count_if(set.vertices.begin(), set.vertices.end(), is_target));
+  return merit(set.log_evidence, std::max(targets, set.vertices.size() - targets));
+}
+
 void sort_by_merit(std::vector<Candidate>& candidates) {
-  const auto key = [](const Candidate& set) {
-    return std::tuple<double, const std::vector<VertexId>&>(
-        -std::round(merit(set.log_evidence, set.vertices.size()) / kResolution), set.vertices);
-  };
-  std::sort(candidates.begin(), candidates.end(),
-            [&](const Candidate& a, const Candidate& b) { return key(a) < key(b); });
+  std::vector<std::pair<double, Candidate>> keyed;
+  for (Candidate& set : candidates)
+    keyed.emplace_back(std::round(standing(set) / kResolution), std::move(set));
+  std::sort(keyed.begin(), keyed.end(), [](const auto& a, const auto& b) {
+    return std::tie(b.first, a.second.vertices) < std::tie(a.first, b.second.vertices);
+  });
+  for (std::size_t index = 0; index < keyed.size(); ++index)
+    candidates[index] = std::move(keyed[index].second);
 }
 
 }  // namespace
 
-void Findings::Cover::add(const std::vector<VertexId>& vertices) {
-  for (const VertexId vertex : vertices) sets_of[vertex].push_back(sizes.size());
-  sizes.push_back(vertices.size());
+void Findings::Cover::add(const Candidate& set) {
+  for (const VertexId vertex : set.vertices) sets_of[vertex].push_back(sizes.size());
+  sizes.push_back(set.vertices.size());
+  merits.push_back(merit(set.log_evidence, set.vertices.size()));
 }
 
 const std::vector<std::size_t>& Findings::Cover::operator[](VertexId vertex) const {
@@ -34,13 +45,13 @@ const std::vector<std::size_t>& Findings::Cover::operator[](VertexId vertex) con
 
 // A set that takes a member or two from each of many others is new. So only the sets with which it shares a
 // quarter of its members, or half of theirs, count against it.
-bool Findings::Cover::repeats(const std::vector<VertexId>& vertices) const {
-  std::unordered_map<std::size_t, std::size_t> shared;
+bool Findings::Cover::repeats(const std::vector<VertexId>& vertices, double least_merit) const {
+  std::vector<std::size_t> shared(sizes.size());
   for (const VertexId vertex : vertices) {
     for (const std::size_t set : (*this)[vertex]) ++shared[set];
   }
   const auto is_close = [&](std::size_t set) {
-    return 4 * shared[set] >= vertices.size() || 2 * shared[set] > sizes[set];
+    return merits[set] >= least_merit && (4 * shared[set] >= vertices.size() || 2 * shared[set] > sizes[set]);
   };
   const auto repeated = std::count_if(vertices.begin(), vertices.end(), [&](VertexId vertex) {
     return std::any_of((*this)[vertex].begin(), (*this)[vertex].end(), is_close);
@@ -54,7 +65,7 @@ std::size_t Findings::add(std::vector<Candidate> candidates) {
   for (Candidate& candidate : candidates) {
     if (candidate.log_evidence > kLogNotable) {
       fresh += notable_.repeats(candidate.vertices) ? 0 : 1;
-      notable_.add(candidate.vertices);
+      notable_.add(candidate);
     }
     candidates_.push_back(std::move(candidate));
   }
@@ -78,7 +89,7 @@ std::vector<Candidate> Findings::ranked() const {
   Cover cover;
   for (Candidate& candidate : all) {
     if (cover.repeats(candidate.vertices)) continue;
-    cover.add(candidate.vertices);
+    cover.add(candidate);
     kept.push_back(std::move(candidate));
   }
   return kept;

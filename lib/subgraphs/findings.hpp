@@ -1,11 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
 #include <unordered_map>
 #include <vector>
 
-#include "subgraphs/lead.hpp"
-#include "subgraphs/local_search.hpp"
+#include "graph/graph.hpp"
+#include "subgraphs/candidate.hpp"
 
 namespace residua {
 
@@ -20,6 +21,11 @@ class Findings {
   /// Whether a notable set holds the lead's vertex and its partner.
   [[nodiscard]] bool explains(const Lead& lead) const;
 
+  /// Whether the vertices mostly repeat notable sets of at least this merit.
+  [[nodiscard]] bool outdoes(const std::vector<VertexId>& vertices, double merit) const {
+    return notable_.repeats(vertices, merit);
+  }
+
   /// By merit, without those that mostly repeat better ones.
   [[nodiscard]] std::vector<Candidate> ranked() const;
 
@@ -28,10 +34,12 @@ class Findings {
   struct Cover {
     std::unordered_map<VertexId, std::vector<std::size_t>> sets_of;
     std::vector<std::size_t> sizes;
+    std::vector<double> merits;
 
-    void add(const std::vector<VertexId>& vertices);
+    void add(const Candidate& set);
     [[nodiscard]] const std::vector<std::size_t>& operator[](VertexId vertex) const;
-    [[nodiscard]] bool repeats(const std::vector<VertexId>& vertices) const;
+    [[nodiscard]] bool repeats(const std::vector<VertexId>& vertices,
+                               double least_merit = -std::numeric_limits<double>::infinity()) const;
   };
 
   GraphKind kind_;

@@ -4,6 +4,7 @@
 #include <tuple>
 #include <unordered_set>
 
+#include "subgraphs/search_rounds.hpp"
 #include "subgraphs/shortlist.hpp"
 
 namespace residua {
@@ -11,7 +12,10 @@ namespace {
 
 constexpr std::size_t kMostLeads = std::size_t{1} << 15;
 constexpr std::size_t kFirstWave = 24;
-constexpr std::size_t kMostSearches = 1512;
+constexpr std::size_t kLargestWave = 192;
+
+/// The work that searches may do: this much, and more in proportion to the graph.
+constexpr double kWork = 1 << 23;
 
 /// Collective. Best first, on every rank.
 std::vector<Lead> best_leads(const Communicator& comm, const std::vector<Lead>& leads) {
@@ -48,12 +52,15 @@ std::vector<Lead> take_wave(std::vector<Lead>& waiting, std::size_t size, const 
 void follow_leads(const Communicator& comm, SearchSpace& space, const std::vector<Lead>& leads,
                   const std::function<Pool(VertexId)>& pool_of, std::size_t max_size, Findings& findings) {
   std::vector<Lead> waiting = best_leads(comm, leads);
-  for (std::size_t size = kFirstWave, searched = 0; searched < kMostSearches; searched += size, size *= 2) {
+  const std::uint64_t start = comm.sum(space.work);
+  const double budget = kWork + space.model.stubs() / 8;
+  for (std::size_t size = kFirstWave; static_cast<double>(comm.sum(space.work) - start) < budget;
+       size = std::min(2 * size, kLargestWave)) {
     std::vector<Pool> pools;
     for (const Lead& lead : take_wave(waiting, size, findings)) {
       if (home_rank(lead.vertex, comm.size()) == comm.rank()) pools.push_back(pool_of(lead.vertex));
     }
-    if (findings.add(search_pools(comm, space, pools, max_size)) == 0) return;
+    if (search_pools(comm, space, pools, max_size, findings) == 0) return;
   }
 }
 

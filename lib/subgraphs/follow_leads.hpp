@@ -3,8 +3,8 @@
 #include <functional>
 #include <vector>
 
-#include "core/progress.hpp"
 #include "subgraphs/findings.hpp"
+#include "subgraphs/patch.hpp"
 
 namespace residua {
 

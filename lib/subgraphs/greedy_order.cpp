@@ -12,6 +12,9 @@
 namespace residua {
 namespace {
 
+/// What a level of height is worth among edges that are heavy by about three levels.
+constexpr double kHeightWorth = 0.4;
+
 /// The cost of naming a set's edges, to first order in one more edge and one more pair.
 struct Prices {
   Prices(std::uint64_t pairs, std::uint64_t edges, std::uint32_t level) {
@@ -41,7 +44,7 @@ class Tally {
     for (const Patch::Edge& edge : patch_.edges(member)) {
       Standing& other = standings_[edge.to];
       other.ties += static_cast<std::uint32_t>(sign) * edge.count;
-      other.surprise += sign * edge.surprise;
+      other.surprise += sign * (edge.surprise + edge.height * kHeightWorth);
       other.gain =
           other.surprise + (model_.given_degrees() ? depletion(patch_[edge.to].degree, other.ties) : 0);
     }
@@ -132,25 +135,27 @@ Order grow(const NullModel& model, const Patch& patch, Order members, std::size_
   return members;
 }
 
-std::vector<Order> components(const Patch& patch, const Order& members) {
-  std::vector<bool> unseen = membership(patch, members);
-  std::vector<Order> parts;
-  for (const Member start : members) {
-    Order part;
-    const auto visit = [&](Member member) {
-      if (member == Patch::kNobody || !unseen[member]) return;
-      unseen[member] = false;
-      part.push_back(member);
-    };
-    visit(start);
-    for (std::size_t next = 0; next != part.size();) {
-      const Member member = part[next++];
-      visit(patch[member].twin);
-      for (const Patch::Edge& edge : patch.edges(member)) visit(edge.to);
-    }
-    if (!part.empty()) parts.push_back(std::move(part));
+std::size_t weakest_cut(const Patch& patch, const Order& order) {
+  const std::vector<bool> inside = membership(patch, order);
+  double volume = 0;
+  for (const Member member : order) {
+    for (const Patch::Edge& edge : patch.edges(member)) volume += inside[edge.to] ? edge.count : 0;
   }
-  return parts;
+  std::vector<bool> before(patch.size());
+  double volume_before = 0;
+  double crossing = 0;
+  std::pair<double, std::size_t> weakest(std::numeric_limits<double>::infinity(), 0);
+  for (std::size_t cut = 1; cut + 3 <= order.size(); ++cut) {
+    for (const Patch::Edge& edge : patch.edges(order[cut - 1])) {
+      if (!inside[edge.to]) continue;
+      volume_before += edge.count;
+      crossing += (before[edge.to] ? -1.0 : 1.0) * edge.count;
+    }
+    before[order[cut - 1]] = true;
+    if (cut >= 3)
+      weakest = std::min(weakest, {(crossing + 1) / (volume_before * (volume - volume_before) + 1), cut});
+  }
+  return weakest.second;
 }
 
 // A neighbour's scratch holds its edges into the set, and the log degrees of their ends there.

@@ -17,8 +17,9 @@ Order peel(const NullModel& model, const Patch& patch, Order members);
 /// Extends `members` to at most `size`, each time with the neighbour that adds the most evidence.
 Order grow(const NullModel& model, const Patch& patch, Order members, std::size_t size);
 
-/// The connected parts of the subgraph on `members`. The two roles of a vertex count as joined.
-std::vector<Order> components(const Patch& patch, const Order& members);
+/// Where to cut an order in two so that the fewest edges cross for the sides' volumes, with at least three
+/// members on each side; 0 if it is too short.
+std::size_t weakest_cut(const Patch& patch, const Order& order);
 
 /// The vertices outside `members` that promise the most evidence, at most `count` and best first, judged by
 /// their degrees alone since their rows may not be here yet. Only edges of `level` or more count.

@@ -32,8 +32,8 @@ Pool heaviest_neighbours(const Graph& graph, LocalId vertex, std::uint32_t level
   }
   std::sort(heavy.begin(), heavy.end());
   heavy.resize(std::min(heavy.size(), kPoolNeighbours));
-  Pool pool = {graph.ids[vertex]};
-  for (const auto& neighbour : heavy) pool.push_back(neighbour.second);
+  Pool pool{{graph.ids[vertex]}, 2};
+  for (const auto& neighbour : heavy) pool.vertices.push_back(neighbour.second);
   return pool;
 }
 
@@ -58,7 +58,7 @@ std::vector<Lead> heavy_leads(const Graph& graph) {
   for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) {
     const Excess excess = excess_at(graph, vertex, counts);
     if (excess.level == 0) continue;
-    const Pool pool = heaviest_neighbours(graph, vertex, excess.level);
+    const std::vector<VertexId> pool = heaviest_neighbours(graph, vertex, excess.level).vertices;
     leads.push_back({pool[0], pool[1], *std::min_element(pool.begin(), pool.end()),
                      static_cast<float>(excess.log_ratio)});
   }

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "subgraphs/lead.hpp"
-#include "subgraphs/local_search.hpp"
+#include "graph/graph.hpp"
+#include "subgraphs/candidate.hpp"
 
 namespace residua {
 

@@ -1,20 +1,25 @@
 #include "subgraphs/local_search.hpp"
 
 #include <algorithm>
-#include <limits>
+#include <cmath>
 #include <numeric>
 
 #include "subgraphs/evidence.hpp"
-#include "subgraphs/greedy_order.hpp"
 
 namespace residua {
 namespace {
 
 constexpr std::size_t kFirstPool = 128;
 constexpr int kBoldRounds = 3;
-constexpr int kMostRounds = 16;
+constexpr int kCarefulRounds = 12;
+constexpr int kCompletingRounds = 3;
 constexpr double kNothing = -std::numeric_limits<double>::infinity();
 constexpr double kRounding = 1e-9;
+
+/// A round that gains less than this share of the merit is the last of its phase.
+constexpr double kProgress = 0.01;
+
+bool has_progressed(double before, double after) { return after - kProgress * std::abs(after) > before; }
 
 Order first_members(std::size_t count) {
   Order order(count);
@@ -22,192 +27,206 @@ Order first_members(std::size_t count) {
   return order;
 }
 
-/// One pool's search, as a machine that stops whenever it needs rows.
-///
-/// Part of an anomalous set scores badly, for the rest of it counts as a leak. So the search first follows
-/// the set with the best bound, which ignores leaks, and only then the set with the best evidence.
-class Search {
- public:
-  Search(SearchSpace& space, const Pool& seed, bool by_weight, std::size_t max_size)
-      : space_(space), seed_(seed), by_weight_(by_weight), max_size_(max_size) {
-    take_from_seed(kFirstPool);
-  }
+Order part_of(const Order& order, std::size_t first, std::size_t last) {
+  return {order.data() + first, order.data() + last};
+}
 
-  /// The rows that the next step needs; none once the search has ended.
-  [[nodiscard]] const std::vector<Slot>& pool() const { return pool_; }
-  [[nodiscard]] const std::vector<Slot>& members() const { return best_.members; }
-  [[nodiscard]] double log_evidence() const { return best_.log_evidence; }
-
-  void step() {
-    const Patch patch(space_, pool_, by_weight_);
-    best_.improved = boldest_.improved = false;
-    if (start_size_ > 0) {
-      climb(patch);
-    } else if (!open(patch)) {
-      return;
-    }
-    ++rounds_;
-    if (boldest_.improved && rounds_ <= kBoldRounds) return surround(boldest_);
-    const bool is_at_best = start_size_ == best_.members.size() &&
-                            std::equal(best_.members.begin(), best_.members.end(), pool_.begin());
-    if (!best_.members.empty() && !is_at_best && rounds_ < kMostRounds) return surround(best_);
-    if (is_at_best && best_.merit > 0) complete(patch);
-    pool_.clear();
-  }
-
- private:
-  struct Record {
-    std::vector<Slot> members;
-    double merit = kNothing;
-    double log_evidence = kNothing;
-    std::uint32_t level = 0;
-    bool improved = false;
-
-    /// Whether a set beats the record, which then lacks only its members.
-    bool offer(double evidence, std::size_t size) {
-      if (residua::merit(evidence, size) <= merit + kRounding) return false;
-      merit = residua::merit(evidence, size);
-      log_evidence = evidence;
-      return improved = true;
-    }
-    void take(const Patch& patch, const Order& order, std::size_t size) {
-      members.resize(size);
-      for (std::size_t index = 0; index < size; ++index) members[index] = patch[order[index]].slot;
-      level = patch.level();
-    }
-  };
-
-  void take_from_seed(std::size_t size) {
-    while (pool_.size() < std::min(size, seed_.size()))
-      pool_.push_back(space_.rows.slot(seed_[pool_.size()]));
-  }
-
-  /// Scores every prefix, and says whether the second half added more to the pattern than the first held.
-  bool consider(const Patch& patch, const Order& order, bool split = true) {
-    std::size_t best_size = 0;
-    std::size_t boldest_size = 0;
-    double half_pattern = 0;
-    bool is_gaining = false;
-    const Record before = best_;
-    {
-      Evidence evidence(space_, patch);
-      for (std::size_t size = 1; size <= std::min(order.size(), max_size_); ++size) {
-        evidence.add(order[size - 1]);
-        if (!evidence.admitted()) continue;
-        if (size == order.size() / 2) half_pattern = std::max(0.0, evidence.pattern());
-        if (size == order.size()) is_gaining = evidence.pattern() > 2 * half_pattern;
-        const double bound = evidence.bound();
-        if (boldest_.offer(bound, size)) boldest_size = size;
-        if (merit(bound, size) > best_.merit && best_.offer(bound - evidence.leak(), size)) best_size = size;
-      }
-    }
-    if (boldest_size > 0) boldest_.take(patch, order, boldest_size);
-    if (best_size == 0) return is_gaining;
-    best_.take(patch, order, best_size);
-    const std::vector<Order> parts =
-        components(patch, {order.begin(), order.begin() + static_cast<std::ptrdiff_t>(best_size)});
-    if (split && parts.size() > 1) {
-      best_ = before;
-      for (const Order& part : parts) consider(patch, part, false);
-    }
-    return is_gaining;
-  }
-
-  /// Says whether the pool was enough; if not, it has doubled.
-  bool open(const Patch& patch) {
-    const Order all = first_members(patch.size());
-    if (consider(patch, all) && pool_.size() < std::min(seed_.size(), max_size_)) {
-      take_from_seed(2 * pool_.size());
-      return false;
-    }
-    consider(patch, peel(space_.model, patch, all));
-    return true;
-  }
-
-  [[nodiscard]] std::size_t reach() const { return start_size_ + start_size_ / 2 + 8; }
-
-  void climb(const Patch& patch) {
-    const Order grown = grow(space_.model, patch, first_members(start_size_), reach());
-    consider(patch, grown);
-    consider(patch, peel(space_.model, patch, grown));
-  }
-
-  void surround(const Record& record) {
-    pool_ = record.members;
-    start_size_ = pool_.size();
-    const std::vector<Slot> next = frontier(space_, pool_, record.level, start_size_ + 16);
-    pool_.insert(pool_.end(), next.begin(), next.end());
-  }
-
-  /// Merit leaves out members that are weaker than the average. Adds those that raise the evidence.
-  void complete(const Patch& patch) {
-    const Order order =
-        grow(space_.model, patch, first_members(start_size_), std::min(max_size_, start_size_ + reach()));
-    Evidence evidence(space_, patch);
-    for (std::size_t size = 1; size <= order.size(); ++size) {
-      evidence.add(order[size - 1]);
-      if (size <= start_size_) continue;
-      const double total = evidence.bound() - evidence.leak();
-      if (total <= best_.log_evidence) break;
-      best_.log_evidence = total;
-      best_.take(patch, order, size);
-    }
-  }
-
-  SearchSpace& space_;
-  const Pool& seed_;
-  bool by_weight_;
-  std::size_t max_size_;
-  std::vector<Slot> pool_;
-  std::size_t start_size_ = 0;  ///< The pool begins with a set of this size; 0 while it is the seed's.
-  int rounds_ = 0;
-  Record best_;
-  Record boldest_;
-};
-
-std::vector<Candidate> share(const Communicator& comm, const Neighbourhoods& rows,
-                             const std::vector<Search>& searches) {
-  struct Summary {
-    std::size_t size;
-    double log_evidence;
-  };
-  std::vector<Summary> summaries;
-  std::vector<VertexId> ids;
-  for (const Search& search : searches) {
-    if (search.members().empty()) continue;
-    summaries.push_back({search.members().size(), search.log_evidence()});
-    for (const Slot member : search.members()) ids.push_back(rows.id(member));
-  }
-  ids = comm.gather_all(ids);
-  std::vector<Candidate> candidates;
-  VertexId* next = ids.data();
-  for (const Summary& summary : comm.gather_all(summaries)) {
-    std::sort(next, next + summary.size);
-    candidates.push_back({{next, next + summary.size}, summary.log_evidence});
-    next += summary.size;
-  }
-  return candidates;
+std::vector<Slot> slots_of(const Patch& patch, const Order& members) {
+  std::vector<Slot> slots;
+  for (const Member member : members) slots.push_back(patch[member].slot);
+  return slots;
 }
 
 }  // namespace
 
-std::vector<Candidate> search_pools(const Communicator& comm, SearchSpace& space,
-                                    const std::vector<Pool>& pools, std::size_t max_size) {
-  std::vector<Search> searches;
-  for (const Pool& pool : pools) {
-    searches.emplace_back(space, pool, false, max_size);
-    if (space.levels > 0) searches.emplace_back(space, pool, true, max_size);
+LocalSearch::LocalSearch(SearchSpace& space, const Findings& findings, const Pool& seed, bool by_weight,
+                         std::size_t max_size)
+    : space_(space), findings_(findings), seed_(seed), by_weight_(by_weight), max_size_(max_size) {
+  take_from_seed(kFirstPool);
+}
+
+void LocalSearch::take_from_seed(std::size_t size) {
+  while (pool_.size() < std::min(size, seed_.vertices.size())) {
+    pool_.push_back(space_.rows.slot(seed_.vertices[pool_.size()]));
   }
-  while (true) {
-    std::vector<Slot> wanted;
-    for (const Search& search : searches)
-      wanted.insert(wanted.end(), search.pool().begin(), search.pool().end());
-    if (!comm.any(!wanted.empty())) return share(comm, space.rows, searches);
-    space.fetch(wanted);
-    for (Search& search : searches) {
-      if (!search.pool().empty()) search.step();
+}
+
+bool LocalSearch::is_anchor(Slot vertex) const {
+  const VertexId* last = seed_.vertices.data() + seed_.anchors;
+  return seed_.anchors == 0 || std::find(seed_.vertices.data(), last, space_.rows.id(vertex)) != last;
+}
+
+bool LocalSearch::is_outdone(const Record& record) const {
+  std::vector<VertexId> vertices;
+  for (const Slot member : record.members) vertices.push_back(space_.rows.id(member));
+  return findings_.outdoes(vertices, record.merit);
+}
+
+/// The highest bound of any prefix with at least `least` members.
+double LocalSearch::bound_of(const Patch& patch, const Order& order, std::size_t least) const {
+  Evidence evidence(space_, patch);
+  double highest = kNothing;
+  for (std::size_t size = 1; size <= order.size(); ++size) {
+    evidence.add(order[size - 1]);
+    if (size >= least && evidence.admitted()) highest = std::max(highest, evidence.bound());
+  }
+  return highest;
+}
+
+/// Whether the two sides of a cut have more evidence apart than together. Apart, they may share a few
+/// members.
+bool LocalSearch::is_two_sets(const Patch& patch, const Order& members, std::size_t cut) const {
+  const std::size_t rest = members.size() - cut;
+  const Order overlapping =
+      grow(space_.model, patch, part_of(members, cut, members.size()), rest + std::min(cut, rest) / 3);
+  const double second = bound_of(patch, overlapping, rest);
+  return second > 0 &&
+         bound_of(patch, part_of(members, 0, cut), cut) + second > bound_of(patch, members, members.size());
+}
+
+/// Whether the pool looks like part of a larger set: its second half brings more edges than the first holds,
+/// and they are well above the model's.
+bool LocalSearch::outgrows_pool(const Patch& patch) const {
+  if (pool_.size() >= std::min(seed_.vertices.size(), max_size_)) return false;
+  Evidence evidence(space_, patch);
+  std::uint64_t half = 0;
+  for (Member member = 0; member < patch.size(); ++member) {
+    if (member == patch.size() / 2) half = evidence.edges();
+    evidence.add(member);
+  }
+  const auto edges = static_cast<double>(evidence.edges());
+  return evidence.edges() > std::max<std::uint64_t>(2 * half, 2 * pool_.size()) && evidence.admitted() &&
+         evidence.pattern() + edges * kLogMisfit > 0;
+}
+
+/// The prefixes that beat the boldest and the best set by most. Members that lower the bound cannot end a
+/// set, or strangers would be taken in just to dilute its leak.
+std::array<LocalSearch::Prefix, 2> LocalSearch::best_prefixes(const Patch& patch, const Order& order) const {
+  std::array<Prefix, 2> prefixes;
+  std::array<double, 2> merits = {boldest_.merit + kRounding, best_.merit + kRounding};
+  Evidence evidence(space_, patch);
+  double highest_bound = kNothing;
+  bool anchored = false;
+  for (std::size_t size = 1; size <= std::min(order.size(), max_size_); ++size) {
+    evidence.add(order[size - 1]);
+    anchored = anchored || is_anchor(patch[order[size - 1]].slot);
+    const double bound = evidence.admitted() ? evidence.bound() : kNothing;
+    if (bound <= highest_bound) continue;
+    highest_bound = bound;
+    const auto offer = [&](std::size_t record, double log_evidence) {
+      if (!anchored || merit(log_evidence, size) <= merits[record]) return;
+      merits[record] = merit(log_evidence, size);
+      prefixes[record] = {size, log_evidence};
+    };
+    offer(0, bound);
+    if (anchored && merit(bound, size) > merits[1]) offer(1, bound - evidence.leak());
+  }
+  return prefixes;
+}
+
+void LocalSearch::consider(const Patch& patch, const Order& order) {
+  for (std::vector<Order> orders = {order}; !orders.empty();) {
+    const Order next = std::move(orders.back());
+    orders.pop_back();
+    const std::array<Prefix, 2> prefixes = best_prefixes(patch, next);
+    const Order longest = part_of(next, 0, std::max(prefixes[0].size, prefixes[1].size));
+    const std::size_t cut = weakest_cut(patch, longest);
+    if (cut > 0 && is_two_sets(patch, longest, cut)) {
+      orders.push_back(part_of(longest, cut, longest.size()));
+      orders.push_back(part_of(longest, 0, cut));
+      continue;
+    }
+    for (const auto& [record, prefix] : {std::pair(&boldest_, prefixes[0]), std::pair(&best_, prefixes[1])}) {
+      if (prefix.size == 0) continue;
+      *record = {slots_of(patch, part_of(next, 0, prefix.size)), merit(prefix.log_evidence, prefix.size),
+                 prefix.log_evidence, patch.level()};
     }
   }
+}
+
+void LocalSearch::open(const Patch& patch) {
+  const Order all = first_members(patch.size());
+  consider(patch, peel(space_.model, patch, all));
+  consider(patch,
+           seed_.anchors == 0 ? all : grow(space_.model, patch, first_members(seed_.anchors), all.size()));
+}
+
+void LocalSearch::climb(const Patch& patch) {
+  const Order grown =
+      grow(space_.model, patch, first_members(start_size_), start_size_ + start_size_ / 2 + 8);
+  consider(patch, peel(space_.model, patch, grown));
+}
+
+/// Adds the newcomers that raise the evidence most; or, if they are a set of their own, only those that come
+/// before the evidence first falls. Says whether there were any.
+bool LocalSearch::complete(const Patch& patch) {
+  const Order order = grow(space_.model, patch, first_members(start_size_), max_size_);
+  Prefix most{start_size_, best_.log_evidence};
+  Prefix steady = most;
+  {
+    Evidence evidence(space_, patch);
+    double highest_bound = kNothing;
+    for (std::size_t size = 1; size <= order.size(); ++size) {
+      evidence.add(order[size - 1]);
+      if (size < start_size_ || evidence.bound() <= highest_bound) continue;
+      highest_bound = evidence.bound();
+      const double total = highest_bound - evidence.leak();
+      if (total > most.log_evidence + kRounding) most = {size, total};
+      if (most.size == steady.size + 1) steady = most;
+    }
+  }
+  if (most.size > steady.size && is_two_sets(patch, part_of(order, 0, most.size), steady.size)) most = steady;
+  if (most.size == start_size_) return false;
+  best_ = {slots_of(patch, part_of(order, 0, most.size)), best_.merit, most.log_evidence, patch.level()};
+  return true;
+}
+
+void LocalSearch::surround(const Record& record) {
+  pool_ = record.members;
+  start_size_ = pool_.size();
+  const std::vector<Slot> next = frontier(space_, pool_, record.level, start_size_ + 16);
+  pool_.insert(pool_.end(), next.begin(), next.end());
+}
+
+void LocalSearch::enter(Phase phase) {
+  phase_ = phase;
+  rounds_ = 0;
+}
+
+/// Moves on from a phase that has stopped gaining, and says whose surroundings come next, if anyone's.
+const LocalSearch::Record* LocalSearch::advance(const Patch& patch) {
+  const double bold_before = boldest_.merit;
+  const double best_before = best_.merit;
+  if (phase_ == Phase::opening) {
+    open(patch);
+    enter(Phase::bold);
+  } else if (phase_ != Phase::completing) {
+    climb(patch);
+  }
+  if (best_.members.empty() || is_outdone(best_)) return nullptr;
+  if (phase_ == Phase::bold) {
+    if (rounds_ < kBoldRounds && has_progressed(bold_before, boldest_.merit) && !is_outdone(boldest_))
+      return &boldest_;
+    enter(Phase::careful);
+  }
+  const bool is_at_best = start_size_ == best_.members.size() &&
+                          std::equal(best_.members.begin(), best_.members.end(), pool_.begin());
+  if (phase_ == Phase::careful) {
+    const bool is_gaining =
+        rounds_ == 0 || (rounds_ < kCarefulRounds && has_progressed(best_before, best_.merit));
+    if (is_gaining && !is_at_best) return &best_;
+    if (best_.merit <= 0) return nullptr;
+    enter(Phase::completing);
+  }
+  return !is_at_best || (complete(patch) && rounds_ < kCompletingRounds) ? &best_ : nullptr;
+}
+
+void LocalSearch::step() {
+  const Patch patch(space_, pool_, by_weight_);
+  if (phase_ == Phase::opening && outgrows_pool(patch)) return take_from_seed(2 * pool_.size());
+  ++rounds_;
+  const Record* next = advance(patch);
+  next == nullptr ? pool_.clear() : surround(*next);
 }
 
 }  // namespace residua

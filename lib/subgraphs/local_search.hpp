@@ -1,33 +1,76 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <limits>
 #include <vector>
 
-#include "subgraphs/patch.hpp"
+#include "subgraphs/findings.hpp"
+#include "subgraphs/greedy_order.hpp"
 
 namespace residua {
 
-/// ln 20. The search looks for the most evidence beyond this for each member, whatever level is tested later.
-inline constexpr double kLogNotable = 2.995732273553991;
+/// One pool's search, as a machine that stops whenever it needs rows. What a pool leads to does not depend on
+/// the rank that has it.
+///
+/// Part of an anomalous set scores badly, for the rest of it counts as a leak. So the search first follows
+/// the set with the best bound, which ignores leaks, and then the set with the best merit. Merit leaves out
+/// members that are weaker than the average, so last it adds those that raise the evidence.
+class LocalSearch {
+ public:
+  /// With `by_weight`, only heavy edges count. The search gives up on a set that earlier `findings` outdo. It
+  /// refers to them and to the seed.
+  LocalSearch(SearchSpace& space, const Findings& findings, const Pool& seed, bool by_weight,
+              std::size_t max_size);
 
-/// What the search maximises and sets are ranked by.
-inline double merit(double log_evidence, std::size_t size) {
-  const double excess = log_evidence - kLogNotable;
-  return excess > 0 ? excess / static_cast<double>(size) : excess;
-}
+  /// The rows that the next step needs; none once the search has ended.
+  [[nodiscard]] const std::vector<Slot>& pool() const { return pool_; }
+  void step();
 
-/// Where a search starts: distinct vertices, the most promising first.
-using Pool = std::vector<VertexId>;
+  /// The best set so far; empty if there is none.
+  [[nodiscard]] const std::vector<Slot>& members() const { return best_.members; }
+  [[nodiscard]] double log_evidence() const { return best_.log_evidence; }
 
-struct Candidate {
-  std::vector<VertexId> vertices;  ///< Ascending.
-  double log_evidence = 0;
+ private:
+  enum class Phase { opening, bold, careful, completing };
+
+  struct Record {
+    std::vector<Slot> members;
+    double merit = -std::numeric_limits<double>::infinity();
+    double log_evidence = 0;
+    std::uint32_t level = 0;
+  };
+  struct Prefix {
+    std::size_t size = 0;
+    double log_evidence = 0;
+  };
+
+  void take_from_seed(std::size_t size);
+  [[nodiscard]] bool is_anchor(Slot vertex) const;
+  [[nodiscard]] bool is_outdone(const Record& record) const;
+  [[nodiscard]] double bound_of(const Patch& patch, const Order& order, std::size_t least) const;
+  [[nodiscard]] bool is_two_sets(const Patch& patch, const Order& members, std::size_t cut) const;
+  [[nodiscard]] bool outgrows_pool(const Patch& patch) const;
+  [[nodiscard]] std::array<Prefix, 2> best_prefixes(const Patch& patch, const Order& order) const;
+  void consider(const Patch& patch, const Order& order);
+  void open(const Patch& patch);
+  void climb(const Patch& patch);
+  bool complete(const Patch& patch);
+  void surround(const Record& record);
+  void enter(Phase phase);
+  const Record* advance(const Patch& patch);
+
+  SearchSpace& space_;
+  const Findings& findings_;
+  const Pool& seed_;
+  bool by_weight_;
+  std::size_t max_size_;
+  Phase phase_ = Phase::opening;
+  int rounds_ = 0;  ///< In this phase.
+  std::vector<Slot> pool_;
+  std::size_t start_size_ = 0;  ///< After the opening, the pool begins with a set of this size.
+  Record best_;
+  Record boldest_;
 };
-
-/// Collective. Climbs from each of this rank's pools to a set of at most `max_size`, in rounds that fetch the
-/// rows all the searches need next. Returns every rank's sets, in no particular order, on every rank. What a
-/// pool leads to does not depend on the rank that has it.
-std::vector<Candidate> search_pools(const Communicator& comm, SearchSpace& space,
-                                    const std::vector<Pool>& pools, std::size_t max_size);
 
 }  // namespace residua

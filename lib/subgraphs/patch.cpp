@@ -38,6 +38,7 @@ std::vector<Patch::Link> Patch::find_links(SearchSpace& space) const {
   std::vector<Link> links;
   for (Member from = 0; from < size(); ++from) {
     const Neighbourhoods::Row row = space.rows.row(vertices_[from].slot);
+    space.work += row.neighbours.size();
     for (std::size_t entry = 0; entry < row.neighbours.size(); ++entry) {
       const Member to = space.positions[row.neighbours[entry]] - 1;
       if (to != kNobody && std::pair(vertices_[from].degree, from) < std::pair(vertices_[to].degree, to)) {
@@ -77,9 +78,10 @@ void Patch::add_edges(const SearchSpace& space, const std::vector<Link>& links) 
                              (from.group == to.group ? 2 : 1));
     }
     const std::uint32_t count = space.levels == 0 ? link.weight : 1;
+    const std::uint32_t height = space.levels == 0 ? 0 : link.weight - level_;
     const double surprise = count * model.surprise(from.factor * to.factor * coupling.rate);
-    edges_[offsets_[link.from + 1]++] = {link.to, count, block->second, surprise};
-    edges_[offsets_[link.to + 1]++] = {link.from, count, block->second, surprise};
+    edges_[offsets_[link.from + 1]++] = {link.to, count, block->second, height, surprise};
+    edges_[offsets_[link.to + 1]++] = {link.from, count, block->second, height, surprise};
   }
 }
 

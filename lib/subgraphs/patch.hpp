@@ -20,6 +20,7 @@ struct SearchSpace {
   Neighbourhoods& rows;
   /// If above 0, the rows' weights are levels from 0 to this (see weight_levels.hpp), and otherwise counts.
   std::uint32_t levels = 0;
+  std::uint64_t work = 0;                ///< The entries in the rows of all patches so far.
   Buffer<Scratch> scratch = {};          ///< By slot.
   Buffer<std::uint32_t> positions = {};  ///< By slot, and zero between uses.
 
@@ -57,8 +58,9 @@ class Patch {
   struct Edge {
     Member to;
     std::uint32_t count;
-    std::uint32_t block;  ///< The pair of groups, numbered within the patch.
-    double surprise;      ///< Of all `count`.
+    std::uint32_t block;   ///< The pair of groups, numbered within the patch.
+    std::uint32_t height;  ///< Its level above the patch's.
+    double surprise;       ///< Of all `count`.
   };
 
   /// Vertices keep the order of `pool`. With `by_weight`, the patch has only the edges at or above the level

@@ -120,10 +120,10 @@ Pool Prober::pool(VertexId vertex) {
   keep_first(shared, kPoolNeighbours, [](Partner a, Partner b) { return a.log_odds > b.log_odds; });
   for (const Partner& neighbour : shared) members.push_back(neighbour.slot);
 
-  Pool pool;
+  Pool pool{{}, model_.kind() == GraphKind::directed ? 4U : 2U};
   for (const Slot member : members) {
-    pool.push_back(rows_.id(member));
-    if (model_.kind() == GraphKind::directed) pool.push_back(rows_.id(member) | kTargetBit);
+    pool.vertices.push_back(rows_.id(member));
+    if (model_.kind() == GraphKind::directed) pool.vertices.push_back(rows_.id(member) | kTargetBit);
   }
   return pool;
 }

@@ -3,8 +3,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "subgraphs/lead.hpp"
-#include "subgraphs/local_search.hpp"
+#include "graph/neighbourhoods.hpp"
+#include "subgraphs/candidate.hpp"
+#include "subgraphs/null_model.hpp"
 
 namespace residua {
 

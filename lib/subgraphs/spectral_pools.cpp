@@ -14,6 +14,9 @@ namespace {
 /// A row that has less than this left, once the pivots are projected out, adds no direction.
 constexpr double kSpent = 1e-12;
 
+/// A large set is spread too thinly to supply a pivot, but has one of the first vectors to itself.
+constexpr std::size_t kPlainVectors = 3;
+
 /// The rows that take part.
 struct Rows {
   std::vector<VertexId> ids;
@@ -65,6 +68,18 @@ std::vector<double> orthonormalised(std::vector<double> vector,
   return vector;
 }
 
+/// Collective. The direction of one vector, towards its heavier tail.
+std::vector<double> axis(const Communicator& comm, const Rows& rows, std::size_t column) {
+  double skew = 0;
+  for (std::size_t row = 0; row < rows.ids.size(); ++row) {
+    const double value = rows.values.row(row)[column];
+    skew += value * value * value;
+  }
+  std::vector<double> direction(rows.values.width);
+  direction[column] = comm.sum(skew) < 0 ? -1 : 1;
+  return direction;
+}
+
 struct Nominee {
   std::uint32_t pool;
   float affinity;
@@ -99,7 +114,7 @@ std::vector<Pool> assemble(const Communicator& comm, const std::vector<Nominee>&
   std::vector<Pool> pools;
   for (std::size_t index = 0; index < mine.size(); ++index) {
     if (index == 0 || mine[index].pool != mine[index - 1].pool) pools.emplace_back();
-    if (pools.back().size() < pool_size) pools.back().push_back(mine[index].id);
+    if (pools.back().vertices.size() < pool_size) pools.back().vertices.push_back(mine[index].id);
   }
   return pools;
 }
@@ -138,6 +153,10 @@ std::vector<Pool> spectral_pools(const Graph& graph, const Vectors& vectors, Spa
       const double along = rows.dot(row, basis.back());
       left[row] -= along * along;
     }
+  }
+  for (std::size_t column = 0; column < std::min(width, kPlainVectors); ++column) {
+    nominate(rows, axis(graph.comm, rows, column), static_cast<std::uint32_t>(width + column), pool_size,
+             nominees);
   }
   return assemble(graph.comm, nominees, pool_size);
 }

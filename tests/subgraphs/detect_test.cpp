@@ -130,7 +130,7 @@ TEST(Detect, AddsUpTheEvidenceOfLayers) {
 }
 
 TEST(Detect, LeavesOutKnownGroupsButNotTheirMembers) {
-  const Trial trial{deal(random_rows(800, 2400, 6) + clique(12) + clique(9, 11))};
+  const Trial trial{deal(random_rows(800, 2400, 6) + clique(12) + clique(9, 10))};
   const Detection both = detect(world(), trial);
   ASSERT_EQ(both.sets.size(), 2U);
   DetectOptions options;
@@ -138,7 +138,7 @@ TEST(Detect, LeavesOutKnownGroupsButNotTheirMembers) {
   const Detection rest = detect(world(), trial, options);
   ASSERT_EQ(rest.sets.size(), 1U);
   EXPECT_EQ(rest.sets[0].vertices, both.sets[1].vertices);
-  EXPECT_EQ(rest.sets[0].edges, 36U);
+  EXPECT_EQ(rest.sets[0].edges, 35U);
 }
 
 TEST(Detect, KeepsToItsLimits) {

@@ -47,11 +47,11 @@ TEST(SpectralPools, SeparateGroupsThatTheVectorsMix) {
     vectors.row(vertex)[0] = id < 10 ? 0.3 : 0.001;
     vectors.row(vertex)[1] = id < 5 ? 0.3 : id < 10 ? -0.3 : 0;
   }
-  std::vector<VertexId> pooled;
-  for (const Pool& pool : spectral_pools(graph, vectors, squared_row_norms(vectors), 5)) {
-    pooled.insert(pooled.end(), pool.begin(), pool.end());
+  const std::vector<Pool> pools = spectral_pools(graph, vectors, squared_row_norms(vectors), 5);
+  for (const std::vector<VertexId>& group : {std::vector<VertexId>{0, 1, 2, 3, 4}, {5, 6, 7, 8, 9}}) {
+    const auto is_group = [&](const Pool& pool) { return pool.vertices == group; };
+    EXPECT_TRUE(world().any(std::any_of(pools.begin(), pools.end(), is_group)));
   }
-  EXPECT_EQ(world().gather_all(pooled), (std::vector<VertexId>{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}));
 }
 
 TEST(WeightLevels, HalveInNumberWhateverTheTailAndIgnoreEqualWeights) {

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "core/ids.hpp"
+
+namespace residua {
+
+/// ln 20. The search looks for the most evidence beyond this for each member, whatever level is tested later.
+inline constexpr double kLogNotable = 2.995732273553991;
+
+/// What the search maximises and sets are ranked by.
+inline double merit(double log_evidence, std::size_t size) {
+  const double excess = log_evidence - kLogNotable;
+  return excess > 0 ? excess / static_cast<double>(size) : excess;
+}
+
+/// A vertex worth searching from.
+struct Lead {
+  VertexId vertex = 0;
+  VertexId partner = 0;  ///< What most draws attention to it. A set that holds both explains the lead.
+  VertexId family = 0;   ///< Leads that agree in this probably lead to the same set.
+  float score = 0;
+};
+
+/// Where a search starts.
+struct Pool {
+  std::vector<VertexId> vertices;  ///< Distinct, the most promising first.
+  /// If above 0, the set must hold one of this many first vertices, so that a stronger set nearby cannot draw
+  /// the search away.
+  std::size_t anchors = 0;
+};
+
+/// Where a search ends.
+struct Candidate {
+  std::vector<VertexId> vertices;  ///< Ascending.
+  double log_evidence = 0;
+};
+
+}  // namespace residua
