@@ -3,6 +3,7 @@ project(residua VERSION 0.1.0 DESCRIPTION "Finds what does not belong in a graph
 
 option(RESIDUA_BUILD_TESTS "Build the tests" OFF)
 option(RESIDUA_BUILD_BENCHMARKS "Build the benchmarks and their peers" OFF)
+option(RESIDUA_BUILD_FUZZERS "Build the fuzz targets; see tests/fuzz/run.sh" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -33,4 +34,7 @@ add_subdirectory(apps)
 if(RESIDUA_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(RESIDUA_BUILD_FUZZERS)
+  add_subdirectory(tests/fuzz)
 endif()

@@ -47,6 +47,7 @@ residua_python_test(layers layers/test_layers.py)
 
 add_subdirectory(core)
 add_subdirectory(graph)
+add_subdirectory(io)
 add_subdirectory(linalg)
 add_subdirectory(model)
 add_subdirectory(subgraphs)

@@ -108,6 +108,22 @@ Buffer<double> numbers_by_vertex(const Graph& graph, const VertexAttributes& att
   return numbers;
 }
 
+AttributeCoverage attribute_coverage(const Graph& graph, const VertexAttributes& attributes) {
+  std::vector<bool> is_vertex(attributes.ids.size());
+  std::vector<bool> has_edge(attributes.ids.size());
+  std::uint64_t covered = 0;
+  for_each_row(graph, attributes, [&](LocalId vertex, std::size_t row) {
+    covered += is_vertex[row] && graph.kind == GraphKind::directed ? 0 : 1;
+    is_vertex[row] = true;
+    has_edge[row] = has_edge[row] || graph.degree(vertex) > 0;
+  });
+  const auto bare = static_cast<std::uint64_t>(std::count(has_edge.begin(), has_edge.end(), false));
+  const auto first =
+      static_cast<std::size_t>(std::find(has_edge.begin(), has_edge.end(), false) - has_edge.begin());
+  return {graph.counts.vertices - graph.comm.sum(covered), graph.comm.sum(bare),
+          graph.comm.min(bare > 0 ? attributes.ids[first] : kNoVertex)};
+}
+
 Categories categories_by_vertex(const Graph& graph, const VertexAttributes& attributes, std::size_t column) {
   const AttributeColumn& values = attributes.columns.at(column);
   Categories categories{{}, Buffer<std::uint32_t>(graph.owned(), Categories::kMissing)};

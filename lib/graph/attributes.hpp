@@ -53,6 +53,16 @@ struct Categories {
 /// Collective. Any column as categories, numbered the same on any rank count.
 Categories categories_by_vertex(const Graph& graph, const VertexAttributes& attributes, std::size_t column);
 
+/// How well a table's rows and a graph's edges match, over all ranks. A mismatch hints at misspelled names.
+struct AttributeCoverage {
+  std::uint64_t vertices_without_row = 0;
+  std::uint64_t rows_without_edges = 0;
+  VertexId example = 0;  ///< The vertex of one of those rows.
+};
+
+/// Collective.
+AttributeCoverage attribute_coverage(const Graph& graph, const VertexAttributes& attributes);
+
 /// The index of a column given by its name, exactly or else in any case, or by its number from 1.
 /// `names.size()` if there is none.
 std::size_t column_index(const std::vector<std::string>& names, std::string_view column);

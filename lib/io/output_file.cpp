@@ -93,6 +93,17 @@ void write_at(const std::string& path, std::uint64_t offset, std::string_view by
   if (error != 0) fail_to_write(shown_path, error);
 }
 
+void reserve_space(const std::string& path, std::uint64_t bytes, const std::string& shown_path) {
+  const int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  if (descriptor < 0) fail_to_write(shown_path, errno);
+  const auto length = static_cast<off_t>(bytes);
+  const bool reserved = TEMP_FAILURE_RETRY(fallocate(descriptor, 0, 0, length)) == 0 ||
+                        (errno == EOPNOTSUPP && ftruncate(descriptor, length) == 0);
+  const int error = errno;
+  close(descriptor);
+  if (!reserved) fail_to_write(shown_path, error);
+}
+
 void check_writable(const std::string& path) { const PendingPath trial(path); }
 
 void write_text_file(const std::string& path, std::string_view text) {

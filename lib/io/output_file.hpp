@@ -58,6 +58,9 @@ class SharedPendingPath {
   std::string temporary_;
 };
 
+/// Makes sure that an existing file can grow to `bytes`, and takes the space if the file system can do that.
+void reserve_space(const std::string& path, std::uint64_t bytes, const std::string& shown_path);
+
 /// Writes into an existing file, in which other ranks may be writing other ranges. Messages say `shown_path`.
 void write_at(const std::string& path, std::uint64_t offset, std::string_view bytes,
               const std::string& shown_path);

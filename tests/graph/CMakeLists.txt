@@ -2,6 +2,7 @@ residua_test(graph
   SOURCES
     generate_test.cpp
     graph_test.cpp
+    names_test.cpp
     snapshots_test.cpp
     neighbourhoods_test.cpp
   LINK residua_graph)

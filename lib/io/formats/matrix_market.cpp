@@ -8,7 +8,7 @@
 namespace residua {
 namespace {
 
-constexpr Dialect kDialect{' ', Dialect::Comments::all};
+constexpr Dialect kMatrixDialect{' ', Dialect::Comments::all};
 
 /// The first line in lower case if it is the banner, which some files start with one % only.
 std::string banner_of(std::string_view head) {
@@ -51,7 +51,7 @@ std::optional<MatrixSize> size_line(const TextInput& input, const Sample& rows, 
 
 TableLayout layout_of(Sample entries, TextPlace start) {
   TableLayout layout;
-  layout.dialect = kDialect;
+  layout.dialect = kMatrixDialect;
   layout.start = start;
   layout.columns = {"source", "target", "weight", "imaginary part"};
   layout.columns.resize(entries.empty() ? 3 : std::clamp<std::size_t>(usual_width(entries), 2, 4));
@@ -63,10 +63,10 @@ TableLayout layout_of(Sample entries, TextPlace start) {
 
 bool is_matrix_market(const TextInput& input) {
   if (!banner_of(input.head()).empty()) return true;
-  const Sample top = sample_rows(input.head(), kDialect, 2);
+  const Sample top = sample_rows(input.head(), kMatrixDialect, 2);
   const bool may_be_size = top.size() == 2 && top[0].cells.size() == 3 &&
                            (top[1].cells.size() == 2 || ends_with(input.content_name(), ".mtx"));
-  return may_be_size && size_line(input, sample_rows(input.head(), kDialect), false);
+  return may_be_size && size_line(input, sample_rows(input.head(), kMatrixDialect), false);
 }
 
 KindHint read_matrix_market(TextInput& input, GraphCollector& collector) {
@@ -74,7 +74,7 @@ KindHint read_matrix_market(TextInput& input, GraphCollector& collector) {
   const auto says = [&](const char* word) { return banner.find(word) != std::string::npos; };
   if (says("array")) input.refuse(1, "this is a dense Matrix Market array; write it in coordinate format");
 
-  Sample rows = sample_rows(input.head(), kDialect);
+  Sample rows = sample_rows(input.head(), kMatrixDialect);
   const std::optional<MatrixSize> size = size_line(input, rows, true);
   const TextPlace start = size ? rows[0].next : TextPlace{};
   const std::uint64_t size_line_number = size ? rows[0].place.line : 0;

@@ -11,7 +11,7 @@ namespace residua {
 namespace {
 
 /// A blank line is a vertex without neighbours, and only the line limit bounds a hub.
-constexpr Dialect kDialect{' ', Dialect::Comments::all, true, kMostLineBytes};
+constexpr Dialect kMetisDialect{' ', Dialect::Comments::all, true, kMostLineBytes};
 constexpr std::string_view kRemedy = "give --input-format edges if this is an edge list and not METIS";
 
 struct MetisHeader {
@@ -94,7 +94,7 @@ KindHint read_metis(TextInput& input, GraphCollector& collector) {
 
   const std::size_t before = edges.size();
   MetisParser parser(header, edges);
-  input.start_at(header.next, kDialect);
+  input.start_at(header.next, kMetisDialect);
   for (VertexId first = 1; input.next_block();) {
     std::uint64_t lines = 0;
     agree(comm, [&] {

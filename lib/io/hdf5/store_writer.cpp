@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <limits>
 
 #include "core/error.hpp"
@@ -44,7 +45,21 @@ struct StoreWriter::State {
     });
   }
 
+  [[nodiscard]] hsize_t size() const {
+    hsize_t bytes = 0;
+    if (file >= 0) check(H5Fget_filesize(file, &bytes));
+    return bytes;
+  }
+
+  /// HDF5 1.10 crashes at exit if it has failed to close a file, so it must never be the one to find the disk
+  /// full.
+  void make_room(std::uint64_t bytes) const {
+    constexpr std::uint64_t kRecordBytes = std::uint64_t{64} << 10;
+    reserve_space(pending.temporary(), size() + bytes + kRecordBytes, path);
+  }
+
   [[nodiscard]] Handle create(const std::string& name, hid_t type, hid_t space) const {
+    make_room(static_cast<std::uint64_t>(H5Sget_simple_extent_npoints(space)) * H5Tget_size(type));
     const Handle link(H5Pcreate(H5P_LINK_CREATE));
     check(H5Pset_create_intermediate_group(link, 1));
     check(H5Pset_char_encoding(link, H5T_CSET_UTF8));
@@ -88,6 +103,7 @@ struct StoreWriter::State {
 StoreWriter::StoreWriter(const Communicator& comm, const std::string& path, std::string_view content)
     : state_(new State{comm, path, {comm, path}, {}}) {
   state_->on_root([&] {
+    state_->make_room(0);
     const Handle access = hdf5::file_access();
     // From this version of the format on, HDF5 checksums its own records.
     check(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
@@ -170,6 +186,7 @@ void StoreWriter::write_text(const std::string& name, std::string_view text) {
 void StoreWriter::commit() {
   state_->on_root([&] {
     check(H5Fflush(state_->file, H5F_SCOPE_LOCAL));
+    std::filesystem::resize_file(state_->pending.temporary(), state_->size());
     state_->file = Handle();
   });
   state_->pending.commit();

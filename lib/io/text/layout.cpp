@@ -40,9 +40,20 @@ bool is_plain_header(const Cells& cells, const TableHints& hints) {
          std::any_of(hints.named_columns.begin(), hints.named_columns.end(), is_asked_for);
 }
 
-/// A row of words above columns of numbers or dates, or of words usual in headers that the rows below lack.
+/// A row whose cells do not recur below, and are words above numbers or dates, or words usual in headers.
 bool is_likely_header(const Sample& rows, std::size_t row, const TableHints& hints) {
   const Cells& cells = rows[row].cells;
+  const std::size_t last = std::min(rows.size(), row + kRowsCompared);
+  const std::set<std::string_view> own(cells.begin(), cells.end());
+  const auto recurs = [&](const std::string& cell) { return !cell.empty() && own.count(cell) > 0; };
+  std::set<std::string> words_below;
+  for (std::size_t below = row + 1; below < last; ++below) {
+    const Cells& others = rows[below].cells;
+    if (others == cells) continue;
+    if (std::any_of(others.begin(), others.end(), recurs)) return false;
+    for (const std::string& cell : others) words_below.insert(header_word(cell));
+  }
+
   std::size_t words_over_values = 0;
   std::size_t values_over_values = 0;
   for (std::size_t column = 0; column < cells.size(); ++column) {
@@ -52,11 +63,6 @@ bool is_likely_header(const Sample& rows, std::size_t row, const TableHints& hin
   if (words_over_values + values_over_values > 0) return values_over_values == 0;
   if (std::any_of(cells.begin(), cells.end(), is_value)) return false;
 
-  std::set<std::string> words_below;
-  for (std::size_t below = row + 1; below < std::min(rows.size(), row + kRowsCompared); ++below) {
-    if (rows[below].cells == cells) continue;
-    for (const std::string& cell : rows[below].cells) words_below.insert(header_word(cell));
-  }
   const auto usual_words = std::count_if(cells.begin(), cells.end(), [&](const std::string& cell) {
     const std::string word = header_word(cell);
     return !word.empty() && words_below.count(word) == 0;
@@ -103,8 +109,13 @@ TableTop find_top(const Sample& rows, Choice header, const TableHints& hints) {
   while (row < last && is_title(rows[row], width) && !is_value(rows[row].cells[0])) ++row;
   if (header == Choice::yes || (header == Choice::detect && is_likely_header(rows, row, hints)))
     return {row, true};
-  // Without a header, only a column of numbers shows that the lines above it are not broken rows.
-  return {rows_hold(rows, row, 0, is_value) ? row : 0, false};
+  // Without a header, only words above a column of numbers are surely not broken rows.
+  const auto has_value = [](const SampleRow& above) {
+    return std::any_of(above.cells.begin(), above.cells.end(), is_value);
+  };
+  const bool are_words =
+      std::none_of(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(row), has_value);
+  return {are_words && rows_hold(rows, row, 0, is_value) ? row : 0, false};
 }
 
 /// The last comment above the data, if it names the columns, as in SNAP's "# FromNodeId ToNodeId".
@@ -134,6 +145,14 @@ Cells column_names(Cells header) {
     while (!used.insert(name).second) name += fmt::format(" ({})", column + 1);
   }
   return header;
+}
+
+bool repeats_header(const std::vector<std::string_view>& fields, const Cells& columns) {
+  if (fields.size() < columns.size() || (columns.size() > 1 && fields[1] != columns[1])) return false;
+  std::string_view first = fields[0];
+  take_prefix(first, kByteOrderMark);
+  return (first.empty() ? "column 1" : first) == columns[0] &&
+         std::equal(columns.begin() + 1, columns.end(), fields.begin() + 1);
 }
 
 /// Decides what lines such as "#a b" are, and drops those that are comments.
@@ -193,7 +212,15 @@ TableLayout detect_layout(const TextInput& input, const TextOptions& options, co
     header = commented_header(input.head().substr(0, first.place.offset), layout, hints);
   }
   layout.has_header = header.has_value();
-  layout.columns = column_names(header.value_or(Cells(usual_width(rows))));
+  Cells columns = header.value_or(Cells(usual_width(rows)));
+  // A separator at the end of every line makes no column.
+  const auto fills_last = [&](const SampleRow& row) {
+    return row.cells.size() >= columns.size() && !row.cells[columns.size() - 1].empty();
+  };
+  while (header && columns.size() > 2 && columns.back().empty() &&
+         std::none_of(rows.begin(), rows.end(), fills_last))
+    columns.pop_back();
+  layout.columns = column_names(std::move(columns));
   try {
     for (const std::string& name : layout.columns) require_utf8(name);
   } catch (const InputError& error) {
@@ -213,11 +240,8 @@ bool is_data_row(const TableLayout& layout, const RecordReader& record) {
                       shown(fields[0])));
     }
   }
-  if (fields.size() == columns.size()) {
-    // The first cell of a repeated header may follow a byte-order mark.
-    return !layout.has_header || !std::equal(fields.begin() + 1, fields.end(), columns.begin() + 1) ||
-           !ends_with(fields[0], columns[0]);
-  }
+  if (layout.has_header && repeats_header(fields, columns)) return false;
+  if (fields.size() == columns.size()) return true;
   const bool by_blanks = layout.dialect.separator == ' ';
   if (fields.size() > columns.size()) {
     const auto extra = fields.begin() + static_cast<std::ptrdiff_t>(columns.size());
@@ -227,7 +251,7 @@ bool is_data_row(const TableLayout& layout, const RecordReader& record) {
     const bool is_remark =
         by_blanks && (*extra == "#" || (ends_with(fields.back(), "}") && columns.size() > 2));
     if (is_padding || is_remark) return true;
-  } else if ((layout.has_header && !by_blanks) ||
+  } else if ((layout.has_header && !by_blanks && fields.size() > 1) ||
              (by_blanks && fields.size() > 2 && starts_with(fields[2], "{"))) {
     return true;
   }

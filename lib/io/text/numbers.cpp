@@ -64,7 +64,9 @@ std::optional<double> parse_number(std::string_view text, char mark) {
   const Words currencies = {"$", "\u20AC", "\u00A3", "\u00A5"};
   const Words spaces = {" ", "\u00A0", "\u202F"};
   const Words minuses = {"-", "\u2212"};
-  bool negative = take_any_prefix(text, minuses);
+  // Accountants put a negative number in brackets, or its sign behind it.
+  const bool bracketed = starts_with(text, "(") && take_suffix(text, ")") && take_prefix(text, "(");
+  bool negative = bracketed || take_any_prefix(text, minuses) || take_suffix(text, "-");
   if (!negative) take_prefix(text, "+");
   if (take_any_prefix(text, currencies)) {
     take_any_prefix(text, spaces);
@@ -80,9 +82,9 @@ std::optional<double> parse_number(std::string_view text, char mark) {
 bool is_number(std::string_view text) { return parse_number(text, '.') || parse_number(text, ','); }
 
 bool is_missing(std::string_view text) {
-  constexpr std::array<std::string_view, 9> kWords = {"",     "na",   "n/a", "#n/a", "nan",
-                                                      "null", "none", "?",   "-"};
-  return text.size() <= 4 && std::find(kWords.begin(), kWords.end(), lower_case(text)) != kWords.end();
+  constexpr std::array<std::string_view, 12> kWords = {"",  "na", "n/a",  "nan",     "null",    "none",
+                                                       "?", "-",  "#n/a", "#div/0!", "#value!", "#num!"};
+  return text.size() <= 7 && std::find(kWords.begin(), kWords.end(), lower_case(text)) != kWords.end();
 }
 
 void NumberReader::learn(std::string_view text) {

@@ -12,7 +12,6 @@
 namespace residua {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
 constexpr std::uint64_t kEachByte = 0x0101010101010101;
 constexpr int kMostQuickDigits = 18;
 

@@ -5,6 +5,9 @@
 
 namespace residua {
 
+inline constexpr std::size_t kNone = std::string_view::npos;
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
 constexpr bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
 constexpr bool is_line_end(char letter) { return letter == '\n' || letter == '\r'; }
 constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }

@@ -13,14 +13,12 @@
 namespace residua {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
 constexpr std::size_t kHeadBytes = std::size_t{128} << 10;
 /// Small enough for a block and its names to stay in the cache while they are parsed.
 constexpr std::size_t kBlockBytes = std::size_t{1} << 20;
 constexpr std::size_t kMostDealtBytes = std::size_t{32} << 20;
 /// How far past its end a block is first searched for the end of its last record.
 constexpr std::size_t kSlackBytes = 4096;
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 /// Whether the text has enough lines that are not comments to show a layout.
 bool shows_layout(std::string_view text) {

@@ -1,0 +1,7 @@
+residua_test(io
+  SOURCES
+    edge_list_test.cpp
+    files.cpp
+    formats_test.cpp
+    store_test.cpp
+  LINK residua_io)
