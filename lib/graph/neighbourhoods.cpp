@@ -52,13 +52,21 @@ Slot Neighbourhoods::slot(VertexId id) {
 void Neighbourhoods::append_neighbours(LocalId vertex, Buffer<Entry>& entries) const {
   const Adjacency& adjacency = *graph_.adjacency;
   const VertexId mask = source_.merge_roles ? ~kTargetBit : ~VertexId{0};
-  std::size_t next = entries.size();
-  entries.resize(next + adjacency.length(vertex));
+  const std::uint32_t least = source_.upward_to > 0 ? source_.degree[vertex] : 0;
+  const std::uint32_t most = source_.upward_to > 0 ? std::max(least, source_.upward_to) : kNone;
+  const std::size_t start = entries.size();
+  std::size_t end = start;
+  entries.resize(start + adjacency.length(vertex));
+  // Without a branch, and with the ids left to a second pass, the cache misses overlap.
   for (std::uint64_t entry = adjacency.offsets[vertex]; entry < adjacency.offsets[vertex + 1]; ++entry) {
     const LocalId other = adjacency.columns[entry];
-    entries[next++] = {graph_.ids[other] & mask, source_.degree[other],
-                       static_cast<float>(adjacency.weight(entry))};
+    const std::uint32_t degree = source_.degree[other];
+    entries[end] = {other, degree, static_cast<float>(adjacency.weight(entry))};
+    end += degree - least <= most - least ? 1 : 0;
   }
+  entries.resize(end);
+  for (std::size_t index = start; index < end; ++index)
+    entries[index].id = graph_.ids[entries[index].id] & mask;
 }
 
 // Each hub draws its own sample, so that the neighbours two hubs share can be estimated without bias.

@@ -25,6 +25,9 @@ struct NeighbourhoodSource {
 
   /// Serves a directed graph as if it had no directions: ids have no roles, and rows no weights.
   bool merge_roles = false;
+
+  /// If above 0, a row lists only the neighbours whose degree is from its own up to this.
+  std::uint32_t upward_to = 0;
 };
 
 /// Copies of the rows that one rank has asked for, wherever they live. Memory follows those rows.

@@ -20,5 +20,6 @@ residua_layer(subgraphs
     statistic_chi_squared.cpp
     statistic_naming.cpp
     statistic_sparse_pca.cpp
+    triangles.cpp
     weight_levels.cpp
   USES model)

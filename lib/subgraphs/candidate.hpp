@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "core/ids.hpp"
+#include "graph/graph.hpp"
 
 namespace residua {
 
@@ -31,6 +31,15 @@ struct Pool {
   /// the search away.
   std::size_t anchors = 0;
 };
+
+/// The pool of vertices that begin with a lead's vertex and its partner. A directed graph's vertices come
+/// without roles, and enter in both.
+inline Pool pool_in_roles(const std::vector<VertexId>& vertices, GraphKind kind) {
+  if (kind != GraphKind::directed) return {vertices, 2};
+  Pool pool{{}, 4};
+  for (const VertexId id : vertices) pool.vertices.insert(pool.vertices.end(), {id, id | kTargetBit});
+  return pool;
+}
 
 /// Where a search ends.
 struct Candidate {

@@ -11,12 +11,19 @@
 #include "subgraphs/searched_graph.hpp"
 #include "subgraphs/set_totals.hpp"
 #include "subgraphs/spectral_pools.hpp"
+#include "subgraphs/triangles.hpp"
 
 namespace residua {
 namespace {
 
-constexpr std::size_t kEigenvectors = 16;
-constexpr double kTolerance = 0.1;
+/// The vectors only have to show where to look, and a rough mixture of the leading ones shows it as well as
+/// they do. A small graph gets more because they cost little there.
+constexpr std::size_t kVectorsOfSmallGraph = 16;
+constexpr std::size_t kVectorsOfLargeGraph = 8;
+constexpr std::uint64_t kLargeGraphEdges = std::uint64_t{1} << 19;
+constexpr double kTolerance = 0.2;
+constexpr std::uint64_t kProductsPerVector = 16;
+
 constexpr std::size_t kNearestMisses = 3;
 
 /// Stands for the evidence of a graph that has no subgraph to score.
@@ -24,14 +31,16 @@ constexpr double kNoEvidence = -100;
 
 /// Above this degree a vertex is a hub: its row is sampled, and probes do not pass through it.
 std::uint32_t hub_degree(const NullModel& model) {
-  return static_cast<std::uint32_t>(
-      std::max(256.0, 8 * model.stubs() / static_cast<double>(model.connected())));
+  return static_cast<std::uint32_t>(std::max(256.0, 8 * model.mean_degree()));
 }
 
 Vectors residual_eigenvectors(const SearchedGraph& searched, const EigenSolver& solve,
                               const DetectOptions& options) {
   EigenOptions request;
-  request.count = options.eigenvectors > 0 ? options.eigenvectors : kEigenvectors;
+  request.count =
+      searched.pattern().counts.edges < kLargeGraphEdges ? kVectorsOfSmallGraph : kVectorsOfLargeGraph;
+  if (options.eigenvectors > 0) request.count = options.eigenvectors;
+  if (options.tolerance == 0) request.max_products = kProductsPerVector * request.count;
   request.tolerance = options.tolerance > 0 ? options.tolerance : kTolerance;
   request.seed = options.seed;
   request.progress = options.progress;
@@ -39,7 +48,7 @@ Vectors residual_eigenvectors(const SearchedGraph& searched, const EigenSolver& 
   return solve(pattern, residual_terms(pattern, searched.expectation(), Scaling::degree), request).vectors;
 }
 
-/// Searches from the eigenvectors, then from probes, then from heavy edges.
+/// Searches from the eigenvectors, then from probes, triangles and heavy edges.
 std::vector<Candidate> find_candidates(const SearchedGraph& searched, const EigenSolver& solve,
                                        const DetectOptions& options) {
   const Graph& graph = searched.scored();
@@ -61,16 +70,18 @@ std::vector<Candidate> find_candidates(const SearchedGraph& searched, const Eige
   }
   search_pools(graph.comm, space, pools, options.max_size, findings);
 
+  const auto follow = [&](const std::vector<Lead>& leads, const std::function<Pool(VertexId)>& pool_of) {
+    follow_leads(graph.comm, space, leads, pool_of, options.max_size, findings);
+  };
   Neighbourhoods merged_rows(graph, {searched.merged_degree(), {}, {}, hub, true});
   Prober prober(model, graph.kind == GraphKind::directed ? merged_rows : rows, hub);
-  follow_leads(
-      graph.comm, space, prober.probe(probed), [&](VertexId vertex) { return prober.pool(vertex); },
-      options.max_size, findings);
-  if (space.levels > 0) {
-    follow_leads(
-        graph.comm, space, heavy_leads(graph), [&](VertexId vertex) { return heavy_pool(graph, vertex); },
-        options.max_size, findings);
+  follow(prober.probe(probed), [&](VertexId vertex) { return prober.pool(vertex); });
+  if (graph.kind != GraphKind::bipartite) {
+    TriangleScreen triangles(searched.pattern(), model, searched.merged_degree());
+    follow(triangles.screen(), [&](VertexId vertex) { return triangles.pool(vertex); });
   }
+  if (space.levels > 0)
+    follow(heavy_leads(graph), [&](VertexId vertex) { return heavy_pool(graph, vertex); });
   return findings.ranked();
 }
 

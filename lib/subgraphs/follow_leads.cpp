@@ -19,11 +19,10 @@ constexpr double kWork = 1 << 23;
 
 /// Collective. Best first, on every rank.
 std::vector<Lead> best_leads(const Communicator& comm, const std::vector<Lead>& leads) {
-  std::vector<float> scores(leads.size());
-  std::transform(leads.begin(), leads.end(), scores.begin(), [](const Lead& lead) { return lead.score; });
   std::vector<Lead> best;
   for (const std::uint32_t index : shortlist(
-           comm, scores, kMostLeads, [](std::uint32_t /*lead*/) { return 1U; },
+           comm, narrow<std::uint32_t>(leads.size()), kMostLeads,
+           [&](std::uint32_t lead) { return leads[lead].score; }, [](std::uint32_t /*lead*/) { return 1U; },
            [&](std::uint32_t lead) { return mix_bits(leads[lead].vertex); })) {
     best.push_back(leads[index]);
   }

@@ -48,6 +48,13 @@ class NullModel {
   /// The degrees of all the vertices that an edge could lead to: 2m, or m between roles.
   [[nodiscard]] double stubs() const { return stubs_; }
 
+  /// The same with a directed graph's roles merged.
+  [[nodiscard]] double merged_stubs() const { return kind_ == GraphKind::directed ? 2 * stubs_ : stubs_; }
+
+  [[nodiscard]] double mean_degree() const {
+    return (kind_ == GraphKind::undirected ? stubs_ : 2 * stubs_) / static_cast<double>(connected());
+  }
+
   /// Whether the factors follow the degrees. The model is then judged given the degrees, since a set's own
   /// edges have raised its members' factors.
   [[nodiscard]] bool given_degrees() const { return given_degrees_; }

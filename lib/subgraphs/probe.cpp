@@ -28,10 +28,7 @@ void keep_first(std::vector<Item>& items, std::size_t count, const Before& befor
 }  // namespace
 
 Prober::Prober(const NullModel& model, Neighbourhoods& rows, std::uint32_t hub_degree)
-    : model_(model),
-      rows_(rows),
-      hub_degree_(hub_degree),
-      log_stubs_(std::log(model.stubs() * model.layers() * (model.kind() == GraphKind::directed ? 2 : 1))) {}
+    : model_(model), rows_(rows), hub_degree_(hub_degree), log_stubs_(std::log(model.merged_stubs())) {}
 
 void Prober::walk(Slot middle, Slot vertex) {
   const auto rarity = static_cast<float>(log_stubs_ - log_count(rows_.degree(middle)));
@@ -75,8 +72,7 @@ Lead Prober::judge(Slot vertex) const {
     lead.score += std::max(partner.log_odds, 0.0F) + std::log1p(std::exp(-std::abs(partner.log_odds)));
     if (partner.log_odds > best.log_odds / 2) lead.family = std::min(lead.family, rows_.id(partner.slot));
   }
-  lead.score /=
-      static_cast<float>(rows_.degree(vertex) + model_.stubs() / static_cast<double>(model_.connected()));
+  lead.score /= static_cast<float>(rows_.degree(vertex) + model_.mean_degree());
   return lead;
 }
 
@@ -120,12 +116,9 @@ Pool Prober::pool(VertexId vertex) {
   keep_first(shared, kPoolNeighbours, [](Partner a, Partner b) { return a.log_odds > b.log_odds; });
   for (const Partner& neighbour : shared) members.push_back(neighbour.slot);
 
-  Pool pool{{}, model_.kind() == GraphKind::directed ? 4U : 2U};
-  for (const Slot member : members) {
-    pool.vertices.push_back(rows_.id(member));
-    if (model_.kind() == GraphKind::directed) pool.vertices.push_back(rows_.id(member) | kTargetBit);
-  }
-  return pool;
+  std::vector<VertexId> ids;
+  for (const Slot member : members) ids.push_back(rows_.id(member));
+  return pool_in_roles(ids, model_.kind());
 }
 
 std::vector<VertexId> vertices_to_probe(const Graph& graph, Span<const std::uint32_t> degree,
@@ -133,19 +126,20 @@ std::vector<VertexId> vertices_to_probe(const Graph& graph, Span<const std::uint
   const std::uint64_t entries = 2 * graph.counts.edges;
   const auto mean_degree = static_cast<float>(entries) / static_cast<float>(graph.counts.connected);
   std::uint64_t steps = 0;
-  Buffer<float> keys(graph.owned(), 0);
   for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) {
-    if (degree[vertex] > hub_degree) continue;
-    steps += std::uint64_t{graph.degree(vertex)} * graph.degree(vertex);
-    if (degree[vertex] < 2) continue;
-    keys[vertex] = squared_norms[vertex] / (static_cast<float>(degree[vertex]) + mean_degree);
+    if (degree[vertex] <= hub_degree) steps += std::uint64_t{graph.degree(vertex)} * graph.degree(vertex);
   }
+  const auto key = [&](LocalId vertex) {
+    if (degree[vertex] < 2 || degree[vertex] > hub_degree) return 0.0F;
+    return squared_norms[vertex] / (static_cast<float>(degree[vertex]) + mean_degree);
+  };
   const std::uint64_t steps_per_edge = graph.comm.sum(steps) / entries + 1;
   const std::uint64_t fetches = std::max(kLeastFetches, entries / kShareOfLargeGraph);
   const std::uint64_t budget = fetches + kStepsPerFetch * (fetches - std::min(fetches, entries));
   std::vector<VertexId> chosen;
   for (const LocalId vertex : shortlist(
-           graph.comm, keys, budget, [&](LocalId item) { return graph.degree(item) * steps_per_edge; },
+           graph.comm, graph.owned(), budget, key,
+           [&](LocalId item) { return graph.degree(item) * steps_per_edge; },
            [&](LocalId item) { return mix_bits(graph.ids[item]); })) {
     chosen.push_back(graph.kind == GraphKind::directed ? without_role(graph.ids[vertex]) : graph.ids[vertex]);
   }

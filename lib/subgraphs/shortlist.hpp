@@ -15,13 +15,14 @@ namespace residua {
 /// taken in the order of `lot(item)`, a random word that does not depend on the rank.
 ///
 /// It finds the cut a digit at a time, from histograms, so nothing is sorted or gathered.
-template <class Cost, class Lot>
-std::vector<std::uint32_t> shortlist(const Communicator& comm, Span<const float> keys, std::uint64_t budget,
-                                     const Cost& cost, const Lot& lot) {
+template <class Key, class Cost, class Lot>
+std::vector<std::uint32_t> shortlist(const Communicator& comm, std::uint32_t items, std::uint64_t budget,
+                                     const Key& key, const Cost& cost, const Lot& lot) {
   constexpr int kDigitBits = 10;
   const auto digit = [&](std::uint32_t item, int place) -> std::size_t {
     std::uint32_t bits = 0;
-    std::memcpy(&bits, &keys[item], sizeof bits);
+    const float value = key(item);
+    std::memcpy(&bits, &value, sizeof bits);
     const std::uint64_t word =
         place < 2 ? bits >> (21 - place * kDigitBits) : lot(item) >> (place * kDigitBits);
     return word & ((1U << kDigitBits) - 1);
@@ -34,8 +35,8 @@ std::vector<std::uint32_t> shortlist(const Communicator& comm, Span<const float>
       for (const std::uint32_t item : std::exchange(open, {})) visit(item);
       return;
     }
-    for (std::uint32_t item = 0; item < keys.size(); ++item) {
-      if (keys[item] > 0) visit(item);
+    for (std::uint32_t item = 0; item < items; ++item) {
+      if (key(item) > 0) visit(item);
     }
   };
   for (int place = 0; place < 5; ++place) {

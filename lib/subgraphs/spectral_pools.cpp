@@ -17,6 +17,8 @@ constexpr double kSpent = 1e-12;
 /// A large set is spread too thinly to supply a pivot, but has one of the first vectors to itself.
 constexpr std::size_t kPlainVectors = 3;
 
+constexpr std::size_t kRowsPerMember = 16;
+
 /// The rows that take part.
 struct Rows {
   std::vector<VertexId> ids;
@@ -31,7 +33,8 @@ Rows largest_rows(const Graph& graph, const Vectors& vectors, Span<const float> 
                   std::size_t pool_size) {
   const auto copy = [&](const auto& panel) {
     const std::vector<LocalId> chosen = shortlist(
-        graph.comm, squared_norms, panel.width * pool_size, [](LocalId /*vertex*/) { return 1U; },
+        graph.comm, graph.owned(), kRowsPerMember * pool_size,
+        [&](LocalId vertex) { return squared_norms[vertex]; }, [](LocalId /*vertex*/) { return 1U; },
         [&](LocalId vertex) { return mix_bits(graph.ids[vertex]); });
     Rows rows{{}, {chosen.size(), panel.width}};
     for (const LocalId vertex : chosen) {

@@ -22,7 +22,8 @@ std::vector<std::uint64_t> shortlisted(const Communicator& comm, std::uint64_t d
     keys.push_back(static_cast<float>(item % distinct_keys));
   std::vector<std::uint64_t> items;
   for (const std::uint32_t index : shortlist(
-           comm, keys, budget, [](std::uint32_t /*item*/) { return 2U; },
+           comm, narrow<std::uint32_t>(keys.size()), budget, [&](std::uint32_t item) { return keys[item]; },
+           [](std::uint32_t /*item*/) { return 2U; },
            [&](std::uint32_t item) { return mix_bits(share.first + item); })) {
     items.push_back(share.first + index);
   }
