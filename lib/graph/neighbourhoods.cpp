@@ -57,7 +57,7 @@ void Neighbourhoods::append_neighbours(LocalId vertex, Buffer<Entry>& entries) c
   const std::size_t start = entries.size();
   std::size_t end = start;
   entries.resize(start + adjacency.length(vertex));
-  // Without a branch, and with the ids left to a second pass, the cache misses overlap.
+  // Separate passes without branches let the cache misses overlap.
   for (std::uint64_t entry = adjacency.offsets[vertex]; entry < adjacency.offsets[vertex + 1]; ++entry) {
     const LocalId other = adjacency.columns[entry];
     const std::uint32_t degree = source_.degree[other];
@@ -82,8 +82,22 @@ Neighbourhoods::CutRow Neighbourhoods::cut_down(VertexId id, std::uint32_t degre
   return cut;
 }
 
-Neighbourhoods::Header Neighbourhoods::serve(VertexId id, Buffer<Entry>& entries) {
-  const LocalId found = graph_.find_owned(id).value_or(kNone);
+// Inlined, since the compiler drops a call that does nothing but prefetch.
+[[gnu::always_inline]] inline void Neighbourhoods::prefetch_rows(Span<const LocalId> vertices,
+                                                                 std::size_t next) const {
+  const auto row = [&](std::size_t ahead) {
+    const LocalId vertex = next + ahead < vertices.size() ? vertices[next + ahead] : kNone;
+    return vertex == kNone || graph_.degree(vertex) > source_.row_limit ? Span<const LocalId>()
+                                                                        : graph_.neighbours(vertex);
+  };
+  if (next + 8 < vertices.size() && vertices[next + 8] != kNone)
+    __builtin_prefetch(&graph_.adjacency->offsets[vertices[next + 8]]);
+  const Span<const LocalId> later = row(4);
+  for (std::size_t entry = 0; entry < later.size(); entry += 16) __builtin_prefetch(&later[entry]);
+  for (const LocalId other : row(1)) __builtin_prefetch(&source_.degree[other]);
+}
+
+Neighbourhoods::Header Neighbourhoods::serve(VertexId id, LocalId found, Buffer<Entry>& entries) {
   const LocalId target = source_.merge_roles ? graph_.find_owned(id | kTargetBit).value_or(kNone) : kNone;
   const LocalId vertex = std::min(found, target);
   if (vertex == kNone) return {0, 0, 0, 1, 0};
@@ -160,13 +174,17 @@ void Neighbourhoods::fetch(Span<const Slot> wanted) {
   std::vector<VertexId> asked(asking.received());
   asking.forward(ids.data(), asked.data());
 
+  std::vector<LocalId> locals(asked.size());
+  std::transform(asked.begin(), asked.end(), locals.begin(),
+                 [&](VertexId id) { return graph_.find_owned(id).value_or(kNone); });
   std::vector<Header> served(asked.size());
   Buffer<Entry> entries;
   for (std::size_t rank = 0; rank < counts.size(); ++rank) {
     const std::size_t before = entries.size();
     for (auto request = asking.receive_starts()[rank]; request < asking.receive_starts()[rank + 1];
          ++request) {
-      served[request] = serve(asked[request], entries);
+      prefetch_rows(locals, request);
+      served[request] = serve(asked[request], locals[request], entries);
     }
     counts[rank] = entries.size() - before;
   }

@@ -104,7 +104,8 @@ class Neighbourhoods {
   void reserve_slots(std::size_t more);
   void append_neighbours(LocalId vertex, Buffer<Entry>& entries) const;
   [[nodiscard]] CutRow cut_down(VertexId id, std::uint32_t degree, Span<const Entry> row) const;
-  Header serve(VertexId id, Buffer<Entry>& entries);
+  void prefetch_rows(Span<const LocalId> vertices, std::size_t next) const;
+  Header serve(VertexId id, LocalId found, Buffer<Entry>& entries);
   void store(Span<const Slot> vertices, Span<const Header> headers, Span<const Entry> entries);
 
   const Graph& graph_;

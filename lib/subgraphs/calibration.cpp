@@ -144,7 +144,7 @@ Verdict judge_measurement(const Graph& graph, const Expectation& expectation, Me
   std::vector<AnomalousSet>& sets = verdict.detection.sets;
   sets.push_back({std::move(named), p_value, log_evidence});
   count_edges_inside(graph, sets);
-  expect_edges_inside(graph, SearchedGraph(graph, expectation, {}).expectation(), expectation, 1, sets);
+  expect_edges_inside(graph, SearchedGraph(graph, expectation, {}).expectation(), expectation, sets);
   return verdict;
 }
 

@@ -16,13 +16,14 @@
 namespace residua {
 namespace {
 
-/// The vectors only have to show where to look, and a rough mixture of the leading ones shows it as well as
-/// they do. A small graph gets more because they cost little there.
+/// The vectors only have to show where to look. A rough mixture of the leading eigenvectors does that best,
+/// for it still holds the small sets that converged ones would shed. A small graph gets more, as they cost
+/// little there.
 constexpr std::size_t kVectorsOfSmallGraph = 16;
 constexpr std::size_t kVectorsOfLargeGraph = 8;
 constexpr std::uint64_t kLargeGraphEdges = std::uint64_t{1} << 19;
-constexpr double kTolerance = 0.2;
-constexpr std::uint64_t kProductsPerVector = 16;
+constexpr double kTolerance = 0.1;
+constexpr std::uint64_t kProductsPerVector = 8;
 
 constexpr std::size_t kNearestMisses = 3;
 
@@ -53,7 +54,7 @@ std::vector<Candidate> find_candidates(const SearchedGraph& searched, const Eige
                                        const DetectOptions& options) {
   const Graph& graph = searched.scored();
   const Expectation& expectation = searched.expectation();
-  const NullModel model(graph, expectation, searched.degree(), options.layers);
+  const NullModel model(graph, expectation, searched.degree());
   const std::uint32_t hub = hub_degree(model);
   Neighbourhoods rows(graph, {searched.degree(), expectation.factor, expectation.group, hub, false});
   SearchSpace space{model, rows, searched.levels()};
@@ -77,7 +78,7 @@ std::vector<Candidate> find_candidates(const SearchedGraph& searched, const Eige
   Prober prober(model, graph.kind == GraphKind::directed ? merged_rows : rows, hub);
   follow(prober.probe(probed), [&](VertexId vertex) { return prober.pool(vertex); });
   if (graph.kind != GraphKind::bipartite) {
-    TriangleScreen triangles(searched.pattern(), model, searched.merged_degree());
+    TriangleScreen triangles(searched.pattern(), model, searched.merged_degree(), 4 * hub);
     follow(triangles.screen(), [&](VertexId vertex) { return triangles.pool(vertex); });
   }
   if (space.levels > 0)
@@ -112,7 +113,7 @@ Detection detect_subgraphs(const Graph& graph, const Expectation& expectation, c
   if (searched.kept().counts.edges == 0) return judge({}, options);
   Detection result = judge(find_candidates(searched, solve, options), options);
   count_edges_inside(searched.kept(), result.sets);
-  expect_edges_inside(graph, searched.expectation(), expectation, options.layers, result.sets);
+  expect_edges_inside(graph, searched.expectation(), expectation, result.sets);
   return result;
 }
 

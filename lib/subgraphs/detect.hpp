@@ -21,10 +21,6 @@ struct DetectOptions {
   double tolerance = 0;          ///< Their relative residual; 0 chooses.
   std::uint64_t seed = 1;
 
-  /// Above 1, the graph is the sum of this many independent snapshots: a weight counts those that have the
-  /// edge, and the expectation is of that sum.
-  std::uint32_t layers = 1;
-
   /// Groups that are already known, by ids without roles. Edges inside one of them are not evidence.
   std::vector<std::vector<VertexId>> exclude;
 
@@ -48,14 +44,14 @@ struct Detection {
   double p_value = 1;     ///< The smallest of any set.
   /// The largest of any set, significant or not: the graph's statistic for ROC curves. It is finite.
   double log_evidence = 0;
-  /// The significant sets, by evidence per member, best first. If none is significant, the few that came
-  /// nearest.
+  /// The significant sets, by evidence per member (of the larger role), best first. If none is significant,
+  /// the few that came nearest.
   std::vector<AnomalousSet> sets;
 };
 
 /// Collective. `largest_eigenpairs` on the adjacency matrix of `searched`, however the caller lays it out,
 /// times it or checkpoints it. That is the caller's graph with the same vertices and local ids, but without
-/// excluded edges, and without weights unless they count layers. A detection calls this at most once, and
+/// excluded edges and weights. A detection calls this at most once, and
 /// accepts unconverged vectors.
 using EigenSolver =
     std::function<Eigenpairs(const Graph& searched, const OperatorTerms& terms, const EigenOptions& options)>;

@@ -32,16 +32,14 @@ void Evidence::add(Member member) {
   };
   for (const Patch::Edge& edge : patch_.edges(member)) {
     if (!inside_[edge.to]) continue;
-    edges_ += edge.count;
+    ++edges_;
     heights_ += edge.height;
     surprise_ += edge.surprise;
     const double block = patch_.block_edges()[edge.block];
-    for (std::uint32_t copy = 0; copy < edge.count; ++copy) {
-      depletion_ += use_one(patch_[member].degree, ties_[member]);
-      depletion_ += use_one(patch_[edge.to].degree, ties_[edge.to]);
-      const double used = block_edges_[edge.block]++;
-      if (block > 1) depletion_ += std::log(std::max(block - used, 1.0) / block);
-    }
+    const double used = block_edges_[edge.block]++;
+    depletion_ +=
+        use_one(patch_[member].degree, ties_[member]) + use_one(patch_[edge.to].degree, ties_[edge.to]);
+    if (block > 1) depletion_ += std::log(std::max(block - used, 1.0) / block);
   }
   reshape(shape_, patch_[member], inside_, 1);
   inside_[member] = true;
@@ -73,10 +71,10 @@ double Evidence::weight_evidence() const {
 void Evidence::count_shared_neighbours(Slot member) {
   const Neighbourhoods::Row row = space_.rows.row(member);
   const std::uint32_t own_degree = space_.rows.degree(member);
-  for (std::size_t entry = 0; entry < row.neighbours.size(); ++entry) {
-    SearchSpace::Scratch& other = space_.scratch[row.neighbours[entry]];
-    const std::uint32_t degree = space_.rows.degree(row.neighbours[entry]);
-    const double edges = space_.count(row, entry) * (degree < own_degree ? double{row.sampling} : 1);
+  for (const Slot neighbour : row.neighbours) {
+    SearchSpace::Scratch& other = space_.scratch[neighbour];
+    const std::uint32_t degree = space_.rows.degree(neighbour);
+    const double edges = degree < own_degree ? row.sampling : 1;
     if (other.first > 0) {
       const double shared = 2 * edges * other.first / (degree - 1);
       other.second += shared;

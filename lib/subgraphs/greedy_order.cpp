@@ -43,7 +43,7 @@ class Tally {
   void move(Member member, int sign) {
     for (const Patch::Edge& edge : patch_.edges(member)) {
       Standing& other = standings_[edge.to];
-      other.ties += static_cast<std::uint32_t>(sign) * edge.count;
+      other.ties += static_cast<std::uint32_t>(sign);
       other.surprise += sign * (edge.surprise + edge.height * kHeightWorth);
       other.gain =
           other.surprise + (model_.given_degrees() ? depletion(patch_[edge.to].degree, other.ties) : 0);
@@ -59,9 +59,8 @@ class Tally {
   /// the set is worth less than any other.
   [[nodiscard]] std::size_t extreme(const Order& choices, int sign) const {
     const Prices prices(model_.pairs(shape_), edges_, patch_.level());
-    const double pair = prices.pair * model_.layers();
-    const std::array<double, 2> role_cost = {pair * static_cast<double>(shape_.targets),
-                                             pair * static_cast<double>(shape_.size - shape_.targets)};
+    const std::array<double, 2> role_cost = {prices.pair * static_cast<double>(shape_.targets),
+                                             prices.pair * static_cast<double>(shape_.size - shape_.targets)};
     const double name = log_count(model_.connected()) - log_count(shape_.size + 1);
     std::size_t best = 0;
     double best_worth = -std::numeric_limits<double>::infinity();
@@ -139,7 +138,7 @@ std::size_t weakest_cut(const Patch& patch, const Order& order) {
   const std::vector<bool> inside = membership(patch, order);
   double volume = 0;
   for (const Member member : order) {
-    for (const Patch::Edge& edge : patch.edges(member)) volume += inside[edge.to] ? edge.count : 0;
+    for (const Patch::Edge& edge : patch.edges(member)) volume += inside[edge.to] ? 1 : 0;
   }
   std::vector<bool> before(patch.size());
   double volume_before = 0;
@@ -148,8 +147,8 @@ std::size_t weakest_cut(const Patch& patch, const Order& order) {
   for (std::size_t cut = 1; cut + 3 <= order.size(); ++cut) {
     for (const Patch::Edge& edge : patch.edges(order[cut - 1])) {
       if (!inside[edge.to]) continue;
-      volume_before += edge.count;
-      crossing += (before[edge.to] ? -1.0 : 1.0) * edge.count;
+      ++volume_before;
+      crossing += before[edge.to] ? -1 : 1;
     }
     before[order[cut - 1]] = true;
     if (cut >= 3)
@@ -172,20 +171,18 @@ std::vector<Slot> frontier(SearchSpace& space, Span<const Slot> members, std::ui
     shape.targets += is_target(rows.id(member)) ? 1 : 0;
     for (std::size_t entry = 0; entry < row.neighbours.size(); ++entry) {
       const Slot other = row.neighbours[entry];
-      const std::uint32_t edges = space.count(row, entry, level);
-      if (edges == 0 || space.positions[other] != 0) {
-        ends_inside += edges;
-        continue;
-      }
+      if (row.weight(entry) < static_cast<float>(level)) continue;
+      ends_inside += space.positions[other];
+      if (space.positions[other] != 0) continue;
       if (space.scratch[other].first == 0) reached.push_back(other);
-      space.scratch[other].first += edges;
-      space.scratch[other].second += edges * log_degree;
+      space.scratch[other].first += 1;
+      space.scratch[other].second += log_degree;
     }
   }
   for (const Slot member : members) space.positions[member] = 0;
 
-  const double edge_gain = std::log(space.model.stubs() * space.model.layers()) -
-                           Prices(space.model.pairs(shape), ends_inside / 2, level).edge;
+  const double edge_gain =
+      std::log(space.model.stubs()) - Prices(space.model.pairs(shape), ends_inside / 2, level).edge;
   std::vector<std::pair<double, std::size_t>> losses;
   for (const Slot other : reached) {
     const SearchSpace::Scratch ties = std::exchange(space.scratch[other], {});

@@ -29,10 +29,8 @@ Coupling coupling_between(const Expectation& expectation, std::uint32_t first, s
   return {rates.weight(entry), entry};
 }
 
-NullModel::NullModel(const Graph& graph, const Expectation& expectation, Span<const std::uint32_t> degree,
-                     std::uint32_t layers)
+NullModel::NullModel(const Graph& graph, const Expectation& expectation, Span<const std::uint32_t> degree)
     : kind_(graph.kind),
-      layers_(layers),
       expectation_(expectation),
       groups_(std::max(1U, expectation.groups())),
       names_(graph.counts.vertices) {
@@ -90,7 +88,7 @@ void NullModel::describe_groups() {
 // An edge that the model rules out counts as one edge in the whole graph that could have been anywhere.
 double NullModel::surprise(double expected) const {
   const auto vertices = static_cast<double>(connected());
-  const double chance = expected > 0 ? expected / layers_ : 1 / (vertices * vertices);
+  const double chance = expected > 0 ? expected : 1 / (vertices * vertices);
   return chance < 1 ? -std::log(chance) : 0;
 }
 
@@ -100,8 +98,8 @@ bool NullModel::admits(const SetShape& shape) const {
 }
 
 std::uint64_t NullModel::pairs(const SetShape& shape) const {
-  if (kind_ == GraphKind::undirected) return layers_ * shape.size * (shape.size - 1) / 2;
-  return layers_ * ((shape.size - shape.targets) * shape.targets - shape.twins);
+  if (kind_ == GraphKind::undirected) return shape.size * (shape.size - 1) / 2;
+  return (shape.size - shape.targets) * shape.targets - shape.twins;
 }
 
 double NullModel::naming_cost(const SetShape& shape) const {

@@ -35,12 +35,10 @@ class NullModel {
     double cross = 0;
   };
 
-  /// Collective. `degree` is by owned vertex or longer, and counts an edge once for each of its layers.
-  NullModel(const Graph& graph, const Expectation& expectation, Span<const std::uint32_t> degree,
-            std::uint32_t layers);
+  /// Collective. `degree` is by owned vertex or longer.
+  NullModel(const Graph& graph, const Expectation& expectation, Span<const std::uint32_t> degree);
 
   [[nodiscard]] GraphKind kind() const { return kind_; }
-  [[nodiscard]] std::uint32_t layers() const { return layers_; }
   [[nodiscard]] const Expectation& expectation() const { return expectation_; }
   [[nodiscard]] const Group& group(std::uint32_t index) const { return groups_[index]; }
   [[nodiscard]] std::uint64_t connected() const { return sources_ + targets_; }
@@ -59,7 +57,7 @@ class NullModel {
   /// edges have raised its members' factors.
   [[nodiscard]] bool given_degrees() const { return given_degrees_; }
 
-  /// Minus the log of the chance that one layer joins a pair with this expectation.
+  /// Minus the log of the chance of an edge with this expectation.
   [[nodiscard]] double surprise(double expected) const;
 
   /// Whether the shape is that of a subgraph: three members, or two in each role.
@@ -75,7 +73,6 @@ class NullModel {
   void describe_groups();
 
   GraphKind kind_;
-  std::uint32_t layers_;
   const Expectation& expectation_;
   std::vector<Group> groups_;
   std::uint64_t names_;

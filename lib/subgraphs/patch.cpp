@@ -77,11 +77,10 @@ void Patch::add_edges(const SearchSpace& space, const std::vector<Link>& links) 
       block_edges_.push_back(coupling.rate * model.group(from.group).mass * model.group(to.group).mass /
                              (from.group == to.group ? 2 : 1));
     }
-    const std::uint32_t count = space.levels == 0 ? link.weight : 1;
     const std::uint32_t height = space.levels == 0 ? 0 : link.weight - level_;
-    const double surprise = count * model.surprise(from.factor * to.factor * coupling.rate);
-    edges_[offsets_[link.from + 1]++] = {link.to, count, block->second, height, surprise};
-    edges_[offsets_[link.to + 1]++] = {link.from, count, block->second, height, surprise};
+    const double surprise = model.surprise(from.factor * to.factor * coupling.rate);
+    edges_[offsets_[link.from + 1]++] = {link.to, block->second, height, surprise};
+    edges_[offsets_[link.to + 1]++] = {link.from, block->second, height, surprise};
   }
 }
 

@@ -18,7 +18,7 @@ struct SearchSpace {
 
   const NullModel& model;
   Neighbourhoods& rows;
-  /// If above 0, the rows' weights are levels from 0 to this (see weight_levels.hpp), and otherwise counts.
+  /// The rows' weights are levels from 0 to this (see weight_levels.hpp); 0 if they have none.
   std::uint32_t levels = 0;
   std::uint64_t work = 0;                ///< The entries in the rows of all patches so far.
   Buffer<Scratch> scratch = {};          ///< By slot.
@@ -29,14 +29,6 @@ struct SearchSpace {
     rows.fetch(wanted);
     scratch.resize(rows.slots());
     positions.resize(rows.slots(), 0);
-  }
-
-  /// How many edges an entry of a row stands for, when only those of `level` or more count.
-  [[nodiscard]] std::uint32_t count(const Neighbourhoods::Row& row, std::size_t entry,
-                                    std::uint32_t level = 0) const {
-    const auto weight = static_cast<std::uint32_t>(row.weight(entry));
-    if (levels == 0) return weight;
-    return weight >= level ? 1 : 0;
   }
 };
 
@@ -57,10 +49,9 @@ class Patch {
   };
   struct Edge {
     Member to;
-    std::uint32_t count;
     std::uint32_t block;   ///< The pair of groups, numbered within the patch.
     std::uint32_t height;  ///< Its level above the patch's.
-    double surprise;       ///< Of all `count`.
+    double surprise;
   };
 
   /// Vertices keep the order of `pool`. With `by_weight`, the patch has only the edges at or above the level

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "subgraphs/null_model.hpp"
+#include "model/groups.hpp"
 #include "subgraphs/weight_levels.hpp"
 
 namespace residua {
@@ -53,31 +53,13 @@ Graph without_edges_inside(const Graph& graph, const std::vector<std::vector<Ver
 }
 
 /// Collective. The expectation with the same groups that matches the degrees and the edges between groups.
-Expectation refit_to_pattern(const Graph& graph, const Halo& halo, const Expectation& weights) {
-  Expectation pattern{Buffer<double>(graph.owned()), weights.group, weights.coupling};
-  Buffer<std::uint32_t> group = weights.group;
-  group.resize(graph.owned(), 0);
-  halo.extend(group);
-  std::vector<double> volumes(weights.groups());
-  std::vector<double> ends(weights.coupling.columns.size());
-  for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) {
-    volumes[group[vertex]] += pattern.factor[vertex] = graph.degree(vertex);
-    for (const LocalId other : graph.neighbours(vertex)) {
-      const std::uint32_t theirs = weights.groups() > 1 ? group[other] : 0;
-      const Coupling coupling = coupling_between(weights, group[vertex], theirs);
-      if (coupling.rate > 0 && group[vertex] <= theirs) ++ends[coupling.entry];
-    }
-  }
-  graph.comm.sum_each(volumes);
-  graph.comm.sum_each(ends);
-  pattern.coupling.weights.clear();
-  for (LocalId first = 0; first < weights.groups(); ++first) {
-    for (const LocalId second : weights.coupling.row(first)) {
-      pattern.coupling.weights.push_back(ends[coupling_between(weights, first, second).entry] /
-                                         std::max(1.0, volumes[first] * volumes[second]));
-    }
-  }
-  return pattern;
+Expectation refit(const Graph& pattern, const Expectation& weights) {
+  Groups groups = group_by_role(pattern);
+  if (weights.groups() > groups.count)
+    groups = {weights.groups() / groups.count, weights.groups(), weights.group};
+  Buffer<double> degrees(pattern.owned());
+  for (LocalId vertex = 0; vertex < pattern.owned(); ++vertex) degrees[vertex] = pattern.degree(vertex);
+  return match_group_weights(pattern, std::move(degrees), std::move(groups));
 }
 
 }  // namespace
@@ -85,23 +67,20 @@ Expectation refit_to_pattern(const Graph& graph, const Halo& halo, const Expecta
 SearchedGraph::SearchedGraph(const Graph& graph, const Expectation& expectation, const DetectOptions& options)
     : graph_(graph), expectation_(expectation) {
   const Halo halo(graph);
-  const bool ranks_weights = graph.weighted && options.layers == 1;
-  count_degrees(halo, graph.weighted && !ranks_weights);
   if (!options.exclude.empty()) kept_ = without_edges_inside(graph, options.exclude);
-  if (!ranks_weights || kept().counts.edges == 0) return;
-  refitted_ = refit_to_pattern(graph, halo, expectation);
+  count_degrees(graph.weighted ? kept() : graph, halo);
+  if (!graph.weighted || kept().counts.edges == 0) return;
   unweighted_ = with_weights(kept(), {}, false);
+  refitted_ = refit(*unweighted_, expectation);
   levelled_ = with_weights(kept(), weight_levels(kept(), halo, *refitted_), true);
 }
 
 std::uint32_t SearchedGraph::levels() const { return levelled_ ? top_level(*levelled_) : 0; }
 
-void SearchedGraph::count_degrees(const Halo& halo, bool by_weight) {
-  degree_.reserve(graph_.ids.size());
-  for (LocalId vertex = 0; vertex < graph_.owned(); ++vertex) {
-    degree_.push_back(by_weight ? static_cast<std::uint32_t>(graph_.strength(vertex))
-                                : graph_.degree(vertex));
-  }
+void SearchedGraph::count_degrees(const Graph& graph, const Halo& halo) {
+  degree_.reserve(graph.ids.size());
+  degree_.resize(graph.owned());
+  for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) degree_[vertex] = graph.degree(vertex);
   if (graph_.kind == GraphKind::directed) {
     merged_degree_ = degree_;
     for (LocalId vertex = 0; vertex < graph_.owned(); ++vertex) {

@@ -18,17 +18,17 @@ class SearchedGraph {
   /// Without excluded edges, with the caller's weights.
   [[nodiscard]] const Graph& kept() const { return kept_ ? *kept_ : graph_; }
 
-  /// Without excluded edges. Its weights are levels if `levels()` is above 0, and otherwise counts.
+  /// Without excluded edges. Its weights, if any, are levels from 0 to `levels()`.
   [[nodiscard]] const Graph& scored() const { return levelled_ ? *levelled_ : kept(); }
   [[nodiscard]] std::uint32_t levels() const;
 
-  /// Without excluded edges, and with no weights but counts.
+  /// Without excluded edges or weights.
   [[nodiscard]] const Graph& pattern() const { return unweighted_ ? *unweighted_ : kept(); }
 
-  /// Of the pattern. Where weights are ranked, it is the degree model within the caller's groups.
+  /// Of the pattern. For a weighted graph it is the degree model within the caller's groups.
   [[nodiscard]] const Expectation& expectation() const { return refitted_ ? *refitted_ : expectation_; }
 
-  /// By local id: the edges of each vertex, excluded ones too, once for each layer that has them.
+  /// By local id: the degrees that `expectation()` was fitted to.
   [[nodiscard]] Span<const std::uint32_t> degree() const { return degree_; }
 
   /// The same, with both roles of a directed graph's vertex together.
@@ -37,7 +37,7 @@ class SearchedGraph {
   }
 
  private:
-  void count_degrees(const Halo& halo, bool by_weight);
+  void count_degrees(const Graph& graph, const Halo& halo);
 
   const Graph& graph_;
   const Expectation& expectation_;

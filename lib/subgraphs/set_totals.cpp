@@ -1,7 +1,6 @@
 #include "subgraphs/set_totals.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <tuple>
 
 #include "subgraphs/null_model.hpp"
@@ -74,7 +73,7 @@ void count_edges_inside(const Graph& graph, std::vector<AnomalousSet>& sets) {
 }
 
 void expect_edges_inside(const Graph& graph, const Expectation& pattern, const Expectation& weights,
-                         std::uint32_t layers, std::vector<AnomalousSet>& sets) {
+                         std::vector<AnomalousSet>& sets) {
   std::vector<ModelledMember> members;
   for (std::size_t set = 0; set < sets.size(); ++set) {
     sets[set].expected_edges = sets[set].expected_weight = 0;
@@ -93,9 +92,8 @@ void expect_edges_inside(const Graph& graph, const Expectation& pattern, const E
     AnomalousSet& set = sets[first->set];
     for (auto second = first + 1; second != members.end() && second->set == first->set; ++second) {
       if (graph.kind == GraphKind::directed && without_role(first->id) == without_role(second->id)) continue;
-      const double chance = std::min(1.0, first->pattern_factor * second->pattern_factor / layers *
+      set.expected_edges += std::min(1.0, first->pattern_factor * second->pattern_factor *
                                               coupling_between(pattern, first->group, second->group).rate);
-      set.expected_edges += layers == 1 ? chance : 1 - std::pow(1 - chance, layers);
       set.expected_weight += first->weight_factor * second->weight_factor *
                              coupling_between(weights, first->group, second->group).rate;
     }

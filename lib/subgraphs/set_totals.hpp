@@ -10,9 +10,9 @@ namespace residua {
 /// every rank. A hub costs no more than any other member.
 void count_edges_inside(const Graph& graph, std::vector<AnomalousSet>& sets);
 
-/// Collective. Fills in `expected_edges` from `pattern`, the expectation of the sum of `layers` unweighted
-/// snapshots, and `expected_weight` from `weights`. The two have the same groups.
+/// Collective. Fills in `expected_edges` from `pattern`, the expectation of the graph without its weights,
+/// and `expected_weight` from `weights`. The two have the same groups.
 void expect_edges_inside(const Graph& graph, const Expectation& pattern, const Expectation& weights,
-                         std::uint32_t layers, std::vector<AnomalousSet>& sets);
+                         std::vector<AnomalousSet>& sets);
 
 }  // namespace residua

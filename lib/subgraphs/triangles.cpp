@@ -15,15 +15,18 @@ constexpr std::uint64_t kShareOfLargeGraph = 3;
 constexpr std::uint64_t kEndsInBatch = std::uint64_t{1} << 20;
 constexpr std::size_t kMostEntriesHeld = std::size_t{1} << 23;
 constexpr std::size_t kLeastTriangles = 3;
+constexpr std::size_t kLookAhead = 8;
 constexpr std::size_t kPoolSize = 48;
 
 }  // namespace
 
-TriangleScreen::TriangleScreen(const Graph& graph, const NullModel& model, Span<const std::uint32_t> degree)
+TriangleScreen::TriangleScreen(const Graph& graph, const NullModel& model, Span<const std::uint32_t> degree,
+                               std::uint32_t most_degree)
     : graph_(graph),
       model_(model),
       degree_(degree),
-      most_degree_(static_cast<std::uint32_t>(std::ceil(std::sqrt(kMostChance * model.merged_stubs())))),
+      most_degree_(std::min(
+          most_degree, static_cast<std::uint32_t>(std::ceil(std::sqrt(kMostChance * model.merged_stubs()))))),
       rows_(graph, {degree, {}, {}, most_degree_, graph.kind == GraphKind::directed, most_degree_}) {}
 
 std::vector<LocalId> TriangleScreen::covered() const {
@@ -40,19 +43,15 @@ std::vector<LocalId> TriangleScreen::covered() const {
 
 // The score is the log likelihood ratio of the closing edges if they had been added to the neighbours at
 // random, scaled to be largest where they are a large part of the vertex's surroundings.
-void TriangleScreen::examine(Slot vertex, std::vector<Lead>& leads) {
+void TriangleScreen::examine(Slot vertex, const Span<const Slot>* further, std::vector<Lead>& leads) {
   const Span<const Slot> above = rows_.row(vertex).neighbours;
   if (above.size() < 3) return;
   chances_.clear();
-  further_.clear();
-  for (const Slot other : above) {
-    triangles_[other] = 1;
-    further_.push_back(rows_.row(other).neighbours);
-    __builtin_prefetch(further_.back().data());
-  }
+  for (const Slot other : above) triangles_[other] = 1;
   for (std::size_t index = 0; index < above.size(); ++index) {
+    __builtin_prefetch(further[index + kLookAhead].data());
     const Slot first = above[index];
-    for (const Slot second : further_[index]) {
+    for (const Slot second : further[index]) {
       if (triangles_[second] == 0) continue;
       if (rows_.degree(first) == rows_.degree(second) && rows_.id(first) > rows_.id(second)) continue;
       for (const Slot corner : {first, second}) {
@@ -97,7 +96,14 @@ std::vector<Lead> TriangleScreen::screen() {
     }
     rows_.fetch(above);
     triangles_.resize(rows_.slots(), 0);
-    for (const Slot vertex : batch) examine(vertex, leads);
+    std::vector<Span<const Slot>> further(above.size() + kLookAhead);
+    std::transform(above.begin(), above.end(), further.begin(),
+                   [&](Slot other) { return rows_.row(other).neighbours; });
+    const Span<const Slot>* rows_above = further.data();
+    for (const Slot vertex : batch) {
+      examine(vertex, rows_above, leads);
+      rows_above += rows_.row(vertex).neighbours.size();
+    }
   }
   return leads;
 }

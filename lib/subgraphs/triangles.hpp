@@ -16,8 +16,10 @@ namespace residua {
 /// degrees.
 class TriangleScreen {
  public:
-  /// `degree` is by local id, with a directed graph's roles merged. It must outlive the screen.
-  TriangleScreen(const Graph& graph, const NullModel& model, Span<const std::uint32_t> degree);
+  /// `degree` is by local id, with a directed graph's roles merged. It must outlive the screen. Vertices
+  /// above `most_degree` are left out.
+  TriangleScreen(const Graph& graph, const NullModel& model, Span<const std::uint32_t> degree,
+                 std::uint32_t most_degree);
 
   /// Collective. This rank's leads.
   std::vector<Lead> screen();
@@ -27,7 +29,8 @@ class TriangleScreen {
 
  private:
   [[nodiscard]] std::vector<LocalId> covered() const;
-  void examine(Slot vertex, std::vector<Lead>& leads);
+  /// `further` starts with the rows of the neighbours above the vertex.
+  void examine(Slot vertex, const Span<const Slot>* further, std::vector<Lead>& leads);
 
   const Graph& graph_;
   const NullModel& model_;
@@ -35,7 +38,6 @@ class TriangleScreen {
   std::uint32_t most_degree_;
   Neighbourhoods rows_;
   Buffer<std::uint8_t> triangles_;  ///< By slot, saturating; zero between uses.
-  std::vector<Span<const Slot>> further_;
   std::vector<double> chances_;
   std::unordered_map<VertexId, std::vector<VertexId>> pools_;
 };

@@ -79,6 +79,10 @@ TEST(Detect, FindsASetBesideAHubThatTouchesHalfTheGraph) {
   EXPECT_EQ(best_match(detection, {{100, 101, 102, 103, 104, 105, 106, 107, 108}, {}}).recall, 1);
 }
 
+TEST(Detect, FindsASmallSetAmongHubs) {
+  EXPECT_GE(recovery(generated(world(), rmat({{12, 0.85, 0, 0.05}}, 1, 13))), 0.9);
+}
+
 TEST(Detect, NamesSourcesAndTargets) {
   for (const GraphKind kind : {GraphKind::directed, GraphKind::bipartite}) {
     GeneratorOptions options = rmat({{7, 1, 9}});
@@ -97,7 +101,7 @@ TEST(Detect, DoesNotReportWhatCategoriesExplain) {
   Trial trial{deal(random_rows(400, 800, 5) + clique(20))};
   EXPECT_TRUE(detect(world(), trial).detected);
   trial.fit = [](const Graph& graph) {
-    return count_block_model(graph, 2, [](VertexId id) { return id < 20 ? 1U : 0U; });
+    return fit_blocks(graph, 2, [](VertexId id) { return id < 20 ? 1U : 0U; });
   };
   EXPECT_FALSE(detect(world(), trial).detected);
 }
@@ -120,11 +124,11 @@ TEST(Detect, FindsASetByItsWeightsAloneInAnyUnit) {
   EXPECT_NEAR(cents.sets[0].weight / dollars.sets[0].weight, 100, 1e-8);
 }
 
-TEST(Detect, AddsUpTheEvidenceOfLayers) {
-  GeneratorOptions options = rmat({{15, 0.4}});
+TEST(Detect, KeepsWeaklyAttachedMembers) {
+  GeneratorOptions options = rmat({{15, 0.3}});
   options.family = GraphFamily::chung_lu;
   options.snapshots = 8;
-  EXPECT_GE(recovery(generated(world(), options)), 0.7);
+  EXPECT_GE(recovery(generated(world(), options)), 0.85);
   options.plants.clear();
   EXPECT_FALSE(detect(world(), generated(world(), options)).detected);
 }

@@ -8,7 +8,6 @@
 #include <set>
 
 #include "subgraphs/combinatorics.hpp"
-#include "subgraphs/planted_trial.hpp"
 #include "subgraphs/searched_graph.hpp"
 #include "support/small_graphs.hpp"
 
@@ -57,7 +56,7 @@ double evidence_by_definition(const Rows& rows, bool given_degrees) {
 
 double evidence_computed(const Graph& graph, const Expectation& expectation) {
   const SearchedGraph searched(graph, expectation, {});
-  const NullModel model(graph, expectation, searched.degree(), 1);
+  const NullModel model(graph, expectation, searched.degree());
   Neighbourhoods rows(graph, {searched.degree(), expectation.factor, expectation.group});
   SearchSpace space{model, rows};
   std::vector<Slot> pool;
@@ -75,7 +74,8 @@ TEST(Evidence, MatchesItsDefinition) {
     const Rows rows = cycle(300) + random_rows(300, 600, seed) + random_rows(kSize + seed - 1, 50, seed);
     const Graph graph = graph_of(rows);
     EXPECT_NEAR(evidence_computed(graph, fit_degree_model(graph)), evidence_by_definition(rows, true), 1e-8);
-    EXPECT_NEAR(evidence_computed(graph, uniform_model(graph)), evidence_by_definition(rows, false), 1e-8);
+    EXPECT_NEAR(evidence_computed(graph, fit_uniform_model(graph)), evidence_by_definition(rows, false),
+                1e-8);
   }
 }
 
@@ -85,7 +85,7 @@ TEST(Evidence, PriorOverAllSetsSumsToAtMostOne) {
   for (const GraphKind kind : {GraphKind::undirected, GraphKind::directed, GraphKind::bipartite}) {
     const Graph graph = build_graph(world(), deal(rows), kind);
     const Expectation expectation = fit_degree_model(graph);
-    const NullModel model(graph, expectation, SearchedGraph(graph, expectation, {}).degree(), 1);
+    const NullModel model(graph, expectation, SearchedGraph(graph, expectation, {}).degree());
     const auto count = [](std::uint64_t mask) {
       return static_cast<std::uint64_t>(__builtin_popcountll(mask));
     };

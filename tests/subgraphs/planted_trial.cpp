@@ -13,12 +13,10 @@ Trial generated(const Communicator& comm, const GeneratorOptions& options) {
   Trial trial{std::move(made.edges), options.kind, std::move(made.planted)};
   if (options.family == GraphFamily::block_model) {
     trial.fit = [options](const Graph& graph) {
-      return count_block_model(graph, options.categories,
-                               [&](VertexId id) { return category_of(options, id); });
+      return fit_blocks(graph, options.categories, [&](VertexId id) { return category_of(options, id); });
     };
   }
   if (options.snapshots > 0) {
-    trial.layers = options.snapshots;
     set_weights(trial.edges, 0,
                 [](VertexId /*source*/, VertexId /*target*/, RandomStream& /*random*/) { return 1; });
   }
@@ -36,45 +34,19 @@ void set_weights(EdgeList& edges, std::uint64_t seed,
   }
 }
 
-Expectation count_block_model(const Graph& graph, std::uint32_t groups,
-                              const std::function<std::uint32_t(VertexId)>& group_of) {
-  Expectation model;
-  std::vector<double> ends(std::size_t{groups} * groups);
-  std::vector<double> volumes(groups);
-  const Adjacency& adjacency = *graph.adjacency;
-  for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) {
-    const std::size_t group = model.group.emplace_back(group_of(graph.ids[vertex]));
-    volumes[group] += model.factor.emplace_back(graph.strength(vertex));
-    for (std::uint64_t entry = adjacency.offsets[vertex]; entry < adjacency.offsets[vertex + 1]; ++entry) {
-      ends[group * groups + group_of(graph.ids[adjacency.columns[entry]])] += adjacency.weight(entry);
-    }
-  }
-  graph.comm.sum_each(ends);
-  graph.comm.sum_each(volumes);
-  for (std::size_t first = 0; first < groups; ++first) {
-    for (LocalId second = 0; second < groups; ++second) {
-      if (ends[first * groups + second] == 0) continue;
-      model.coupling.columns.push_back(second);
-      model.coupling.weights.push_back(ends[first * groups + second] / (volumes[first] * volumes[second]));
-    }
-    model.coupling.offsets.push_back(model.coupling.columns.size());
-  }
-  return model;
-}
-
-Expectation uniform_model(const Graph& graph) {
-  const auto vertices = static_cast<double>(graph.counts.vertices);
-  const double chance = 2 * static_cast<double>(graph.counts.edges) / (vertices * vertices);
-  return {Buffer<double>(graph.owned(), 1), {}, {{0, 1}, {0}, {chance}}};
+Expectation fit_blocks(const Graph& graph, std::uint32_t groups,
+                       const std::function<std::uint32_t(VertexId)>& group_of) {
+  Categories categories{std::vector<std::string>(groups), {}};
+  for (const VertexId id : graph.owned_ids()) categories.codes.push_back(group_of(without_role(id)));
+  return fit_block_model(graph, categories);
 }
 
 Eigenpairs solve_on_grid(const Graph& graph, const OperatorTerms& terms, const EigenOptions& options) {
   return largest_eigenpairs(SparseMatrix(distribute(graph, grid_for(graph.comm.size()))), terms, options);
 }
 
-Detection detect(const Communicator& comm, const Trial& trial, DetectOptions options) {
+Detection detect(const Communicator& comm, const Trial& trial, const DetectOptions& options) {
   const Graph graph = build_graph(comm, trial.edges, trial.kind);
-  options.layers = trial.layers;
   return detect_subgraphs(graph, trial.fit(graph), solve_on_grid, options);
 }
 

@@ -16,28 +16,24 @@ struct Trial {
   GraphKind kind = GraphKind::undirected;
   std::vector<PlantedSet> planted = {};
   std::function<Expectation(const Graph&)> fit = fit_degree_model;
-  std::uint32_t layers = 1;
 };
 
-/// Collective. A block model is judged given its categories, and snapshots as the layers of their sum.
+/// Collective. A block model is judged given its categories, and snapshots are summed to weights.
 Trial generated(const Communicator& comm, const GeneratorOptions& options);
 
 /// Gives each row the weight `weigh(source, target, random)`, where the stream depends on the row's ends.
 void set_weights(EdgeList& edges, std::uint64_t seed,
                  const std::function<double(VertexId, VertexId, RandomStream&)>& weigh);
 
-/// Collective. The degree-corrected block model of an undirected graph, counted pair by pair.
-Expectation count_block_model(const Graph& graph, std::uint32_t groups,
-                              const std::function<std::uint32_t(VertexId)>& group_of);
-
-/// The same chance for every pair of an undirected graph.
-Expectation uniform_model(const Graph& graph);
+/// Collective. The degree-corrected block model.
+Expectation fit_blocks(const Graph& graph, std::uint32_t groups,
+                       const std::function<std::uint32_t(VertexId)>& group_of);
 
 /// Collective.
 Eigenpairs solve_on_grid(const Graph& graph, const OperatorTerms& terms, const EigenOptions& options);
 
 /// Collective.
-Detection detect(const Communicator& comm, const Trial& trial, DetectOptions options = {});
+Detection detect(const Communicator& comm, const Trial& trial, const DetectOptions& options = {});
 
 /// How well the significant set most like a planted one matches it, roles aside.
 struct Match {
