@@ -10,3 +10,10 @@ residua_test(model
     null_graphs_test.cpp
     window_test.cpp
   LINK dense_reference logistic_graphs)
+
+# Long checks, built only on request.
+foreach(check glm_coverage statistic_levels)
+  add_executable(${check} EXCLUDE_FROM_ALL ../acceptance/${check}.cpp)
+  target_link_libraries(${check} PRIVATE test_support logistic_graphs residua_subgraphs)
+  residua_warnings(${check})
+endforeach()
