@@ -13,6 +13,7 @@ add_executable(residua
   frame/flags.cpp
   frame/graph_settings.cpp
   frame/help.cpp
+  frame/model_settings.cpp
   frame/output.cpp
   frame/program.cpp
   frame/settings.cpp

@@ -1,5 +1,6 @@
 #include "apps/frame/command.hpp"
 #include "apps/frame/graph_settings.hpp"
+#include "apps/frame/model_settings.hpp"
 #include "apps/frame/time_settings.hpp"
 #include "report/results.hpp"
 #include "report/time_results.hpp"
@@ -14,13 +15,24 @@ Command detect_command() {
   auto& detect = settings.make<DetectSettings>();
   DetectOptions& search = detect.search;
   auto& top = settings.make<std::optional<std::size_t>>();
-  settings.add("top", top,
-               "The most sets to report; 0 for all. Without it, text shows 10 and other formats all");
+  settings
+      .add("top", top, "The most sets to report; 0 for all. Without it, text shows 10 and other formats all")
+      .then([&detect, &top] { detect.exported_sets = top.value_or(0); });
   settings.add("level", search.level, "A set is significant when its p-value is at most this")
       .within(1e-300, 1);
   settings.add("max-size", search.max_size, "The most members that a set may have").within(3, 65536);
   settings.add("k", search.eigenvectors, "How many eigenvectors seed the search; 0 chooses").within(0, 4096);
   settings.add("tol", search.tolerance, "Their relative residual; 0 chooses").within(0, 0.5);
+  settings
+      .add("exclude", detect.exclude,
+           "Known groups, one a line or as detect's CSV; edges inside one are no evidence")
+      .shown_as("FILE");
+  settings.add("export-rows", detect.export_rows, "Write the input rows behind the sets here, as CSV")
+      .written();
+  settings.add("export-graphml", detect.export_graphml, "Write the sets and their edges here, as GraphML")
+      .written();
+  add_model_settings(settings, detect.model);
+  add_statistic_settings(settings, detect.statistic);
   const TimeSettings& time = add_step_settings(settings, files.read, true);
   command.run = [&files, &detect, &top, &time](Job& job) {
     if (!files.read.time.empty()) {

@@ -2,6 +2,7 @@
 
 #include "apps/frame/command.hpp"
 #include "apps/frame/graph_settings.hpp"
+#include "apps/frame/model_settings.hpp"
 #include "apps/frame/time_settings.hpp"
 #include "report/results.hpp"
 #include "report/time_results.hpp"
@@ -49,6 +50,7 @@ Command eigs_command() {
                       "Whether to scale the residual by regularised degrees, as detect does");
   settings.add("max-products", eigs.solver.max_products,
                "Give up after about this many products; 0 chooses a limit");
+  add_model_settings(settings, eigs.model);
   const TimeSettings& time = add_step_settings(settings, files.read);
   command.run = [&files, &eigs, &time](Job& job) { return run(job, files, eigs, time); };
   return command;

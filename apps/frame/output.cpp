@@ -58,20 +58,29 @@ std::optional<Format> format_of(const std::string& path) {
   return std::nullopt;
 }
 
+/// Throws unless `written` can be written without losing a file that another setting names.
+void check_written_path(const Command& command, const Setting& written) {
+  const std::string& path = written.words[0];
+  check_writable(path);
+  for (const Setting& other : command.settings.all()) {
+    if (&other == &written || (other.type != "FILE" && other.type != "PATH")) continue;
+    for (const std::string& word : other.words) {
+      std::error_code absent;
+      if (word != path && !std::filesystem::equivalent(word, path, absent)) continue;
+      throw InputError(
+          path + ": the result would replace this " + (other.is_written ? "output" : "input") + "; give " +
+          (written.letter != 0 ? std::string{'-', written.letter} : written.spelling()) + " another name");
+    }
+  }
+}
+
 }  // namespace
 
-void check_result_path(const Job& job, const Command& command, const std::string& path) {
+void check_written_paths(const Job& job, const Command& command) {
   agree(job.comm, [&] {
-    if (!job.comm.is_root()) return;
-    check_writable(path);
     for (const Setting& setting : command.settings.all()) {
-      if (setting.name == "output" || (setting.type != "FILE" && setting.type != "PATH")) continue;
-      for (const std::string& word : setting.words) {
-        std::error_code absent;
-        if (std::filesystem::equivalent(word, path, absent)) {
-          throw InputError(path + ": the result would replace this input; give -o another name");
-        }
-      }
+      const bool named = setting.is_written && !setting.words.empty() && !setting.words[0].empty();
+      if (named && job.comm.is_root()) check_written_path(command, setting);
     }
   });
 }

@@ -7,7 +7,7 @@
 namespace residua {
 
 /// Collective. Refuses a result file that cannot be written, or that the command is going to read.
-void check_result_path(const Job& job, const Command& command, const std::string& path);
+void check_written_paths(const Job& job, const Command& command);
 
 /// Collective. Writes the full result, whole or not at all: JSON, CSV or text if the name ends in .json, .csv
 /// or .txt, and otherwise HDF5 with the JSON in /result.

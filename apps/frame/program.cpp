@@ -30,7 +30,7 @@ void add_common_settings(Settings& settings, CommonSettings& common) {
           .add("output", common.result_path,
                "Also write the full result here: HDF5, unless the name ends in .json, .csv or .txt")
           .short_flag('o')
-          .shown_as("FILE");
+          .written();
     });
   }
   settings.group("Every command", [&] {
@@ -108,7 +108,7 @@ ExitCode run_command(Job& job, const Command& command, const CommonSettings& com
         Progress(std::cerr, isatty(STDERR_FILENO) != 0 ? Progress::Style::terminal : Progress::Style::log);
   }
   const std::string& path = common.result_path;
-  if (!path.empty()) check_result_path(job, command, path);
+  check_written_paths(job, command);
   const Outcome outcome = command.run(job);
   if (!path.empty()) job.timed("write", [&] { write_result_file(job, command, outcome, path); });
   print_result(job, command, outcome, common.format);

@@ -82,6 +82,11 @@ Setting& Setting::shown_as(std::string placeholder) {
   return *this;
 }
 
+Setting& Setting::written() {
+  is_written = true;
+  return shown_as("FILE");
+}
+
 Setting& Setting::short_flag(char flag) {
   letter = flag;
   return *this;

@@ -32,6 +32,7 @@ struct Setting {
   char letter = 0;
   bool positional = false;
   bool needed = false;
+  bool is_written = false;
   bool given = false;  ///< Whether a flag or the configuration file set it.
   double least = -std::numeric_limits<double>::infinity();
   double most = std::numeric_limits<double>::infinity();
@@ -50,6 +51,8 @@ struct Setting {
   Setting& shown_as(std::string placeholder);
   Setting& short_flag(char flag);
   Setting& required();
+  /// Names a file that the command writes. The frame checks first that it can, and that no input is lost.
+  Setting& written();
   /// Runs after a given value is stored, to check it further or pass it on. It may throw an InputError.
   Setting& then(std::function<void()> follow_up);
   /// Required, and given by its place rather than by a flag.

@@ -39,6 +39,7 @@ residua_layer(io
     text/strings.cpp
     text/text_input.cpp
     text/times.cpp
+    vertex_groups.cpp
     write_graph.cpp
   USES graph
   PRIVATE HDF5::HDF5 ZLIB::ZLIB Boost::boost)

@@ -11,6 +11,7 @@ residua_layer(model
     own_past.cpp
     residual.cpp
     roles.cpp
+    singular.cpp
     strain.cpp
     vertex_lottery.cpp
     window.cpp

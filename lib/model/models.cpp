@@ -1,5 +1,7 @@
 #include "model/models.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
@@ -17,9 +19,9 @@ struct Inputs {
   Categories categories;
 };
 
-FittedModel uniform(const Inputs& given) { return {fit_uniform_model(given.graph), {}, false}; }
-FittedModel degree(const Inputs& given) { return {fit_degree_model(given.graph), {}, true}; }
-FittedModel block(const Inputs& given) { return {fit_block_model(given.graph, given.categories), {}, true}; }
+FittedModel uniform(const Inputs& given) { return {fit_uniform_model(given.graph), {}}; }
+FittedModel degree(const Inputs& given) { return {fit_degree_model(given.graph), {}}; }
+FittedModel block(const Inputs& given) { return {fit_block_model(given.graph, given.categories), {}}; }
 FittedModel glm(const Inputs& given) {
   return fit_glm(given.graph, given.attributes, given.covariates, given.categories);
 }
@@ -30,14 +32,15 @@ struct Model {
   std::string_view name;
   Use category;
   Use covariates;
+  bool matches_degrees;
   FittedModel (*fit)(const Inputs&);
 };
 
 constexpr std::array kModels = {
-    Model{"uniform", Use::never, Use::never, uniform},
-    Model{"degree", Use::never, Use::never, degree},
-    Model{"block", Use::required, Use::never, block},
-    Model{"glm", Use::optional, Use::optional, glm},
+    Model{"uniform", Use::never, Use::never, false, uniform},
+    Model{"degree", Use::never, Use::never, true, degree},
+    Model{"block", Use::required, Use::never, true, block},
+    Model{"glm", Use::optional, Use::optional, false, glm},
 };
 
 void check_use(const std::string& model, Use use, bool given, const std::string& flag) {
@@ -67,7 +70,15 @@ std::vector<std::string> model_names() {
   return names;
 }
 
-void check_model_options(const ModelOptions& options) { choose_model(options); }
+bool matches_degrees(const ModelOptions& options) { return choose_model(options).matches_degrees; }
+
+std::string spell_model(const ModelOptions& options) {
+  std::string flags = "--model " + options.name;
+  if (!options.category.empty()) flags += " --category " + options.category;
+  if (!options.covariates.empty())
+    flags += fmt::format(" --covariates {}", fmt::join(options.covariates, ","));
+  return flags;
+}
 
 FittedModel fit_model(const Graph& graph, const VertexAttributes& attributes, const ModelOptions& options) {
   const Model& model = choose_model(options);
@@ -85,6 +96,7 @@ FittedModel fit_model(const Graph& graph, const VertexAttributes& attributes, co
 
   FittedModel fitted = model.fit(inputs);
   ModelSummary& summary = fitted.summary;
+  summary.matches_degrees = model.matches_degrees;
   summary.name = model.name;
   summary.category = category;
   for (const std::size_t column : inputs.covariates)

@@ -20,14 +20,16 @@ struct ModelOptions {
 struct FittedModel {
   Expectation expectation;
   ModelSummary summary;
-  bool matches_degrees = false;  ///< Whether each vertex's degree is a parameter of the model.
 };
 
 std::vector<std::string> model_names();
 
-/// Throws the SharedError that `fit_model` would for options that do not go together, so a job can fail
-/// first.
-void check_model_options(const ModelOptions& options);
+/// Whether the model has each vertex's degree for a parameter. Throws the SharedError that `fit_model` would
+/// for options that do not go together.
+bool matches_degrees(const ModelOptions& options);
+
+/// The options as they would be typed.
+std::string spell_model(const ModelOptions& options);
 
 /// Collective. Options that the model cannot use, or that it needs and lacks, are a SharedError.
 FittedModel fit_model(const Graph& graph, const VertexAttributes& attributes, const ModelOptions& options);

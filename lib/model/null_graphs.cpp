@@ -162,7 +162,7 @@ NullGraphs::NullGraphs(const Graph& graph, const FittedModel& model, std::uint64
       key_(seed, "null graphs"),
       declared_(graph.owned_ids().begin(), graph.owned_ids().end()),
       origin_(list_edges(graph, model.expectation)) {
-  if (model.matches_degrees) {
+  if (model.summary.matches_degrees) {
     count_buckets(comm_, origin_);
   } else {
     lottery_.emplace(graph, model.expectation);

@@ -37,6 +37,7 @@ struct ModelSummary {
   std::string category;  ///< Empty for none.
   std::vector<std::string> covariates;
   std::uint32_t categories = 1;  ///< Vertices without a value count as one.
+  bool matches_degrees = false;
   Strain strain;
 
   // The rest is the GLM's.

@@ -3,16 +3,19 @@
 #include <algorithm>
 
 #include "io/store.hpp"
+#include "model/singular.hpp"
+#include "pipeline/fitting.hpp"
 #include "pipeline/layout.hpp"
 
 namespace residua {
 
 EigsResult run_eigs(Job& job, InputRows rows, const EigsSettings& settings) {
+  prepare_for_model(job, rows, settings.model, true);
   Graph graph = take_graph(job, rows);
   require_edges(graph, rows);
-  const Expectation expectation = job.timed("prepare", [&] { return fit_degree_model(graph); });
+  const FittedModel model = fit_model(job, graph, rows, settings.model);
   const OperatorTerms terms =
-      job.timed("prepare", [&] { return residual_terms(graph, expectation, settings.scaling); });
+      job.timed("prepare", [&] { return residual_terms(graph, model.expectation, settings.scaling); });
   const LocalId owned = graph.owned();
   const auto matrix = lay_out_and_release(job, graph);
   graph.ids.resize(owned);
@@ -21,8 +24,13 @@ EigsResult run_eigs(Job& job, InputRows rows, const EigsSettings& settings) {
   EigenOptions options = settings.solver;
   options.seed = job.seed;
   options.progress = job.progress;
-  return {job.timed("solve", [&] { return solve_eigenproblem(job, *matrix, terms, options); }),
-          std::move(graph.ids), std::move(rows.data.names), graph.kind, graph.counts};
+  const bool two_roles = graph.kind != GraphKind::undirected;
+  if (two_roles)
+    options.count = std::min<std::uint64_t>(options.count, singular_value_count(job.comm, graph.ids));
+  Eigenpairs pairs = job.timed("solve", [&] { return solve_eigenproblem(job, *matrix, terms, options); });
+  if (two_roles) job.timed("solve", [&] { split_into_singular_vectors(job.comm, graph.ids, pairs); });
+  return {std::move(pairs), std::move(graph.ids), std::move(rows.data.names),
+          graph.kind,       graph.counts,         model.summary};
 }
 
 void store_eigenpairs(const Communicator& comm, const EigsResult& result, StoreWriter& store) {

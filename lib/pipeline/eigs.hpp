@@ -1,6 +1,7 @@
 #pragma once
 
 #include "linalg/eigensolver.hpp"
+#include "model/models.hpp"
 #include "model/residual.hpp"
 #include "pipeline/input.hpp"
 
@@ -11,6 +12,7 @@ class StoreWriter;
 struct EigsSettings {
   EigenOptions solver;
   Scaling scaling = Scaling::none;
+  ModelOptions model;
 };
 
 struct EigsResult {
@@ -19,9 +21,11 @@ struct EigsResult {
   VertexNames names;
   GraphKind kind = GraphKind::undirected;
   GraphCounts counts;
+  ModelSummary model;
 };
 
-/// The largest eigenpairs of the graph's residual against the degree model.
+/// The largest eigenpairs of the graph's residual against the model. Those of a directed or bipartite graph
+/// come as `split_into_singular_vectors` leaves them.
 EigsResult run_eigs(Job& job, InputRows rows, const EigsSettings& settings = {});
 
 /// Collective. Writes /eigenvalues, /residuals, /eigenvectors and the /vertices of its rows.

@@ -76,7 +76,7 @@ void note_input(const Job& job, const InputRows& rows, std::vector<std::string> 
 InputRows load_rows(Job& job, const GraphFiles& files) {
   require_input(!files.paths.empty(), "no graph was given; name a file or a folder");
   InputRows rows{job.timed("load", [&] { return read_graph(job.comm, files.paths, files.read); }),
-                 files.read.kind, files.paths[0] == "-" ? "standard input" : files.paths[0]};
+                 files.read.kind, files.paths[0] == "-" ? "standard input" : files.paths[0], files};
   if (files.paths.size() > 1) rows.origin += fmt::format(" and {} more", files.paths.size() - 1);
   if (rows.data.kind_hint == KindHint::bipartite) rows.kind = GraphKind::bipartite;
   return rows;

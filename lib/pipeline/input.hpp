@@ -21,6 +21,7 @@ struct InputRows {
   GraphData data;
   GraphKind kind = GraphKind::undirected;
   std::string origin = "edges in memory";  ///< For messages.
+  GraphFiles files = {};                   ///< Without paths, for edges in memory.
 };
 
 /// The phase "load". A file that numbers its sources and targets apart is bipartite, whatever was asked.

@@ -5,6 +5,7 @@ residua_layer(report
     csv.cpp
     document.cpp
     json.cpp
+    model_results.cpp
     results.cpp
     text.cpp
     time_results.cpp

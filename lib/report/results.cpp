@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "report/model_results.hpp"
+
 namespace residua {
 namespace {
 
@@ -130,16 +132,19 @@ Document describe_generated(const GenerateResult& result) {
 
 Document describe_eigenvalues(const EigsResult& result) {
   const Eigenpairs& pairs = result.pairs;
+  const bool singular = result.kind != GraphKind::undirected;
   ResultTable table{"",
                     {{"rank", "", kInText | kInCsv},
-                     {"eigenvalues", "eigenvalue", kEverywhere, 10},
+                     {"eigenvalues", "eigenvalue", singular ? kInJson | kInCsv : kEverywhere, 10},
+                     {"singular_values", "singular_value", singular ? kInText | kInJson : 0, 10},
                      {"residuals", "residual", kEverywhere, 2}}};
   for (std::size_t pair = 0; pair < pairs.values.size(); ++pair) {
-    table.add_row({pair + 1, pairs.values[pair], pairs.residuals[pair]});
+    table.add_row({pair + 1, pairs.values[pair], pairs.values[pair], pairs.residuals[pair]});
   }
   Document document;
   document.add(std::move(table));
   document.add("converged", pairs.converged);
+  add_model(document, result.model);
   document.add("vertices", result.counts.vertices, kInJson);
   document.add("edges", result.counts.edges, kInJson);
   return document;
@@ -173,16 +178,14 @@ Document describe_detection(const DetectResult& result, std::optional<std::size_
   document.say(headline(result, shown));
   document.add(sets_table(result, shown, kInText));
   document.add(sets_table(result, listed, kInJson | kInCsv));
-  document.say(
-      "A p-value tests whether a random graph with the same degrees would hold any set this dense, allowing "
-      "for "
-      "the search over all sets. It is min(1, exp(-log evidence)), and approximate.");
-  if (detection.detected) {
+  add_statistic(document, result.statistic, result.model);
+  if (detection.detected && result.statistic.name == kDefaultStatistic) {
     document.say(
         "Real graphs hold natural cliques, so nearly all of them differ from that model. A small p-value "
         "alone "
         "does not make a set suspect: go by the ranking.");
   }
+  add_model(document, result.model);
   document.add("vertices", result.counts.vertices, kInJson);
   document.add("edges", result.counts.edges, kInJson);
   return document;

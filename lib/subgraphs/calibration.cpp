@@ -1,6 +1,6 @@
 #include "subgraphs/calibration.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
@@ -72,12 +72,10 @@ std::vector<Trait> traits_of(const Graph& graph, const FittedModel& model) {
 std::string settings_of(const Graph& graph, const ModelSummary& model, const StatisticOptions& asked) {
   constexpr std::array kKinds = {"undirected", "directed", "bipartite"};
   const StatisticOptions options = with_defaults(asked);
-  std::string flags = fmt::format("--statistic {} -k {} --tol {} --max-size {} --model {}", options.name,
-                                  options.eigenvectors, options.tolerance, options.max_size, model.name);
-  if (!model.category.empty()) flags += " --category " + model.category;
-  if (!model.covariates.empty()) flags += fmt::format(" --covariates {}", fmt::join(model.covariates, ","));
-  return fmt::format("{} ({}, {})", flags, kKinds.at(static_cast<std::size_t>(graph.kind)),
-                     graph.weighted ? "weighted" : "unweighted");
+  return fmt::format(
+      "--statistic {} -k {} --tol {} --max-size {} {} ({}, {})", options.name, options.eigenvectors,
+      options.tolerance, options.max_size, spell_model({model.name, model.category, model.covariates}),
+      kKinds.at(static_cast<std::size_t>(graph.kind)), graph.weighted ? "weighted" : "unweighted");
 }
 
 /// Each of the graph and the draws is read against all the others, so that none is treated differently.

@@ -24,7 +24,8 @@ using Refit = std::function<Expectation(const Graph&)>;
 /// Collective. Takes `samples` of `NullGraphs`, each spread over all ranks, refits the model to it and
 /// measures it.
 Calibration calibrate(const Graph& graph, const FittedModel& model, const Refit& refit,
-                      const StatisticOptions& options, std::size_t samples, const EigenSolver& solve = {});
+                      const StatisticOptions& options, std::size_t samples,
+                      const EigenSolver& solve = solve_on_hashed_layout);
 
 /// Collective. Why the calibration does not serve these settings and this graph; empty if it does.
 std::string why_unsuitable(const Calibration& calibration, const Graph& graph, const FittedModel& model,

@@ -96,6 +96,11 @@ bool scales_with_weights(const std::string& statistic) {
   return statistic_named(statistic).scales_with_weights;
 }
 
+Eigenpairs solve_on_hashed_layout(const Graph& graph, const OperatorTerms& terms,
+                                  const EigenOptions& options) {
+  return largest_eigenpairs(SparseMatrix(distribute(graph, grid_for(graph.comm.size()))), terms, options);
+}
+
 Measurement measure_statistic(const Graph& graph, const Expectation& expectation,
                               const StatisticOptions& options, const EigenSolver& solve) {
   const Statistic& statistic = statistic_named(options.name);
@@ -106,12 +111,8 @@ Measurement measure_statistic(const Graph& graph, const Expectation& expectation
   request.tolerance = chosen.tolerance;
   request.seed = chosen.seed;
   request.progress = chosen.progress;
-  const OperatorTerms terms = residual_terms(graph, expectation, statistic.scaling);
-  return statistic.measure(
-      {graph, expectation, chosen,
-       solve ? solve(graph, terms, request)
-             : largest_eigenpairs(SparseMatrix(distribute(graph, grid_for(graph.comm.size()))), terms,
-                                  request)});
+  return statistic.measure({graph, expectation, chosen,
+                            solve(graph, residual_terms(graph, expectation, statistic.scaling), request)});
 }
 
 Reading read_scores(const Scores& scores, const std::vector<Scores>& baseline) {

@@ -45,13 +45,17 @@ StatisticOptions with_defaults(StatisticOptions options);
 /// Whether the scores grow in proportion to the weights.
 bool scales_with_weights(const std::string& statistic);
 
-/// Collective. The bare statistic, with no p-value. Calls `solve` once; an empty one lays the graph out by
-/// hash.
+/// Collective. An `EigenSolver` that leaves each vertex on its home rank.
+Eigenpairs solve_on_hashed_layout(const Graph& graph, const OperatorTerms& terms,
+                                  const EigenOptions& options);
+
+/// Collective. The bare statistic, with no p-value. Calls `solve` once.
 ///
 ///     const Measurement found = measure_statistic(graph, fit_degree_model(graph), {"chi-squared"});
 ///     const Reading reading = read_scores(found.scores);  // reading.value, found.sets[reading.candidate]
 Measurement measure_statistic(const Graph& graph, const Expectation& expectation,
-                              const StatisticOptions& options, const EigenSolver& solve = {});
+                              const StatisticOptions& options,
+                              const EigenSolver& solve = solve_on_hashed_layout);
 
 /// The highest score. If there are several candidates, and the scores of two or more graphs without an
 /// anomaly are given, each score first becomes its standard deviations above their mean. The L1 norm is weak

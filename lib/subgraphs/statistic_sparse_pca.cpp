@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::size_t kLeastSize = 3;
 constexpr std::size_t kFirstSize = 32;
+constexpr std::size_t kMostGrowth = 3;  ///< In one step.
 constexpr int kMostSteps = 16;
 
 /// The share of the Rayleigh quotient added to the diagonal, which stops a two-sided set from oscillating.
@@ -137,7 +138,7 @@ void climb(SparseProduct& product, SparseVector x, std::size_t most, Component& 
   double last_score = -HUGE_VAL;
   for (int step = 0; step < kMostSteps && x.size() >= kLeastSize; ++step) {
     normalize(x);
-    SparseProduct::Result result = product.apply(x, most);
+    SparseProduct::Result result = product.apply(x, std::min(most, kMostGrowth * x.size()));
     const double score = result.quotient / std::sqrt(static_cast<double>(x.size()));
     if (score > best.score * (1 + 1e-9)) best = {score, ascending_ids(x)};
     if (std::abs(score - last_score) < 1e-5 * std::abs(score)) return;

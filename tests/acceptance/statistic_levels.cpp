@@ -25,6 +25,7 @@ struct Family {
   GraphKind kind = GraphKind::undirected;
   ModelOptions model;
   VertexAttributes attributes;
+  std::size_t eigenvectors = 0;
 };
 
 Family generated(GeneratorOptions options, const ModelOptions& model = {}) {
@@ -69,6 +70,7 @@ Tally run(const Family& family, const std::string& statistic, std::uint64_t grap
   };
   StatisticOptions options;
   options.name = statistic;
+  options.eigenvectors = family.eigenvectors;
   Calibration calibration;
   Tally tally;
   for (std::uint64_t trial = 0; trial < graphs; ++trial) {
@@ -89,11 +91,13 @@ Tally run(const Family& family, const std::string& statistic, std::uint64_t grap
   if (world().is_root())
     fmt::print("{:<12} {} alarms in {}; {} name the plant\n", statistic, tally.alarms, tally.judged,
                tally.named);
+  static_cast<void>(std::fflush(stdout));
   return tally;
 }
 
-/// A test at exactly its level passes 18 in 200 once in 170 times.
-void expect_level(const Family& family, std::uint64_t reuse = 1) {
+/// Takes few eigenvectors, for speed. A test at exactly its level passes 18 in 200 once in 170 times.
+void expect_level(Family family, std::uint64_t reuse = 1) {
+  family.eigenvectors = 4;
   for (const std::string& statistic : statistic_names())
     EXPECT_LE(run(family, statistic, 200, reuse).alarms, 18U);
 }

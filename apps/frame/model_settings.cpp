@@ -1,0 +1,51 @@
+#include "apps/frame/model_settings.hpp"
+
+#include "subgraphs/statistic.hpp"
+
+namespace residua {
+namespace {
+
+void add_name(Settings& settings, const std::string& flag, std::string& variable, const Words& names,
+              const std::string& help) {
+  std::vector<std::pair<std::string, std::string>> choices;
+  for (const std::string& name : names) choices.emplace_back(name, name);
+  settings.add_choice(flag, variable, choices, help);
+}
+
+}  // namespace
+
+void add_model_settings(Settings& settings, ModelOptions& model) {
+  settings.group("The model", [&] {
+    add_name(settings, "model", model.name, model_names(),
+             "What edges to expect; auto is glm with --covariates, block with only --category, and otherwise "
+             "degree");
+    settings
+        .add("category", model.category,
+             "A vertex attribute; every pair of its values gets its own rate of edges")
+        .shown_as("COLUMN");
+    settings
+        .add_list("covariates", model.covariates,
+                  "Vertex attributes, of numbers or of text, that scale a vertex's rates")
+        .shown_as("COLUMN,...");
+  });
+}
+
+void add_statistic_settings(Settings& settings, StatisticSettings& statistic) {
+  settings.group("The statistic", [&] {
+    Words names = statistic_names();
+    names.insert(names.begin(), kDefaultStatistic);
+    add_name(
+        settings, "statistic", statistic.name, names,
+        "What to test; all but evidence name one set, and take their p-value from a simulation of the model");
+    settings
+        .add("null-samples", statistic.null_samples,
+             "How many graphs to simulate; 0 chooses 99, or more if --level needs them")
+        .within(0, 100000);
+    settings.add("save-calibration", statistic.save_calibration, "Write the simulated scores here, as HDF5")
+        .written();
+    settings.add("calibration", statistic.calibration, "Use saved scores in place of a simulation")
+        .shown_as("FILE");
+  });
+}
+
+}  // namespace residua

@@ -1,0 +1,88 @@
+#include "io/vertex_groups.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "core/error.hpp"
+#include "graph/attributes.hpp"
+#include "io/csv.hpp"
+#include "io/formats/formats.hpp"
+#include "io/text/strings.hpp"
+
+namespace residua {
+namespace {
+
+using Names = std::vector<std::string>;
+
+/// Every rank holds the whole file.
+constexpr std::uint64_t kMostCells = std::uint64_t{1} << 24;
+
+/// Collective. The records in the file's order, on every rank.
+std::vector<Names> read_records(TextInput& input) {
+  const auto holds = [&](char letter) { return input.head().find(letter) != std::string_view::npos; };
+  input.start_at({}, {holds('\t') ? '\t' : holds(',') ? ',' : ' '});
+  std::vector<Names> records;
+  std::uint64_t total = 0;
+  while (input.next_block()) {
+    StringList cells;
+    std::vector<std::uint64_t> widths;
+    agree(input.comm(), [&] {
+      input.parse_block([&](RecordReader& reader) {
+        while (reader.next()) {
+          for (const std::string_view field : reader.fields()) cells.push_back(field);
+          widths.push_back(reader.fields().size());
+        }
+      });
+    });
+    total += input.comm().sum<std::uint64_t>(cells.size());
+    if (total > kMostCells)
+      input.refuse(0, "it has more than " + std::to_string(kMostCells) + " cells; list fewer groups");
+    const StringList all = gather_strings(input.comm(), cells);
+    std::size_t next = 0;
+    for (const std::uint64_t width : input.comm().gather_all(widths)) {
+      Names& record = records.emplace_back();
+      while (record.size() < width) record.emplace_back(without_formula_guard(all[next++]));
+    }
+  }
+  return records;
+}
+
+std::vector<Names> group_rows(std::vector<Names> records) {
+  const Names header = records.front();
+  std::map<Names, Names> groups;
+  for (auto row = records.begin() + 1; row != records.end(); ++row) {
+    // A column that the header lacks is read from an empty cell past the end.
+    row->resize(header.size());
+    row->emplace_back();
+    Names key;
+    for (const char* column : {"group", "set", "rank", "time"})
+      key.push_back((*row)[column_index(header, column)]);
+    groups[key].push_back((*row)[column_index(header, "vertex")]);
+  }
+  std::vector<Names> result;
+  for (auto& [key, names] : groups) result.push_back(std::move(names));
+  return result;
+}
+
+}  // namespace
+
+std::vector<Names> read_vertex_groups(const Communicator& comm, const std::string& path) {
+  TextInput input(comm, path, "");
+  if (starts_with(input.head(), "{\n") || starts_with(input.head(), "\x89HDF")) {
+    input.refuse(0, "groups cannot be read from JSON or HDF5; list the sets with --format csv");
+  }
+  require_text(input);
+  std::vector<Names> groups = read_records(input);
+  if (!groups.empty() && column_index(groups[0], "vertex") < groups[0].size()) {
+    groups = group_rows(std::move(groups));
+  } else if (std::all_of(groups.begin(), groups.end(), [](const Names& line) { return line.size() == 1; })) {
+    Names all;
+    for (Names& line : groups) all.push_back(std::move(line[0]));
+    groups = {std::move(all)};
+  }
+  for (Names& group : groups) group.erase(std::remove(group.begin(), group.end(), ""), group.end());
+  groups.erase(std::remove(groups.begin(), groups.end(), Names()), groups.end());
+  return groups;
+}
+
+}  // namespace residua

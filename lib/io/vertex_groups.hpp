@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/communicator.hpp"
+
+namespace residua {
+
+/// Collective. Groups of names, on every rank, from text in one of three forms:
+/// - a table with a column `vertex`, whose rows are grouped by any columns `group`, `set`, `rank` and `time`;
+/// - a group on each line, with commas, tabs or else blanks between the names;
+/// - one name on each line, for a single group.
+std::vector<std::vector<std::string>> read_vertex_groups(const Communicator& comm, const std::string& path);
+
+}  // namespace residua

@@ -1,0 +1,117 @@
+#include "pipeline/follow_up.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "core/error.hpp"
+#include "core/printable.hpp"
+#include "io/graphml_writer.hpp"
+#include "io/output_file.hpp"
+#include "io/vertex_groups.hpp"
+
+namespace residua {
+namespace {
+
+/// An edge between the members at two places of a set.
+struct InnerEdge {
+  std::size_t set;
+  std::size_t source;
+  std::size_t target;
+  double weight;
+};
+
+/// Collective. On every rank, in an order that does not depend on the ranks.
+std::vector<InnerEdge> edges_inside(const Graph& graph, Span<const AnomalousSet> sets) {
+  const Adjacency& rows = *graph.adjacency;
+  std::vector<InnerEdge> mine;
+  for (std::size_t set = 0; set < sets.size(); ++set) {
+    const std::vector<VertexId>& members = sets[set].vertices;
+    for (std::size_t source = 0; source < members.size(); ++source) {
+      const std::optional<LocalId> vertex = graph.find_owned(members[source]);
+      if (!vertex || is_target(members[source])) continue;
+      for (std::uint64_t entry = rows.offsets[*vertex]; entry < rows.offsets[*vertex + 1]; ++entry) {
+        const VertexId other = graph.ids[rows.columns[entry]];
+        const auto found = std::lower_bound(members.begin(), members.end(), other);
+        if (found == members.end() || *found != other || (!is_target(other) && other < members[source]))
+          continue;
+        mine.push_back({set, source, static_cast<std::size_t>(found - members.begin()), rows.weight(entry)});
+      }
+    }
+  }
+  std::vector<InnerEdge> all = graph.comm.gather_all(mine);
+  std::sort(all.begin(), all.end(), [](const InnerEdge& a, const InnerEdge& b) {
+    return std::tie(a.set, a.source, a.target) < std::tie(b.set, b.source, b.target);
+  });
+  return all;
+}
+
+}  // namespace
+
+std::vector<std::vector<VertexId>> read_known_groups(Job& job, const std::string& path,
+                                                     const InputRows& rows) {
+  if (path.empty()) return {};
+  const std::vector<std::vector<std::string>> named = read_vertex_groups(job.comm, path);
+  std::vector<std::string> names;
+  for (const std::vector<std::string>& group : named) names.insert(names.end(), group.begin(), group.end());
+  const Buffer<VertexId> ids = rows.data.names.find(job.comm, names);
+
+  std::vector<std::vector<VertexId>> groups;
+  const VertexId* next = ids.data();
+  for (const std::vector<std::string>& group : named) {
+    std::remove_copy(next, next + group.size(), std::back_inserter(groups.emplace_back()), kNoVertex);
+    next += group.size();
+  }
+  std::string note =
+      fmt::format("excluding the edges inside the groups of {}: {} in all", path, groups.size());
+  if (const auto stranger = std::find(ids.begin(), ids.end(), kNoVertex); stranger != ids.end()) {
+    const std::string& example = names[static_cast<std::size_t>(stranger - ids.begin())];
+    const auto strangers = static_cast<std::size_t>(std::count(ids.begin(), ids.end(), kNoVertex));
+    require_input(
+        strangers < ids.size(),
+        fmt::format(
+            "{}: it names no vertex of the graph, starting with \"{}\"; give a group a line, with commas "
+            "between the names, or a table with a column \"vertex\"",
+            path, example));
+    note += fmt::format("; names that are not in the graph, such as \"{}\": {}", example, strangers);
+  }
+  job.progress.note(printable(note));
+  return groups;
+}
+
+void add_members(RowFilter& filter, GraphKind kind, const AnomalousSet& set,
+                 const std::vector<std::string>& names) {
+  for (std::size_t member = 0; member < names.size(); ++member) {
+    const bool target = is_target(set.vertices[member]);
+    if (!target) filter.sources.push_back(names[member]);
+    if (target || kind == GraphKind::undirected) filter.targets.push_back(names[member]);
+  }
+}
+
+void write_rows_behind(Job& job, const GraphFiles& files, const std::vector<RowFilter>& sets,
+                       const std::string& path) {
+  const std::uint64_t count =
+      job.timed("write", [&] { return export_rows(job.comm, files.paths, files.read, sets, path); });
+  job.progress.note(printable(fmt::format("wrote {}: {} input rows", path, count)));
+}
+
+void write_sets_as_graphml(Job& job, const Graph& graph, Span<const AnomalousSet> sets,
+                           const std::vector<std::vector<std::string>>& members, const std::string& path) {
+  job.timed("write", [&] {
+    std::vector<NamedSubgraph> named;
+    for (const AnomalousSet& set : sets) {
+      named.push_back(
+          {members[named.size()], {}, {{"p_value", set.p_value}, {"log_evidence", set.log_evidence}}});
+    }
+    for (const InnerEdge& edge : edges_inside(graph, sets)) {
+      const std::vector<std::string>& names = members[edge.set];
+      named[edge.set].edges.push_back({names[edge.source], names[edge.target], edge.weight});
+    }
+    agree(job.comm, [&] {
+      if (job.comm.is_root()) write_text_file(path, to_graphml(named, graph.kind != GraphKind::undirected));
+    });
+  });
+}
+
+}  // namespace residua
