@@ -1,14 +1,13 @@
 #include "graph/name_table.hpp"
 
-#include <algorithm>
+#include <array>
 #include <cstring>
+#include <utility>
 
 namespace residua {
 namespace {
 
-constexpr std::size_t kLookAhead = 8;
-
-std::uint32_t tag_of(std::uint64_t key) { return static_cast<std::uint32_t>(key >> 32); }
+constexpr std::size_t kLookAhead = 32;
 
 template <class Word>
 std::uint64_t load(const char* bytes) {
@@ -23,7 +22,7 @@ std::uint64_t load(const char* bytes) {
 std::uint64_t hash_name(std::string_view name, std::uint64_t seed) {
   const char* bytes = name.data();
   const std::size_t size = name.size();
-  std::uint64_t hash = mix_bits(size + (seed << 32));
+  std::uint64_t hash = (size + (seed << 32)) * 0x9e3779b97f4a7c15;
   for (std::size_t done = 0; done + 8 < size; done += 8) {
     hash = mix_bits(hash ^ load<std::uint64_t>(bytes + done));
   }
@@ -39,54 +38,43 @@ std::uint64_t hash_name(std::string_view name, std::uint64_t seed) {
   return mix_bits(hash ^ last);
 }
 
-std::size_t NameTable::slot_of(std::uint64_t key) const {
-  const std::size_t mask = slots_.size() - 1;
-  std::size_t index = key & mask;
-  for (;; index = (index + 1) & mask) {
-    const Slot slot = slots_[index];
-    if (slot.entry == kAbsent || (slot.tag == tag_of(key) && keys_[slot.entry] == key)) return index;
-  }
-}
-
-std::uint32_t NameTable::insert(std::uint64_t key, std::string_view name) {
-  Slot& slot = slots_[slot_of(key)];
-  if (slot.entry != kAbsent) return slot.entry;
-  const std::uint32_t entry = narrow<std::uint32_t>(size() + 1) - 1;
-  slot = {tag_of(key), entry};
-  keys_.push_back(key);
+bool NameTable::insert(VertexId id, std::string_view name) {
+  Slot& slot = slots_[slot_of(id)];
+  if (slot.id != 0) return name_in(slot) == name;
+  slot = {id, names_.bytes.size() << 16 | narrow<std::uint16_t>(name.size())};
+  ids_.push_back(id);
   names_.push_back(name);
-  if (2 * size() > slots_.size()) index_keys(2 * slots_.size());
-  return entry;
+  if (2 * size() > slots_.size()) grow();
+  return true;
 }
 
-void NameTable::clear() {
-  if (size() > 0) std::fill(slots_.begin(), slots_.end(), Slot{});
-  keys_.clear();
-  names_.clear();
-}
-
-void NameTable::index_keys(std::size_t slots) {
-  release(slots_);
-  slots_.resize(slots);
-  for (std::uint32_t entry = 0; entry < size(); ++entry) {
-    if (entry + 2 * kLookAhead < size())
-      __builtin_prefetch(&slots_[keys_[entry + 2 * kLookAhead] & (slots - 1)]);
-    slots_[slot_of(keys_[entry])] = {tag_of(keys_[entry]), entry};
+// Each item passes three stages, `kLookAhead` items apart: its slot is fetched, then its name, then compared.
+std::vector<std::size_t> NameTable::insert_all(Span<const VertexId> ids, const StringList& names) {
+  std::vector<std::size_t> clashes;
+  std::array<Slot, kLookAhead> found;
+  for (std::size_t item = 0; item < ids.size(); ++item) {
+    Slot& slot = found[item % kLookAhead];
+    const std::string_view name = names[item];
+    const bool is_known = slot.id == ids[item] && name_in(slot) == name;
+    if (!is_known && !insert(ids[item], name)) clashes.push_back(item);
+    if (item + 2 * kLookAhead >= ids.size()) continue;
+    const std::size_t first = first_slot(ids[item + 2 * kLookAhead]);
+    __builtin_prefetch(&slots_[first]);
+    __builtin_prefetch(&slots_[first_slot(first + 2)]);
+    slot = slots_[slot_of(ids[item + kLookAhead])];
+    // Comparisons load whole vectors, which may reach into the next cache line.
+    __builtin_prefetch(name_in(slot).data());
+    __builtin_prefetch(name_in(slot).data() + 31);
   }
+  return clashes;
 }
 
-// A lookup follows three dependent loads, so each is started one stage before the next needs it.
-void NameTable::prefetch(Span<const std::uint64_t> keys, std::size_t index) const {
-  if (index + 3 * kLookAhead >= keys.size()) return;
-  const auto slot = [&](std::size_t stage) {
-    return &slots_[keys[index + stage * kLookAhead] & (slots_.size() - 1)];
-  };
-  __builtin_prefetch(slot(3));
-  if (const std::uint32_t entry = slot(2)->entry; entry != kAbsent) {
-    __builtin_prefetch(&keys_[entry]);
-    __builtin_prefetch(&names_.ends[entry]);
+// Slots keep their order, so this runs through both tables in sequence.
+void NameTable::grow() {
+  const Buffer<Slot> old = std::exchange(slots_, Buffer<Slot>(2 * slots_.size()));
+  for (const Slot slot : old) {
+    if (slot.id != 0) slots_[slot_of(slot.id)] = slot;
   }
-  if (const std::uint32_t entry = slot(1)->entry; entry != kAbsent) __builtin_prefetch(names_[entry].data());
 }
 
 }  // namespace residua

@@ -2,8 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <string_view>
+#include <vector>
 
 #include "core/ids.hpp"
 #include "graph/string_list.hpp"
@@ -13,38 +13,43 @@ namespace residua {
 /// A hash of a name that is the same on every machine. Stored graphs depend on it.
 std::uint64_t hash_name(std::string_view name, std::uint64_t seed = 0);
 
-/// One rank's names, found by a key whose low bits are evenly spread. Entries are numbered as they arrive.
+/// One rank's names, found by ids that are hashes. A name has from 1 to 65,535 bytes.
 class NameTable {
  public:
-  static constexpr std::uint32_t kAbsent = std::numeric_limits<std::uint32_t>::max();
-
-  [[nodiscard]] std::size_t size() const { return keys_.size(); }
-  [[nodiscard]] const Buffer<std::uint64_t>& keys() const { return keys_; }
+  /// The entries, in the order they arrived.
+  [[nodiscard]] std::size_t size() const { return ids_.size(); }
+  [[nodiscard]] const Buffer<VertexId>& ids() const { return ids_; }
   [[nodiscard]] const StringList& names() const { return names_; }
 
-  /// The entry with this key, or `kAbsent`.
-  [[nodiscard]] std::uint32_t find(std::uint64_t key) const { return slots_[slot_of(key)].entry; }
+  /// Empty if the id has no entry.
+  [[nodiscard]] std::string_view find(VertexId id) const { return name_in(slots_[slot_of(id)]); }
 
-  /// The entry with this key. If there is none, it is made with this name.
-  std::uint32_t insert(std::uint64_t key, std::string_view name);
+  /// Makes an entry unless the id has one. False if it has one with another name.
+  bool insert(VertexId id, std::string_view name);
 
-  /// Keeps the memory.
-  void clear();
-
-  /// Loads what lookups of `keys` will touch a little after the one at `index`.
-  void prefetch(Span<const std::uint64_t> keys, std::size_t index) const;
+  /// The same for many, with their cache misses overlapped. Returns the indices of those that were false.
+  std::vector<std::size_t> insert_all(Span<const VertexId> ids, const StringList& names);
 
  private:
+  /// Leads straight to the name, so a lookup costs two cache misses. Free if `id` is 0.
   struct Slot {
-    std::uint32_t tag = 0;  ///< The key's high half, which saves looking at most other keys.
-    std::uint32_t entry = kAbsent;
+    VertexId id = 0;
+    std::uint64_t place = 0;  ///< The name's start in `names_.bytes`, and in the low 16 bits its length.
   };
 
-  [[nodiscard]] std::size_t slot_of(std::uint64_t key) const;
-  void index_keys(std::size_t slots);
+  [[nodiscard]] std::string_view name_in(Slot slot) const {
+    return {names_.bytes.data() + (slot.place >> 16), slot.place & 0xFFFF};
+  }
+  [[nodiscard]] std::size_t first_slot(VertexId id) const { return id & (slots_.size() - 1); }
+  [[nodiscard]] std::size_t slot_of(VertexId id) const {
+    std::size_t slot = first_slot(id);
+    while (slots_[slot].id != id && slots_[slot].id != 0) slot = first_slot(slot + 1);
+    return slot;
+  }
+  void grow();
 
   Buffer<Slot> slots_ = Buffer<Slot>(16);
-  Buffer<std::uint64_t> keys_;
+  Buffer<VertexId> ids_;
   StringList names_;
 };
 

@@ -68,11 +68,9 @@ StringList VertexNames::spell_packed(const Communicator& comm, Span<const Vertex
         found.push_back({digits.data(), digits.size()});
         continue;
       }
-      table_.prefetch(asked, item);
-      const std::uint32_t entry = table_.find(asked[item]);
-      if (entry == NameTable::kAbsent)
-        throw std::out_of_range(fmt::format("vertex {} has no name", asked[item]));
-      found.push_back(table_.names()[entry]);
+      const std::string_view name = table_.find(asked[item]);
+      if (name.empty()) throw std::out_of_range(fmt::format("vertex {} has no name", asked[item]));
+      found.push_back(name);
     }
     return found;
   });
@@ -94,40 +92,40 @@ Buffer<VertexId> VertexNames::find(const Communicator& comm, const StringList& n
   const StringList asked = send_strings(comm, router, names);
   ids = router.send(ids);
   for (std::size_t item = 0; item < ids.size(); ++item) {
-    if (!is_named(ids[item])) continue;
-    const std::uint32_t entry = table_.find(ids[item]);
-    if (entry == NameTable::kAbsent || table_.names()[entry] != asked[item]) ids[item] = kNoVertex;
+    if (is_named(ids[item]) && (asked[item].empty() || table_.find(ids[item]) != asked[item]))
+      ids[item] = kNoVertex;
   }
   return router.reply(ids);
 }
 
-// A provisional id has kTargetBit, which no hashed id has, and is unique to its rank.
-VertexId VertexNames::enter(const Communicator& comm, VertexId id, std::string_view name) {
-  const std::uint32_t entry = table_.insert(id, name);
-  if (table_.names()[entry] == name) return id;
-  const VertexId serial =
-      clashes_.size() * static_cast<VertexId>(comm.size()) + static_cast<VertexId>(comm.rank());
-  return clashes_.emplace(name, kNamedBit | kTargetBit | serial).first->second;
+// Returns whether any rank met a clash. A provisional id has kTargetBit, which no hashed id has, and is unique
+// to its rank.
+bool VertexNames::enter(const Communicator& comm, const StringList& names, Buffer<VertexId>& ids) {
+  const std::vector<std::size_t> clashing = agree(comm, [&] { return table_.insert_all(ids, names); });
+  for (const std::size_t item : clashing) {
+    const VertexId serial = clashes_.size() * static_cast<VertexId>(comm.size()) + static_cast<VertexId>(comm.rank());
+    ids[item] = clashes_.emplace(names[item], kNamedBit | kTargetBit | serial).first->second;
+  }
+  return comm.any(!clashing.empty());
 }
 
 Buffer<VertexId> VertexNames::add(const Communicator& comm, const StringList& names) {
+  Buffer<std::uint64_t> hashes(names.size());
+  for (std::size_t item = 0; item < hashes.size(); ++item) hashes[item] = hash_name(names[item]);
+  return add(comm, names, hashes);
+}
+
+Buffer<VertexId> VertexNames::add(const Communicator& comm, const StringList& names, Span<const std::uint64_t> hashes) {
   Buffer<VertexId> ids(names.size());
-  for (std::size_t item = 0; item < ids.size(); ++item) ids[item] = hashed_id(names[item]);
-  const auto enter_all = [&](const StringList& arrivals) {
-    for (std::size_t item = 0; item < ids.size(); ++item) {
-      table_.prefetch(ids, item);
-      ids[item] = enter(comm, ids[item], arrivals[item]);
-    }
-  };
+  for (std::size_t item = 0; item < ids.size(); ++item) ids[item] = kNamedBit | (hashes[item] & hash_mask_);
   if (comm.size() == 1) {
-    agree(comm, [&] { enter_all(names); });
+    enter(comm, names, ids);
     return ids;
   }
   const Router router = route_home(comm, ids);
-  const StringList arrivals = send_strings(comm, router, names);
-  ids = router.send(ids);
-  agree(comm, [&] { enter_all(arrivals); });
-  return router.reply(ids);
+  Buffer<VertexId> arrived = router.send(ids);
+  if (enter(comm, send_strings(comm, router, names), arrived)) return router.reply(arrived);
+  return ids;
 }
 
 Renumbering VertexNames::settle(const Communicator& comm) {
@@ -136,7 +134,7 @@ Renumbering VertexNames::settle(const Communicator& comm) {
   NamedIds rivals(clashes_.begin(), clashes_.end());
   for (const auto& clash : clashes_) {
     const VertexId id = hashed_id(clash.first);
-    rivals.emplace(table_.names()[table_.find(id)], id);
+    rivals.emplace(table_.find(id), id);
   }
   rivals = gather_entries(comm, rivals);
 
@@ -154,7 +152,7 @@ Renumbering VertexNames::settle(const Communicator& comm) {
 
   NameTable settled;
   for (std::size_t entry = 0; entry < table_.size(); ++entry) {
-    const VertexId id = table_.keys()[entry];
+    const VertexId id = table_.ids()[entry];
     if (kept.count(id) == 0) settled.insert(id, table_.names()[entry]);
   }
   for (const auto& [name, provisional] : rivals) {
@@ -172,7 +170,7 @@ void VertexNames::rehash(const Communicator& comm, NamedIds waiting, Renumbering
   for (std::uint64_t attempt = 1; !waiting.empty(); ++attempt) {
     std::vector<int> taken;
     for (const auto& entry : waiting) {
-      taken.push_back(table_.find(hashed_id(entry.first, attempt)) != NameTable::kAbsent ? 1 : 0);
+      taken.push_back(table_.find(hashed_id(entry.first, attempt)).empty() ? 0 : 1);
     }
     comm.sum_each(taken);
     auto entry = waiting.begin();

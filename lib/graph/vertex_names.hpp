@@ -54,6 +54,8 @@ class VertexNames {
 
   /// Collective. Enters names that are not integers, and returns their ids, which hold until `settle`.
   Buffer<VertexId> add(const Communicator& comm, const StringList& names);
+  /// The same, for a caller that has the `hash_name` of each.
+  Buffer<VertexId> add(const Communicator& comm, const StringList& names, Span<const std::uint64_t> hashes);
 
   /// Collective. Call once, after the last `add`, and apply the result to every id that `add` gave.
   Renumbering settle(const Communicator& comm);
@@ -63,7 +65,7 @@ class VertexNames {
 
  private:
   [[nodiscard]] VertexId hashed_id(std::string_view name, std::uint64_t attempt = 0) const;
-  VertexId enter(const Communicator& comm, VertexId id, std::string_view name);
+  bool enter(const Communicator& comm, const StringList& names, Buffer<VertexId>& ids);
   void rehash(const Communicator& comm, std::map<std::string, VertexId> waiting, Renumbering& renumbering);
 
   VertexId hash_mask_ = kTargetBit - 1;

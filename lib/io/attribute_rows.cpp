@@ -131,9 +131,8 @@ VertexAttributes merge_attribute_rows(const Communicator& comm, VertexAttributes
     if (std::adjacent_find(ids.begin(), ids.end()) == ids.end()) return;
     for (AttributeColumn& column : rows.columns) {
       column = merged_column(column, ids, [&](std::size_t first, std::size_t second) {
-        const NameTable& table = names.local();
-        const std::string vertex = is_named(ids[first]) ? std::string(table.names()[table.find(ids[first])])
-                                                        : std::to_string(ids[first]);
+        const std::string vertex =
+            is_named(ids[first]) ? std::string(names.local().find(ids[first])) : std::to_string(ids[first]);
         throw InputError(fmt::format(
             "{}: vertex {} has both {} and {} for {}; keep one row for each vertex, or name the ids with "
             "--id-column",

@@ -44,17 +44,22 @@ VertexId GraphCollector::id_of(std::string_view name) {
     throw InputError(
         fmt::format("the name {} is longer than the limit of {} bytes", shown(name), kMostNameBytes));
   }
-  const std::size_t known = batch_.size();
-  for (std::uint64_t seed = 0;; ++seed) {
-    const std::uint32_t entry = batch_.insert(hash_name(name, seed), name);
-    if (entry == known) require_utf8(name);
-    if (entry == known || batch_.names()[entry] == name) return kNamedBit | entry;
+  const std::uint64_t hash = hash_name(name);
+  const auto tag = static_cast<std::uint32_t>(hash >> 32);
+  Recent& recent = recent_[hash & (recent_.size() - 1)];
+  if (recent.hash != tag || recent.index >= batch_.size() || batch_[recent.index] != name) {
+    require_utf8(name);
+    recent = {tag, narrow<std::uint32_t>(batch_.size())};
+    batch_.push_back(name);
+hashes_.push_back(hash);
   }
+  return kNamedBit | recent.index;
 }
 
 Buffer<VertexId> GraphCollector::flush_names() {
   if (!comm_.any(batch_.size() > 0)) return {};
-  Buffer<VertexId> ids = graph_.names.add(comm_, batch_.names());
+  Buffer<VertexId> ids = graph_.names.add(comm_, batch_, hashes_);
+hashes_.clear();
   batch_.clear();
   return ids;
 }

@@ -51,7 +51,15 @@ class GraphCollector {
   Communicator comm_;
   const ReadOptions& options_;
   GraphData graph_;
-  NameTable batch_;
+  StringList batch_;  ///< The round's names.
+Buffer<std::uint64_t> hashes_;
+  /// Where in the batch a name with some hash was last seen. It keeps a hub's name from being sent once for
+  /// each edge.
+  struct Recent {
+    std::uint32_t hash = 0;
+    std::uint32_t index = 0;
+  };
+  std::vector<Recent> recent_ = std::vector<Recent>(4096);
 };
 
 /// Throws InputError unless the text is a weight.

@@ -77,7 +77,7 @@ void write_shard(const Communicator& comm, const std::string& path, const GraphD
 
   const NameTable& names = graph.names.local();
   if (comm.any(names.size() > 0)) {
-    store.write_array(hdf5::kNameIds, shard.of(names.keys()));
+    store.write_array(hdf5::kNameIds, shard.of(names.ids()));
     shard.count == 1 ? store.write_strings(hdf5::kNames, names.names())
                      : store.write_strings(hdf5::kNames, shard.of(names.names()));
   }

@@ -44,7 +44,7 @@ TEST(VertexNames, CollisionsAreSettledAlikeOnAnyRanksInAnyOrder) {
   EXPECT_EQ(names.spell(world(), ids), mine);
   EXPECT_EQ(names.find(world(), all), expected);
   EXPECT_EQ(world().sum<std::uint64_t>(names.local().size()), all.size());
-  for (const VertexId id : names.local().keys()) EXPECT_EQ(home_rank(id, world().size()), world().rank());
+  for (const VertexId id : names.local().ids()) EXPECT_EQ(home_rank(id, world().size()), world().rank());
 
   EXPECT_THAT(names.find(world(), Strings{"12", "stranger", "other"}), ElementsAre(12, kNoVertex, kNoVertex));
   EXPECT_THAT(names.spell(world(), std::vector{expected[3] | kTargetBit, 12 | kTargetBit}),

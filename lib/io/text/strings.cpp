@@ -57,10 +57,12 @@ std::string shown(std::string_view text) {
 }
 
 void require_utf8(std::string_view text) {
+  // A byte that is NUL or beyond ASCII leaves the top bit set.
+  int doubts = 0;
+  for (const char letter : text) doubts |= letter | (letter - 1);
+  if ((doubts & 0x80) == 0) return;
   for (const char* next = text.begin(); next != text.end();) {
-    if (static_cast<signed char>(*next) > 0) {
-      ++next;
-    } else if (!is_character(Utf8::decode(next, text.end()))) {
+    if (!is_character(Utf8::decode(next, text.end()))) {
       throw InputError(fmt::format(
           "{} is not UTF-8 text; name the file's encoding, as in --encoding windows-1252", shown(text)));
     }
