@@ -17,6 +17,11 @@ Buffer<std::uint64_t> ends_of(Buffer<std::uint64_t> lengths) {
   return lengths;
 }
 
+/// The rank that each of a router's items goes to.
+Buffer<std::uint32_t> destinations(const Communicator& comm, const Router& router) {
+  return router.reply(Buffer<std::uint32_t>(router.received(), static_cast<std::uint32_t>(comm.rank())));
+}
+
 /// How many bytes of strings with these lengths belong to each rank.
 std::vector<std::uint64_t> bytes_by_rank(const Communicator& comm, const Buffer<std::uint32_t>& ranks,
                                          const Buffer<std::uint64_t>& lengths) {
@@ -60,7 +65,7 @@ std::vector<std::string> StringList::strings() const {
 }
 
 StringList send_strings(const Communicator& comm, const Router& router, const StringList& items) {
-  const Buffer<std::uint32_t>& ranks = router.destinations();
+  const Buffer<std::uint32_t> ranks = destinations(comm, router);
   const Buffer<std::uint64_t> lengths = lengths_of(items);
   const Exchange exchange(comm, bytes_by_rank(comm, ranks, lengths));
   Buffer<char> grouped(exchange.sent());
@@ -75,7 +80,7 @@ StringList send_strings(const Communicator& comm, const Router& router, const St
 }
 
 StringList reply_strings(const Communicator& comm, const Router& router, const StringList& replies) {
-  const Buffer<std::uint32_t>& ranks = router.destinations();
+  const Buffer<std::uint32_t> ranks = destinations(comm, router);
   const Buffer<std::uint64_t> lengths = router.reply(lengths_of(replies));
   const Exchange exchange(comm, bytes_by_rank(comm, ranks, lengths));
   Buffer<char> grouped(exchange.sent());

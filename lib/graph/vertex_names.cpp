@@ -98,12 +98,13 @@ Buffer<VertexId> VertexNames::find(const Communicator& comm, const StringList& n
   return router.reply(ids);
 }
 
-// Returns whether any rank met a clash. A provisional id has kTargetBit, which no hashed id has, and is unique
-// to its rank.
+// Returns whether any rank met a clash. A provisional id has kTargetBit, which no hashed id has, and is
+// unique to its rank.
 bool VertexNames::enter(const Communicator& comm, const StringList& names, Buffer<VertexId>& ids) {
   const std::vector<std::size_t> clashing = agree(comm, [&] { return table_.insert_all(ids, names); });
   for (const std::size_t item : clashing) {
-    const VertexId serial = clashes_.size() * static_cast<VertexId>(comm.size()) + static_cast<VertexId>(comm.rank());
+    const VertexId serial =
+        clashes_.size() * static_cast<VertexId>(comm.size()) + static_cast<VertexId>(comm.rank());
     ids[item] = clashes_.emplace(names[item], kNamedBit | kTargetBit | serial).first->second;
   }
   return comm.any(!clashing.empty());
@@ -115,7 +116,8 @@ Buffer<VertexId> VertexNames::add(const Communicator& comm, const StringList& na
   return add(comm, names, hashes);
 }
 
-Buffer<VertexId> VertexNames::add(const Communicator& comm, const StringList& names, Span<const std::uint64_t> hashes) {
+Buffer<VertexId> VertexNames::add(const Communicator& comm, const StringList& names,
+                                  Span<const std::uint64_t> hashes) {
   Buffer<VertexId> ids(names.size());
   for (std::size_t item = 0; item < ids.size(); ++item) ids[item] = kNamedBit | (hashes[item] & hash_mask_);
   if (comm.size() == 1) {

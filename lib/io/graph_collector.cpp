@@ -51,7 +51,7 @@ VertexId GraphCollector::id_of(std::string_view name) {
     require_utf8(name);
     recent = {tag, narrow<std::uint32_t>(batch_.size())};
     batch_.push_back(name);
-hashes_.push_back(hash);
+    hashes_.push_back(hash);
   }
   return kNamedBit | recent.index;
 }
@@ -59,7 +59,7 @@ hashes_.push_back(hash);
 Buffer<VertexId> GraphCollector::flush_names() {
   if (!comm_.any(batch_.size() > 0)) return {};
   Buffer<VertexId> ids = graph_.names.add(comm_, batch_, hashes_);
-hashes_.clear();
+  hashes_.clear();
   batch_.clear();
   return ids;
 }

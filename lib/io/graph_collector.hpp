@@ -52,7 +52,7 @@ class GraphCollector {
   const ReadOptions& options_;
   GraphData graph_;
   StringList batch_;  ///< The round's names.
-Buffer<std::uint64_t> hashes_;
+  Buffer<std::uint64_t> hashes_;
   /// Where in the batch a name with some hash was last seen. It keeps a hub's name from being sent once for
   /// each edge.
   struct Recent {

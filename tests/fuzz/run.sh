@@ -23,6 +23,6 @@ for family in "${families[@]}"; do
       { cat "$seed"; printf '%b' "\\x$choice\\0\\0\\0\\0"; } >"$corpus/$(basename "$seed")-$choice"
     done
   done
-  "$build/tests/fuzz/fuzz_$family" -max_total_time="$seconds" -max_len=1024 -len_control=0 \
+  "$build/tests/fuzz/fuzz_$family" -max_total_time="$seconds" -max_len=1024 \
     -artifact_prefix=$build/ -print_final_stats=1 "$corpus"
 done

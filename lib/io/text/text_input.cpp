@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t kHeadBytes = std::size_t{128} << 10;
 /// Small enough for a block and its names to stay in the cache while they are parsed.
-constexpr std::size_t kBlockBytes = std::size_t{1} << 20;
+constexpr std::size_t kBlockBytes = std::size_t{512} << 10;
 constexpr std::size_t kMostDealtBytes = std::size_t{32} << 20;
 /// How far past its end a block is first searched for the end of its last record.
 constexpr std::size_t kSlackBytes = 4096;
