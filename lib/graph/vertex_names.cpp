@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <charconv>
+#include <numeric>
 #include <set>
 
 #include "core/error.hpp"
@@ -98,6 +99,44 @@ Buffer<VertexId> VertexNames::find(const Communicator& comm, const StringList& n
   return router.reply(ids);
 }
 
+// A Router would do, but this is most of the time of reading names in parallel: one pass packs all three
+// arrays, into memory that the last round has already touched.
+Exchange VertexNames::send_home(const Communicator& comm, const StringList& names, Span<const VertexId> ids) {
+  const auto home = [&](std::size_t item) {
+    return static_cast<std::size_t>(home_rank(ids[item], comm.size()));
+  };
+  std::vector<std::uint64_t> next_item(static_cast<std::size_t>(comm.size()));
+  std::vector<std::uint64_t> next_byte(next_item.size());
+  for (std::size_t item = 0; item < ids.size(); ++item) {
+    ++next_item[home(item)];
+    next_byte[home(item)] += names[item].size();
+  }
+  Exchange items(comm, next_item);
+  const Exchange bytes(comm, next_byte);
+  next_item = items.send_starts();
+  next_byte = bytes.send_starts();
+  outbox_.resize(items.sent(), bytes.sent());
+  inbox_.resize(items.received(), bytes.received());
+  for (std::size_t item = 0; item < ids.size(); ++item) {
+    const std::string_view name = names[item];
+    const std::size_t rank = home(item);
+    outbox_.ids[next_item[rank]] = ids[item];
+    outbox_.names.ends[next_item[rank]++] = name.size();
+    next_byte[rank] += name.copy(outbox_.names.bytes.data() + next_byte[rank], name.size());
+  }
+  items.forward(outbox_.ids.data(), inbox_.ids.data());
+  items.forward(outbox_.names.ends.data(), inbox_.names.ends.data());
+  bytes.forward(outbox_.names.bytes.data(), inbox_.names.bytes.data());
+  std::partial_sum(inbox_.names.ends.begin(), inbox_.names.ends.end(), inbox_.names.ends.begin());
+  return items;
+}
+
+void VertexNames::Parcel::resize(std::size_t count, std::size_t bytes) {
+  ids.resize(count);
+  names.ends.resize(count);
+  names.bytes.resize(bytes);
+}
+
 // Returns whether any rank met a clash. A provisional id has kTargetBit, which no hashed id has, and is
 // unique to its rank.
 bool VertexNames::enter(const Communicator& comm, const StringList& names, Buffer<VertexId>& ids) {
@@ -124,13 +163,17 @@ Buffer<VertexId> VertexNames::add(const Communicator& comm, const StringList& na
     enter(comm, names, ids);
     return ids;
   }
-  const Router router = route_home(comm, ids);
-  Buffer<VertexId> arrived = router.send(ids);
-  if (enter(comm, send_strings(comm, router, names), arrived)) return router.reply(arrived);
+  const Exchange exchange = send_home(comm, names, ids);
+  if (!enter(comm, inbox_.names, inbox_.ids)) return ids;
+  exchange.backward(inbox_.ids.data(), outbox_.ids.data());
+  std::vector<std::uint64_t> next = exchange.send_starts();
+  for (VertexId& id : ids) id = outbox_.ids[next[static_cast<std::size_t>(home_rank(id, comm.size()))]++];
   return ids;
 }
 
 Renumbering VertexNames::settle(const Communicator& comm) {
+  inbox_ = Parcel();
+  outbox_ = Parcel();
   Renumbering renumbering;
   if (!comm.any(!clashes_.empty())) return renumbering;
   NamedIds rivals(clashes_.begin(), clashes_.end());

@@ -64,12 +64,22 @@ class VertexNames {
   [[nodiscard]] const NameTable& local() const { return table_; }
 
  private:
+  struct Parcel {
+    Buffer<VertexId> ids;
+    StringList names;
+    void resize(std::size_t count, std::size_t bytes);
+  };
+
+  /// Leaves in `inbox_` the names whose home is this rank.
+  Exchange send_home(const Communicator& comm, const StringList& names, Span<const VertexId> ids);
   [[nodiscard]] VertexId hashed_id(std::string_view name, std::uint64_t attempt = 0) const;
   bool enter(const Communicator& comm, const StringList& names, Buffer<VertexId>& ids);
   void rehash(const Communicator& comm, std::map<std::string, VertexId> waiting, Renumbering& renumbering);
 
   VertexId hash_mask_ = kTargetBit - 1;
   NameTable table_;
+  Parcel outbox_;  ///< Its `ends` hold lengths.
+  Parcel inbox_;
   /// Names that found their hash taken on this rank, with their provisional ids.
   std::map<std::string, VertexId, std::less<>> clashes_;
   /// Names that were hashed again, on every rank.

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "core/error.hpp"
 #include "io/csv.hpp"
@@ -12,14 +11,7 @@
 namespace residua {
 namespace {
 
-constexpr std::uint64_t kEachByte = 0x0101010101010101;
 constexpr int kMostQuickDigits = 18;
-
-std::uint64_t load_word(const char* bytes) {
-  std::uint64_t word = 0;
-  std::memcpy(&word, bytes, sizeof(word));
-  return word;
-}
 
 /// Parses up to 18 digits, the first eight at once and without a branch on their number. False if there is
 /// none, or a needless zero leads. At least 18 bytes must be readable.

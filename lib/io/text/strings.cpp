@@ -57,10 +57,14 @@ std::string shown(std::string_view text) {
 }
 
 void require_utf8(std::string_view text) {
-  // A byte that is NUL or beyond ASCII leaves the top bit set.
-  int doubts = 0;
-  for (const char letter : text) doubts |= letter | (letter - 1);
-  if ((doubts & 0x80) == 0) return;
+  // Eight bytes at a time: one that is NUL or beyond ASCII leaves its top bit set.
+  std::uint64_t doubts = text.size() < 8 ? ~std::uint64_t{0} : 0;
+  for (std::size_t start = 0; start < text.size() && text.size() >= 8; start += 8) {
+    const std::uint64_t word = load_word(text.data() + std::min(start, text.size() - 8));
+    doubts |= word | (word - kEachByte);
+  }
+  const auto is_ascii = [](char letter) { return static_cast<signed char>(letter) > 0; };
+  if ((doubts & (0x80 * kEachByte)) == 0 || std::all_of(text.begin(), text.end(), is_ascii)) return;
   for (const char* next = text.begin(); next != text.end();) {
     if (!is_character(Utf8::decode(next, text.end()))) {
       throw InputError(fmt::format(

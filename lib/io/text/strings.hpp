@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 
@@ -7,6 +9,14 @@ namespace residua {
 
 inline constexpr std::size_t kNone = std::string_view::npos;
 inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+/// For work on eight bytes at once.
+inline constexpr std::uint64_t kEachByte = 0x0101010101010101;
+inline std::uint64_t load_word(const char* bytes) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, bytes, sizeof(word));
+  return word;
+}
 
 constexpr bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
 constexpr bool is_line_end(char letter) { return letter == '\n' || letter == '\r'; }
