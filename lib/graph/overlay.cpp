@@ -102,8 +102,9 @@ Graph unite(const Graph& first, const Graph& second) {
 }
 
 Graph reweigh(const Graph& graph, Buffer<double> weights) {
+  const bool weighted = graph.comm.any(!weights.empty());
   Adjacency rows{graph.adjacency->offsets, graph.adjacency->columns, std::move(weights)};
-  return {graph.comm,   graph.kind, true,
+  return {graph.comm,   graph.kind, weighted,
           graph.counts, graph.ids,  std::make_shared<Adjacency>(std::move(rows))};
 }
 

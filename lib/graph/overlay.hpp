@@ -38,7 +38,8 @@ void for_each_common_entry(const Graph& graph, const Graph& other, const Visit& 
 /// Collective. The unweighted graph with the vertices and edges of both, which have no isolated vertices.
 Graph unite(const Graph& first, const Graph& second);
 
-/// The same vertices, local ids and edges with a weight for each entry, which may be negative.
+/// Collective. The same vertices, local ids and edges with a weight for each entry, which may be negative, or
+/// with none.
 Graph reweigh(const Graph& graph, Buffer<double> weights);
 
 /// Collective. The graph of the entries whose flag is set, with the vertices that they join. An edge must

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "graph/overlay.hpp"
 
@@ -17,6 +18,9 @@ constexpr double kBusier = 1.5;
 constexpr double kBusierErrors = 3;
 constexpr double kHeavier = 2;
 constexpr double kHeavierErrors = 4;
+
+/// How much more than the present the past may count towards a degree.
+constexpr double kMostPastWeight = 3;
 
 /// Taps that cancel leave rounding behind: this much of the weights that they multiplied.
 constexpr double kCancelled = 1e-9;
@@ -153,6 +157,23 @@ Graph without_habits(const Graph& filtered, const SlidingWindow& window) {
   }
   if (has_past) drop_habits(filtered, window, kept);
   return select_edges(filtered, kept);
+}
+
+void lean_on_past(Expectation& expectation, const Graph& graph, const SlidingWindow& window) {
+  Buffer<double> past_degree(graph.owned(), 0);
+  for (const Snapshot* snapshot : window.past()) {
+    const Buffer<LocalId> then = match_vertices(graph, snapshot->graph);
+    for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) {
+      if (then[vertex] != kNotLocal) past_degree[vertex] += snapshot->graph.degree(then[vertex]);
+    }
+  }
+  const double past_volume = graph.comm.sum(std::accumulate(past_degree.begin(), past_degree.end(), 0.0));
+  const double volume = 2 * static_cast<double>(graph.counts.edges);
+  const double weight = std::min(1.0, kMostPastWeight * volume / std::max(1.0, past_volume));
+  const double shrinkage = volume / (volume + weight * past_volume);
+  for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) {
+    expectation.factor[vertex] *= shrinkage * (1 + weight * past_degree[vertex] / graph.degree(vertex));
+  }
 }
 
 std::vector<Standing> judge_against_past(const std::vector<std::vector<VertexId>>& sets,

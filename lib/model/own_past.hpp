@@ -12,6 +12,11 @@ namespace residua {
 /// while it weighs over three times as much as it ever did there.
 Graph without_habits(const Graph& filtered, const SlidingWindow& window);
 
+/// Collective. Makes an expectation that matches an unweighted graph's degrees match those of the graph and
+/// the window's past together, at the graph's own volume. The past counts at most three times as much as the
+/// graph, so a vertex that is new or newly busy keeps a quarter of its degree.
+void lean_on_past(Expectation& expectation, const Graph& graph, const SlidingWindow& window);
+
 /// A set of vertices in the light of its own past.
 struct Standing {
   double edges = 0;        ///< Among its members in a snapshot of the window, on average.

@@ -17,6 +17,12 @@ Graph unite_all(Span<const Snapshot* const> snapshots) {
 
 }  // namespace
 
+double volume_of(const Graph& graph) {
+  double volume = 0;
+  for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) volume += graph.strength(vertex);
+  return graph.comm.sum(volume);
+}
+
 SlidingWindow::SlidingWindow(Taps taps, std::uint32_t past_length)
     : taps_(std::move(taps)), past_length_(past_length) {}
 
@@ -33,9 +39,7 @@ void SlidingWindow::set_newest(Graph graph) {
     const Buffer<std::uint8_t> every_entry(graph.adjacency->columns.size(), 1);
     graph = select_edges(graph, every_entry);
   }
-  double volume = 0;
-  for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) volume += graph.strength(vertex);
-  volume = graph.comm.sum(volume);
+  const double volume = volume_of(graph);
   held_.push_back({newest_, std::move(graph), volume});
 }
 

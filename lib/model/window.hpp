@@ -10,10 +10,13 @@
 
 namespace residua {
 
+/// Collective. The sum of all strengths.
+double volume_of(const Graph& graph);
+
 struct Snapshot {
   std::uint32_t index;
   Graph graph;
-  double volume;  ///< The sum of all its strengths.
+  double volume;
 };
 
 /// The snapshots that one step needs: those that the filter spans, and the last few before them, its past.

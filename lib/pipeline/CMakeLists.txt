@@ -10,7 +10,8 @@ residua_layer(pipeline
     layout.cpp
     set_tracker.cpp
     statistics.cpp
-    time_jobs.cpp
+    time_detect.cpp
+    time_eigs.cpp
     time_loop.cpp
     time_settings.cpp
     time_state.cpp

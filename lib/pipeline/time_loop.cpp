@@ -12,25 +12,6 @@
 namespace residua {
 namespace {
 
-/// Collective. A new state, or the saved one.
-TimeState open_state(Job& job, InputRows& rows, const TimeSettings& settings, const StepAnalysis& analysis) {
-  const Taps taps = agree(job.comm, [&] { return filter_taps(settings.filter, settings.window); });
-  TimeState state{analysis.recipe, SlidingWindow(taps, analysis.past_length)};
-  state.recipe.insert(
-      state.recipe.end(),
-      {std::string(name_of(rows.kind)), rows.data.edges.weighted ? "weighted" : "unweighted",
-       fmt::format("--window {}", taps.size()), fmt::format("--filter {:.9g}", fmt::join(taps, ",")),
-       fmt::format("--seed {}", job.seed)});
-  const bool saved = job.comm.any(agree(job.comm, [&] {
-    if (settings.state.empty() || !job.comm.is_root()) return false;
-    check_writable(settings.state);
-    return std::filesystem::exists(settings.state);
-  }));
-  if (saved)
-    job.timed("load", [&] { load_state(job.comm, settings.state, rows.kind, state, rows.data.names); });
-  return state;
-}
-
 /// Refuses rows from the saved run's time that are not the ones it saw.
 void require_same_rows(const SnapshotRows& cut, const TimeState& state, const InputRows& rows) {
   for (std::uint32_t index = 0; index < std::min(cut.skipped.size(), state.steps.size()); ++index) {
@@ -76,7 +57,7 @@ void run_step(Job& job, SnapshotRows& cut, GraphKind kind, const StepAnalysis& a
     FilteredWindow window = job.timed("prepare", [&] { return filter_window(state.window); });
     step.vertices = window.sum.counts.vertices;
     step.edges = window.sum.counts.edges;
-    analysis.run(std::move(window), state, step);
+    analysis(std::move(window), state, step);
     step.seconds = job.comm.max(watch.seconds());
   }
   step.products = job.products - products_before;
@@ -85,9 +66,33 @@ void run_step(Job& job, SnapshotRows& cut, GraphKind kind, const StepAnalysis& a
 
 }  // namespace
 
-TimeSeries step_through_time(Job& job, InputRows& rows, const TimeSettings& settings,
+std::string model_recipe(const ModelOptions& model) {
+  return fmt::format("--model {}{}{}{}{}", model.name, model.category.empty() ? "" : " --category ",
+                     model.category, model.covariates.empty() ? "" : " --covariates ",
+                     fmt::join(model.covariates, ","));
+}
+
+TimeState open_state(Job& job, InputRows& rows, const TimeSettings& settings, std::vector<std::string> recipe,
+                     std::uint32_t past_length) {
+  const Taps taps = agree(job.comm, [&] { return filter_taps(settings.filter, settings.window); });
+  TimeState state{std::move(recipe), SlidingWindow(taps, past_length)};
+  state.recipe.insert(
+      state.recipe.end(),
+      {std::string(name_of(rows.kind)), rows.data.edges.weighted ? "weighted" : "unweighted",
+       fmt::format("--window {}", taps.size()), fmt::format("--filter {:.9g}", fmt::join(taps, ",")),
+       fmt::format("--seed {}", job.seed)});
+  const bool saved = job.comm.any(agree(job.comm, [&] {
+    if (settings.state.empty() || !job.comm.is_root()) return false;
+    check_writable(settings.state);
+    return std::filesystem::exists(settings.state);
+  }));
+  if (saved)
+    job.timed("load", [&] { load_state(job.comm, settings.state, rows.kind, state, rows.data.names); });
+  return state;
+}
+
+TimeSeries step_through_time(Job& job, InputRows& rows, const TimeSettings& settings, TimeState state,
                              const StepAnalysis& analysis) {
-  TimeState state = open_state(job, rows, settings, analysis);
   const Timeline timeline = plan_timeline(job.comm, rows, settings.snapshots, state.grid);
   const TimeFormat& format = rows.data.time_format;
   const bool weighted = rows.data.edges.weighted;
@@ -121,8 +126,7 @@ TimeSeries step_through_time(Job& job, InputRows& rows, const TimeSettings& sett
     run_step(job, cut, rows.kind, analysis, state);
     if (settings.after_step) settings.after_step(save);
   }
-  require_input(std::any_of(state.steps.begin(), state.steps.end(),
-                            [](const TimeStep& step) { return step.edges > 0; }),
+  require_input(std::any_of(state.steps.begin(), state.steps.end(), has_edges),
                 rows.origin + ": no snapshot has an edge, so there is nothing to analyse");
   if (any_to_run && !settings.state.empty()) save();
   return {std::move(state.steps), timeline.grid, format, state.window.taps(), rows.kind, weighted,

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "model/models.hpp"
 #include "pipeline/time_settings.hpp"
 #include "pipeline/time_state.hpp"
 
@@ -18,24 +19,23 @@ struct TimeSeries {
   GraphKind kind = GraphKind::undirected;
   bool weighted = false;
   WarmStart last_solve;
-
-  /// The start of a step, as the input spells times.
-  [[nodiscard]] std::string time_of(std::uint32_t step) const { return format.spell(grid.start_of(step)); }
 };
 
-/// What a command does at each step.
-struct StepAnalysis {
-  std::vector<std::string> recipe;  ///< The command, and its own part of `TimeState::recipe`.
-  std::uint32_t past_length = 0;
+/// Collective. Fills in what it finds in a window that has edges. `state.steps` holds the steps before.
+using StepAnalysis = std::function<void(FilteredWindow window, TimeState& state, TimeStep& step)>;
 
-  /// Collective. Fills in what it finds in a window that has edges. `state.steps` holds the steps before.
-  std::function<void(FilteredWindow window, TimeState& state, TimeStep& step)> run = {};
-};
+/// The line of a recipe that names the model.
+std::string model_recipe(const ModelOptions& model);
 
-/// Collective. Takes the edges out of `rows`, and runs the analysis at each step that `settings.state` does
-/// not hold yet. Rows that the saved run has seen may be given again, whole snapshots at a time. Later rows
-/// in its last snapshot make that step run again. A snapshot's rows are freed when its step starts.
-TimeSeries step_through_time(Job& job, InputRows& rows, const TimeSettings& settings,
+/// Collective. The state that `settings` names if it exists, or else a new one. `recipe` is the command and
+/// its own settings. The saved vertices' names join those of `rows`.
+TimeState open_state(Job& job, InputRows& rows, const TimeSettings& settings, std::vector<std::string> recipe,
+                     std::uint32_t past_length);
+
+/// Collective. Takes the edges out of `rows`, and runs the analysis at each step that `state` does not hold
+/// yet. Rows that it has seen may be given again, whole snapshots at a time. Later rows in its last snapshot
+/// make that step run again. A snapshot's rows are freed when its step starts.
+TimeSeries step_through_time(Job& job, InputRows& rows, const TimeSettings& settings, TimeState state,
                              const StepAnalysis& analysis);
 
 }  // namespace residua

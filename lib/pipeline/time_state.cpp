@@ -26,7 +26,7 @@ void transfer_steps(Archive& archive, State& state) {
           state.latest);
   archive.each(state.steps, [&](auto& step) {
     archive(step.rows.rows, step.rows.hash, step.vertices, step.edges, step.seconds, step.products,
-            step.p_value, step.eigenvalues, step.residuals, step.converged);
+            step.p_value, step.statistic, step.eigenvalues, step.residuals, step.converged);
     archive.each(step.sets, [&](auto& tracked) {
       auto& set = tracked.set;
       archive(set.vertices, set.p_value, set.log_evidence, set.edges, set.expected_edges, set.weight,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -29,12 +30,15 @@ struct TimeStep {
 
   // From `detect`.
   double p_value = 1;
-  std::vector<TrackedSet> sets;  ///< Significant and news, best first.
+  double statistic = std::numeric_limits<double>::quiet_NaN();  ///< NaN if there was nothing to search.
+  std::vector<TrackedSet> sets;                                 ///< Significant and news, best first.
 
   // From `eigs`.
   std::vector<double> eigenvalues;
   std::vector<double> residuals;
   bool converged = true;
 };
+
+inline bool has_edges(const TimeStep& step) { return step.edges > 0; }
 
 }  // namespace residua

@@ -95,11 +95,13 @@ Document describe_detection(const DetectSeries& result, std::optional<std::size_
   document.say(headline(result));
   add_steps(document, series,
             {{"detected", "", kInJson},
+             {"statistic", "", kInJson},
              {"sets_found", "", kNotInCsv},
              {"p_value", "", kNotInCsv, 2},
              {"sets", "", kEverywhere, 4, tracked_set_columns(series)}},
             [&](const TimeStep& step, Formats format) {
-              return List{!step.sets.empty(), step.sets.size(), step.p_value,
+              return List{!step.sets.empty(), std::isnan(step.statistic) ? Value() : Value(step.statistic),
+                          step.sets.size(), step.p_value,
                           tracked_set_rows(series, step, top.value_or(format == kInText ? kSetsInText : 0))};
             });
   document.say(

@@ -74,6 +74,20 @@ class Detect(TimeTest):
             (first,) = self.json("detect", *self.table(rows), kind, ranks=2)["steps"][2]["sets"]
             self.assertEqual((sorted(first["sources"]), sorted(first["targets"])), (BURST[:6], BURST[6:]))
 
+    def test_a_burst_that_is_half_of_a_quiet_step_is_found(self) -> None:
+        rows = background([0, 1, 2], 80, 120) + background([3], 80, 50) + among(BURST, 3, 0.85)
+        self.assertEqual(found(self.json("detect", *self.table(rows), ranks=2)), [[], [], [], [(1, BURST)]])
+
+    def test_categories_and_known_groups_hold_at_every_step(self) -> None:
+        self.write("kinds.csv", "vertex,kind\n" + "".join(f"{name},team\n" for name in GROUP))
+        self.write("known.txt", ",".join(BURST) + "\n")
+        table = [*self.table(story()), "--history", 0]
+        result = self.json("detect", *table, "--attributes", "kinds.csv", "--category", "kind", ranks=2)
+        self.assertEqual(found(result), [[]] * 4 + [[(1, BURST)]] + [[]] * 3)
+        result = self.json("detect", *table, "--exclude", "known.txt", "--export-rows", "behind.csv")
+        self.assertEqual(found(result)[4], [(1, GROUP)])
+        self.assertEqual(len(self.read("behind.csv").splitlines()) - 1, sum(row[0] in GROUP for row in story()))
+
     def test_csv_has_a_row_for_each_member(self) -> None:
         rows = self.csv("detect", *self.table(story()))
         self.assertEqual(sorted((row["time"], row["vertex"]) for row in rows),

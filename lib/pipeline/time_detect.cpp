@@ -1,0 +1,166 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/error.hpp"
+#include "graph/overlay.hpp"
+#include "pipeline/follow_up.hpp"
+#include "pipeline/set_tracker.hpp"
+#include "pipeline/time_jobs.hpp"
+#include "subgraphs/set_totals.hpp"
+
+namespace residua {
+namespace {
+
+// A set that holds a sixth of a step's edges has made the degrees that it is judged by. That happens in quiet
+// steps, where a second search is cheap.
+constexpr std::uint64_t kDominantShare = 6;
+constexpr std::uint64_t kQuietEdges = 2000;
+
+std::vector<std::string> recipe_of(const DetectSettings& settings, const TimeSettings& time) {
+  const DetectOptions& search = settings.search;
+  return {"detect",
+          model_recipe(settings.model),
+          fmt::format("--statistic {}", settings.statistic.name),
+          fmt::format("--null-samples {}", settings.statistic.null_samples),
+          fmt::format("--history {}", time.history),
+          fmt::format("--level {}", search.level),
+          fmt::format("--top {}", search.max_sets),
+          fmt::format("--max-size {}", search.max_size),
+          fmt::format("-k {}", search.eigenvectors),
+          fmt::format("--tol {}", search.tolerance)};
+}
+
+bool mostly_within(const AnomalousSet& part, const AnomalousSet& other) {
+  const auto shared = std::count_if(part.vertices.begin(), part.vertices.end(), [&](VertexId id) {
+    return std::binary_search(other.vertices.begin(), other.vertices.end(), id);
+  });
+  return 2 * static_cast<std::size_t>(shared) > part.vertices.size();
+}
+
+/// The search at each step of one run.
+class StepDetector {
+ public:
+  StepDetector(Job& job, const InputRows& rows, const DetectSettings& settings, DetectOptions options)
+      : job_(job), rows_(rows), settings_(settings), options_(std::move(options)) {}
+
+  void operator()(FilteredWindow window, TimeState& state, TimeStep& step) {
+    const Graph news = job_.timed("prepare", [&] { return without_habits(window.filtered, state.window); });
+    window.sum.adjacency = window.filtered.adjacency = nullptr;
+    if (news.counts.edges == 0) return;
+    const FittedModel model = fit_model(job_, news, rows_, settings_.model);
+    job_.timed("solve", [&] {
+      StatisticOutcome found = run_statistic(job_, news, rows_, settings_.model, model, settings_.statistic,
+                                             options_, solver_from(state.start));
+      step.statistic = found.summary.value;
+      Detection& detection = found.detection;
+      if (!detection.detected) detection.sets.clear();
+      step.p_value = detection.detected ? 1 : detection.p_value;
+      if (needs_second_search(news, state.window)) add_dominant_sets(news, state.window, detection.sets);
+      keep_news(std::move(detection.sets), state.window, step);
+    });
+    tracker_.identify(step.sets, state.steps);
+    for (TrackedSet& found : step.sets) found.members = rows_.data.names.spell(job_.comm, found.set.vertices);
+  }
+
+ private:
+  EigenSolver solver_from(WarmStart& start) {
+    return [this, &start](const Graph& searched, const OperatorTerms& terms, const EigenOptions& options) {
+      return start.solve(job_, searched, terms, options);
+    };
+  }
+
+  [[nodiscard]] bool needs_second_search(const Graph& news, const SlidingWindow& window) const {
+    return news.counts.edges <= kQuietEdges && !window.past().empty() &&
+           settings_.statistic.name == kDefaultStatistic && matches_degrees(settings_.model);
+  }
+
+  /// Searches against degrees that lean on the past. A dominant set goes first, unless it was found already.
+  void add_dominant_sets(const Graph& news, const SlidingWindow& window, std::vector<AnomalousSet>& sets) {
+    const Graph pattern = reweigh(news, {});
+    Expectation expectation = fit_model(job_, pattern, rows_, settings_.model).expectation;
+    lean_on_past(expectation, pattern, window);
+    WarmStart cold;
+    std::vector<AnomalousSet> candidates =
+        detect_subgraphs(pattern, expectation, solver_from(cold), options_).sets;
+    count_edges_inside(news, candidates);
+    const double mean_weight = volume_of(news) / static_cast<double>(2 * news.counts.edges);
+    for (AnomalousSet& set : candidates) {
+      set.expected_weight *= mean_weight;
+      // Two searches share the level.
+      set.log_evidence -= std::log(2);
+      set.p_value = std::min(1.0, 2 * set.p_value);
+      const auto same = [&](const AnomalousSet& other) { return mostly_within(set, other); };
+      if (set.p_value > options_.level || set.edges * kDominantShare < news.counts.edges ||
+          std::any_of(sets.begin(), sets.end(), same)) {
+        continue;
+      }
+      const auto part = [&](const AnomalousSet& other) { return mostly_within(other, set); };
+      sets.erase(std::remove_if(sets.begin(), sets.end(), part), sets.end());
+      sets.insert(sets.begin(), std::move(set));
+    }
+  }
+
+  /// Sets that are fading go last.
+  static void keep_news(std::vector<AnomalousSet> sets, const SlidingWindow& window, TimeStep& step) {
+    std::vector<std::vector<VertexId>> vertices;
+    for (const AnomalousSet& set : sets) vertices.push_back(set.vertices);
+    const std::vector<Standing> standings = judge_against_past(vertices, window);
+    for (std::size_t set = 0; set < sets.size(); ++set) {
+      if (!standings[set].news) continue;
+      step.p_value = std::min(step.p_value, sets[set].p_value);
+      step.sets.push_back({std::move(sets[set]), {}, standings[set]});
+    }
+    std::stable_partition(step.sets.begin(), step.sets.end(),
+                          [](const TrackedSet& found) { return !found.standing.fading; });
+  }
+
+  Job& job_;
+  const InputRows& rows_;
+  const DetectSettings& settings_;
+  DetectOptions options_;
+  SetTracker tracker_;
+};
+
+/// Collective. The rows among all the members that each id has had, numbered by it.
+void export_rows_by_id(Job& job, const InputRows& rows, const TimeSeries& series,
+                       const DetectSettings& settings) {
+  std::vector<RowFilter> filters;
+  for (const TimeStep& step : series.steps) {
+    const std::size_t top = settings.exported_sets > 0 ? settings.exported_sets : step.sets.size();
+    for (const TrackedSet& found : Span(step.sets.data(), std::min(top, step.sets.size()))) {
+      filters.resize(std::max<std::size_t>(filters.size(), found.id));
+      add_members(filters[found.id - 1], series.kind, found.set, found.members);
+    }
+  }
+  write_rows_behind(job, rows.files, filters, settings.export_rows);
+}
+
+}  // namespace
+
+DetectSeries run_detect_in_time(Job& job, InputRows rows, const DetectSettings& settings,
+                                const TimeSettings& time) {
+  require_input(settings.export_graphml.empty(),
+                "--export-graphml draws one graph; with --time, use --export-rows");
+  require_input(
+      settings.statistic.calibration.empty() && settings.statistic.save_calibration.empty(),
+      "a calibration suits one graph, and each step has its own; drop the calibration file or --time");
+  TimeState state = open_state(job, rows, time, recipe_of(settings, time), time.history);
+  // A step has the vertices of its own edges, so the rows need no preparing.
+  EdgeList edges = std::exchange(rows.data.edges, {});
+  DetectOptions options = prepare_detection(job, rows, settings);
+  rows.data.edges = std::move(edges);
+
+  DetectSeries result{
+      step_through_time(job, rows, time, std::move(state), StepDetector(job, rows, settings, options)),
+      options.level};
+  const std::vector<TimeStep>& steps = result.series.steps;
+  const auto tests = static_cast<double>(std::count_if(steps.begin(), steps.end(), has_edges));
+  for (const TimeStep& step : steps) result.p_value = std::min(result.p_value, step.p_value * tests);
+  if (!settings.export_rows.empty()) export_rows_by_id(job, rows, result.series, settings);
+  return result;
+}
+
+}  // namespace residua
