@@ -24,20 +24,25 @@ Parts homes_of(const Communicator& comm, Span<const VertexId> ids) {
   return homes;
 }
 
-/// Moves the held vertices and their strengths to their parts.
+/// Moves the held vertices and their degrees to their parts.
 void relocate_vertices(const Parts& parts, Block& block) {
   Router router(block.comm, parts.size(), [&](std::size_t vertex) { return parts[vertex]; });
   const Buffer<VertexId> arrivals = router.send(block.held);
-  const Buffer<double> strengths = router.send(block.strength);
+
   IdIndex index({arrivals});
   block.held = index.distinct();
   index.number(block.held);
-  block.strength.resize(arrivals.size());
   Buffer<LocalId> position(arrivals.size());
-  for (std::size_t arrival = 0; arrival < arrivals.size(); ++arrival) {
+  for (std::size_t arrival = 0; arrival < arrivals.size(); ++arrival)
     position[arrival] = index[arrivals[arrival]];
-    block.strength[position[arrival]] = strengths[arrival];
-  }
+  const auto relocate = [&](auto& values) {
+    const auto arrived = router.send(values);
+    values.resize(arrived.size());
+    for (std::size_t arrival = 0; arrival < arrived.size(); ++arrival)
+      values[position[arrival]] = arrived[arrival];
+  };
+  relocate(block.degree);
+  if (block.weighted) relocate(block.strength);
   block.relocation = std::make_shared<Relocation>(Relocation{std::move(router), std::move(position)});
 }
 
@@ -106,9 +111,13 @@ void assemble(Nonzeros nonzeros, Block& block) {
 
 Block distribute(const Graph& graph, Grid grid, const std::optional<Parts>& parts) {
   const Communicator& comm = graph.comm;
-  Block block{comm, graph.weighted, {graph.owned_ids().begin(), graph.owned_ids().end()}, {}, {}, {}, {}, {}};
-  block.strength.resize(graph.owned());
-  for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) block.strength[vertex] = graph.strength(vertex);
+  Block block{comm, graph.weighted, {graph.owned_ids().begin(), graph.owned_ids().end()}, {}, {}, {}, {}, {},
+              {}};
+  block.degree.resize(graph.owned());
+  for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) block.degree[vertex] = graph.degree(vertex);
+  block.strength.resize(graph.weighted ? graph.owned() : 0);
+  for (LocalId vertex = 0; vertex < block.strength.size(); ++vertex)
+    block.strength[vertex] = graph.strength(vertex);
 
   if (parts) {
     relocate_vertices(*parts, block);

@@ -32,7 +32,8 @@ struct Block {
   Communicator comm;
   bool weighted = false;
   Buffer<VertexId> held;    ///< The vertices whose vector entries live here, ascending.
-  Buffer<double> strength;  ///< Of each held vertex, in the whole graph.
+  Buffer<LocalId> degree;   ///< Of each held vertex, in the whole graph.
+  Buffer<double> strength;  ///< Likewise, if `weighted`.
   RemoteVertices remote_rows;
   RemoteVertices remote_columns;
   std::shared_ptr<const Adjacency> entries;

@@ -32,6 +32,8 @@ constexpr int home_rank(VertexId id, int ranks) {
   return static_cast<int>(((mix_bits(without_role(id)) >> 32) * static_cast<std::uint64_t>(ranks)) >> 32);
 }
 
+constexpr std::size_t divide_up(std::size_t total, std::size_t each) { return (total + each - 1) / each; }
+
 /// Converts between integer types, and throws if the value does not survive.
 template <class To, class From>
 constexpr To narrow(From value) {

@@ -1,6 +1,7 @@
 #include "graph/graph.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "core/exchange.hpp"
@@ -113,7 +114,8 @@ void count_vertices_and_edges(Graph& graph, std::uint64_t local_rows) {
 double Graph::strength(LocalId vertex) const {
   if (!weighted) return degree(vertex);
   const double* weights = adjacency->weights.data();
-  return std::accumulate(weights + adjacency->offsets[vertex], weights + adjacency->offsets[vertex + 1], 0.0);
+  return std::accumulate(weights + adjacency->offsets[vertex], weights + adjacency->offsets[vertex + 1], 0.0,
+                         [](double sum, double weight) { return sum + std::abs(weight); });
 }
 
 std::optional<LocalId> Graph::find_owned(VertexId id) const {

@@ -47,7 +47,7 @@ struct Graph {
   [[nodiscard]] LocalId degree(LocalId vertex) const { return adjacency->length(vertex); }
   [[nodiscard]] Span<const LocalId> neighbours(LocalId vertex) const { return adjacency->row(vertex); }
 
-  /// The sum of a vertex's edge weights; its degree in an unweighted graph.
+  /// The sum of the sizes of a vertex's edge weights; its degree in an unweighted graph.
   [[nodiscard]] double strength(LocalId vertex) const;
 
   /// The local id of a vertex, if this rank owns it. A binary search.

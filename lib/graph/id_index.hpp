@@ -25,7 +25,8 @@ class IdIndex {
   /// The number given to an id.
   LocalId operator[](VertexId id) const { return hashed_ ? slots_[find(id)].number : numbers_[id]; }
 
-  void prefetch(VertexId id) const {
+  /// Inlined by force: GCC takes a function that only prefetches for one that does nothing, and drops it.
+  [[gnu::always_inline]] void prefetch(VertexId id) const {
     __builtin_prefetch(hashed_ ? static_cast<const void*>(&slots_[first_slot(id)]) : &numbers_[id]);
   }
 

@@ -10,11 +10,15 @@ residua_layer(linalg
     kernels.cpp
     krylov_iteration.cpp
     krylov_schur.cpp
+    measurement.cpp
     orthonormalize.cpp
     solver_plan.cpp
     panel_operator.cpp
+    probe.cpp
     row_transfer.cpp
     small_matrix.cpp
     sparse_matrix.cpp
+    start_block.cpp
+    tiles.cpp
   USES partition
   PRIVATE trilinos_solver hwy::hwy hwy::hwy_contrib Eigen3::Eigen)

@@ -21,8 +21,9 @@ class PanelBasis final : public Basis {
         operator_(matrix, terms, width),
         kernels_(kernels_for<T>(width)),
         width_(width),
-        dense_width_(std::max(width, Kernels<T>::kLeastDenseWidth)),
-        dense_rows_((operator_.rows() * width + dense_width_ - 1) / dense_width_) {
+        dense_(width),
+        dense_rows_(divide_up(operator_.rows() * width, dense_.row * DenseShape::kRowMultiple) *
+                    DenseShape::kRowMultiple) {
     const double mass = total([&](std::size_t row) { return operator_.row_mass(row); });
     const double squares =
         total([&](std::size_t row) { return operator_.row_mass(row) * operator_.row_mass(row); });
@@ -45,17 +46,20 @@ class PanelBasis final : public Basis {
     operator_.apply(data(from), data(to), filter);
   }
 
+  void choose_lift(std::size_t panel) override { operator_.choose_lift(data(panel)); }
+  void set_lift(double amount) override { operator_.set_lift(amount); }
+
   SmallMatrix transform(const PanelList& inputs, const SmallMatrix& coefficients, const PanelList& outputs,
                         const PanelList& measured) override {
-    const std::size_t square = dense_width_ * dense_width_;
-    const std::size_t chunk_rows = kChunkBytes / sizeof(T) / dense_width_;
-    const std::size_t chunk = chunk_rows * dense_width_;
+    const std::size_t square = dense_.group * dense_.row;
+    const std::size_t chunk_rows = kChunkBytes / sizeof(T) / dense_.row;
+    const std::size_t chunk = chunk_rows * dense_.row;
     const Buffer<T> squares = spread(coefficients, inputs.size(), outputs.size());
     Buffer<T> results(outputs.size() * chunk);
     std::vector<double> sums(measured.size() * square);
     for (std::size_t first = 0; first < dense_rows_; first += chunk_rows) {
       const std::size_t rows = std::min(chunk_rows, dense_rows_ - first);
-      const std::size_t offset = first * dense_width_;
+      const std::size_t offset = first * dense_.row;
       for (std::size_t in = 0; in < inputs.size(); ++in) {
         for (std::size_t out = 0; out < outputs.size(); ++out) {
           kernels_.multiply(data(inputs[in]) + offset, &squares[(in * outputs.size() + out) * square], in > 0,
@@ -63,7 +67,7 @@ class PanelBasis final : public Basis {
         }
       }
       for (std::size_t out = 0; out < outputs.size(); ++out) {
-        std::copy_n(&results[out * chunk], rows * dense_width_, data(outputs[out]) + offset);
+        std::copy_n(&results[out * chunk], rows * dense_.row, data(outputs[out]) + offset);
       }
       for (std::size_t left = 0; left < measured.size(); ++left) {
         kernels_.add_gram(data(measured[left]) + offset, data(measured.back()) + offset, rows,
@@ -129,7 +133,7 @@ class PanelBasis final : public Basis {
  private:
   T* data(std::size_t panel) {
     while (panel >= panels_.size()) {
-      Buffer<T>& values = panels_.emplace_back(dense_rows_ * dense_width_);
+      Buffer<T>& values = panels_.emplace_back(dense_rows_ * dense_.row);
       std::fill(values.data() + local_rows() * width_, values.data() + values.size(), T{0});
     }
     return panels_[panel].data();
@@ -148,20 +152,22 @@ class PanelBasis final : public Basis {
   void load_panel(const Panel<From>& source, std::size_t panels) {
     matrix_.to_panel_order<From>(source.values, source.width, [&](std::size_t row, const From* values) {
       for (std::size_t column = 0; column < panels * width_ && row < local_rows(); ++column) {
-        set_entry(row, column, column < source.width ? values[column] : 0);
+        double sum = 0;
+        for (std::size_t from = column; from < source.width; from += panels * width_) sum += values[from];
+        set_entry(row, column, sum);
       }
     });
   }
 
   /// Calls `visit(row, column, place)` for each entry of a width-by-width matrix, and each place that it
-  /// takes in the dense loops' square. A narrow one repeats along the diagonal, once for each vertex in a
+  /// takes in the dense loops' matrix. A narrow one is there once for each vertex in a
   /// dense row.
   template <class Visit>
   void for_each_place(const Visit& visit) const {
-    for (std::size_t shift = 0; shift < dense_width_; shift += width_) {
+    for (std::size_t shift = 0; shift < dense_.row; shift += width_) {
       for (std::size_t row = 0; row < width_; ++row) {
         for (std::size_t column = 0; column < width_; ++column) {
-          visit(row, column, (shift + row) * dense_width_ + shift + column);
+          visit(row, column, (shift + row) % dense_.group * dense_.row + shift + column);
         }
       }
     }
@@ -169,7 +175,7 @@ class PanelBasis final : public Basis {
 
   [[nodiscard]] Buffer<T> spread(const SmallMatrix& coefficients, std::size_t inputs,
                                  std::size_t outputs) const {
-    const std::size_t square = dense_width_ * dense_width_;
+    const std::size_t square = dense_.group * dense_.row;
     Buffer<T> squares(inputs * outputs * square, T{0});
     for (std::size_t pair = 0; pair < inputs * outputs; ++pair) {
       for_each_place([&](std::size_t row, std::size_t column, std::size_t place) {
@@ -185,7 +191,7 @@ class PanelBasis final : public Basis {
     for (std::size_t panel = 0; panel < panels; ++panel) {
       for_each_place([&](std::size_t row, std::size_t column, std::size_t place) {
         products(as_index(panel * width_ + row), as_index(column)) +=
-            sums[panel * dense_width_ * dense_width_ + place];
+            sums[panel * dense_.group * dense_.row + place];
       });
     }
     Span<double> values(products.data(), as_size(products.size()));
@@ -197,7 +203,7 @@ class PanelBasis final : public Basis {
   PanelOperator<T> operator_;
   Kernels<T> kernels_;
   std::size_t width_;
-  std::size_t dense_width_;
+  DenseShape dense_;
   std::size_t dense_rows_;
   double mean_mass_ = 0;
   double typical_mass_ = 0;

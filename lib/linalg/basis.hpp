@@ -16,6 +16,10 @@ class SparseMatrix;
 
 enum class Precision { single, full };
 
+constexpr std::size_t bytes_of(Precision precision) {
+  return precision == Precision::single ? sizeof(float) : sizeof(double);
+}
+
 /// Indexes of panels in a basis.
 using PanelList = std::vector<std::size_t>;
 
@@ -51,6 +55,10 @@ class Basis {
   /// Panel `to` becomes filter(operator) times panel `from`.
   virtual void apply(const ChebyshevFilter& filter, std::size_t from, std::size_t to) = 0;
 
+  /// The operator has `amount` v v' added to it, where v is a copy of the chosen panel's first column.
+  virtual void choose_lift(std::size_t panel) = 0;
+  virtual void set_lift(double amount) = 0;
+
   /// In one pass over memory: `outputs` become `inputs` times `coefficients`, and may be among the inputs;
   /// then the inner products of the `measured` panels with the last of them are returned. Either half may be
   /// empty.
@@ -66,6 +74,7 @@ class Basis {
                          double most_lean) = 0;
 
   /// Sets the first `panels` panels to the vectors, which are by owned vertex, and to zero beyond them.
+  /// Vectors that outnumber the columns wrap round and are summed.
   virtual void load(const Vectors& vectors, std::size_t panels) = 0;
 
   virtual void swap_panels(std::size_t first, std::size_t second) = 0;

@@ -17,15 +17,12 @@ struct ChebyshevFilter {
 
   [[nodiscard]] double operator()(double t) const;
 
-  /// Whether only one t has this value.
-  [[nodiscard]] bool inverts(double value) const { return degree == 1 || value > 1 || value < -1; }
-
   /// The t with p(t) = value; if there are several, the nearer end of the damped interval.
   [[nodiscard]] double inverse(double value) const;
 
   /// If |p(B) x - p(t) x| = r for a unit x, then y = p(B) x / p(t) has |B y - t y| <= r times this, leaving
-  /// out the parts of x that belong above t. It needs p(t) > 1.
-  [[nodiscard]] double residual_gain(double t) const;
+  /// out the parts of x that belong above t. It needs p(t) > 1, and no eigenvalue below `low`.
+  [[nodiscard]] double residual_gain(double t, double low) const;
 };
 
 }  // namespace residua

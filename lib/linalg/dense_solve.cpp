@@ -4,7 +4,7 @@
 
 namespace residua {
 
-SolveOutcome dense_solve(const Communicator& comm, Basis& basis, const ProblemShape& shape) {
+Attempt dense_solve(const Communicator& comm, Basis& basis, const ProblemShape& shape) {
   const std::size_t width = basis.width();
   const std::size_t rows_before = comm.sum_before(basis.local_rows());
   const auto for_each_entry = [&](std::size_t columns, const auto& visit) {
@@ -29,11 +29,11 @@ SolveOutcome dense_solve(const Communicator& comm, Basis& basis, const ProblemSh
   comm.sum_each(entries);
 
   const SmallEigenpairs pairs = symmetric_eigenpairs(matrix);
-  for_each_entry((shape.count + width - 1) / width * width, [&](std::size_t row, std::size_t column,
-                                                                Eigen::Index global_row) {
+  for_each_entry(divide_up(shape.count, width) * width, [&](std::size_t row, std::size_t column,
+                                                            Eigen::Index global_row) {
     basis.set_entry(row, column, column < shape.count ? pairs.vectors(global_row, as_index(column)) : 0);
   });
-  return {shape.rows, pairs.values.cwiseAbs().maxCoeff()};
+  return {measure(basis, 0, shape.count, pairs.values.cwiseAbs().maxCoeff()), shape.rows + shape.count};
 }
 
 }  // namespace residua

@@ -10,44 +10,7 @@
 namespace residua {
 namespace {
 
-constexpr int kMostAttempts = 4;
-
-/// An eigenpair as measured from its vector, in the basis's unit.
-struct MeasuredPair {
-  double value;
-  double residual;  ///< Relative.
-  double divisor;
-  std::size_t column;
-};
-
-/// Takes each vector's Rayleigh quotient and residual from a fresh product. Largest first.
-std::vector<MeasuredPair> measure(Basis& basis, std::size_t count, double norm) {
-  const std::size_t width = basis.width();
-  const Eigen::Index size = as_index(width);
-  const std::size_t spare = (count + width - 1) / width;
-  std::vector<MeasuredPair> pairs;
-  for (std::size_t panel = 0; panel < spare; ++panel) {
-    basis.apply({}, panel, spare);
-    const SmallMatrix products = basis.inner_products({spare, panel});
-    const SmallVector squares = products.bottomRows(size).diagonal().cwiseMax(basis.rounding());
-    const SmallVector values = products.topRows(size).diagonal().cwiseQuotient(squares);
-    SmallMatrix subtract(2 * size, size);
-    subtract << SmallMatrix((-values).asDiagonal()), SmallMatrix::Identity(size, size);
-    const SmallMatrix errors = basis.transform({panel, spare}, subtract, {spare}, {spare});
-    for (Eigen::Index index = 0; index < size && pairs.size() < count; ++index) {
-      const bool zero = is_zero(basis, values[index], norm);
-      const double value = zero ? 0 : values[index];
-      const double divisor = zero ? std::max(norm, basis.rounding()) : std::abs(value);
-      const double error =
-          std::hypot(std::sqrt(errors(index, index) / squares[index]), values[index] - value);
-      pairs.push_back({value, error / divisor, divisor, pairs.size()});
-    }
-  }
-  basis.truncate(spare);
-  std::stable_sort(pairs.begin(), pairs.end(),
-                   [](const auto& a, const auto& b) { return a.value > b.value; });
-  return pairs;
-}
+constexpr int kMostAttempts = 3;
 
 /// Whether a block's worth of values cannot be told apart, so that more copies may exist, which would
 /// displace the last value by more than the tolerance.
@@ -55,8 +18,10 @@ bool may_lack_copies(const std::vector<MeasuredPair>& pairs, std::size_t block, 
   for (std::size_t first = 0; first + block < pairs.size(); ++first) {
     const MeasuredPair& high = pairs[first];
     const MeasuredPair& low = pairs[first + block - 1];
-    const double blur = tolerance * high.divisor;
-    if (high.value - low.value <= blur && low.value - pairs.back().value > blur) return true;
+    // Copies agree far more closely than the tolerance, since a value's error is of second order in its
+    // residual.
+    const double margin = tolerance * high.divisor;
+    if (high.value - low.value <= margin / 8 && low.value - pairs.back().value > margin) return true;
   }
   return false;
 }
@@ -87,6 +52,11 @@ std::uint64_t default_product_limit(const ProblemShape& shape) {
 
 }  // namespace
 
+Banding banding_for(const EigenOptions& options) {
+  const Precision precision = precision_for(options.tolerance);
+  return {panel_width_for(options.count, precision, false) * bytes_of(precision), 0};
+}
+
 Eigenpairs largest_eigenpairs(const SparseMatrix& matrix, const OperatorTerms& terms,
                               const EigenOptions& options) {
   const Communicator& comm = matrix.comm();
@@ -96,11 +66,11 @@ Eigenpairs largest_eigenpairs(const SparseMatrix& matrix, const OperatorTerms& t
   shape.count = std::min<std::uint64_t>(options.count, shape.rows);
   shape.tolerance = options.tolerance;
   shape.precision = precision_for(options.tolerance);
-  shape.whole_block = options.start != nullptr;
+
   const std::uint64_t inactive = comm.sum<std::uint64_t>(matrix.held()) - shape.rows;
   const std::uint64_t limit = options.max_products > 0 ? options.max_products : default_product_limit(shape);
 
-  EigenOptions attempt = options;
+  EigenOptions changed = options;
   Eigenpairs result;
   std::uint64_t products = 0;
   for (int tries = 1;; ++tries) {
@@ -108,13 +78,14 @@ Eigenpairs largest_eigenpairs(const SparseMatrix& matrix, const OperatorTerms& t
     const bool dense = shape.rows <= 2 * (plan.most_panels + plan.block_panels) * plan.width;
     const auto basis = dense ? Basis::create(matrix, terms, Precision::full, 8)
                              : Basis::create(matrix, terms, shape.precision, plan.width);
-    attempt.max_products = limit - products;
-    SolveOutcome outcome;
+    changed.max_products = limit - products;
+    Attempt attempt;
     if (shape.count > 0)
-      outcome = dense ? dense_solve(comm, *basis, shape) : krylov_schur(*basis, shape, plan, attempt);
-    const std::vector<MeasuredPair> pairs = measure(*basis, shape.count, outcome.norm);
-    products += outcome.products + shape.count;
+      attempt = dense ? dense_solve(comm, *basis, shape) : krylov_schur(*basis, shape, plan, changed);
+    const std::vector<MeasuredPair>& pairs = attempt.pairs;
+    products += attempt.products;
 
+    basis->truncate(divide_up(shape.count, basis->width()));
     result = assemble(*basis, pairs, options.count, inactive);
     result.products = products;
     // What is zero to single precision may not be to double.
@@ -127,13 +98,10 @@ Eigenpairs largest_eigenpairs(const SparseMatrix& matrix, const OperatorTerms& t
     if (result.converged || dense || products >= limit || tries == kMostAttempts) return result;
 
     // Rounding spoiled the vectors, or the block was too narrow. Inaccurate vectors are still a good start.
-    attempt.seed = mix_bits(attempt.seed + 1);
-    attempt.start = complete ? &result.vectors : nullptr;
+    changed.seed = mix_bits(changed.seed + 1);
+    changed.start = complete ? &result.vectors : nullptr;
     shape.whole_block = true;
-    if (!accurate) {
-      shape.tolerance /= shape.precision == Precision::full ? 4 : 1;
-      shape.precision = Precision::full;
-    }
+    if (!accurate) shape.precision = Precision::full;
   }
 }
 

@@ -7,6 +7,7 @@
 #include "core/progress.hpp"
 #include "linalg/operator_terms.hpp"
 #include "linalg/panel.hpp"
+#include "linalg/tiles.hpp"
 
 namespace residua {
 
@@ -31,6 +32,9 @@ struct Eigenpairs {
   bool converged = false;
   std::uint64_t products = 0;  ///< Counted in single vectors.
 };
+
+/// What a SparseMatrix is fastest with in such a solve.
+Banding banding_for(const EigenOptions& options);
 
 /// Collective. The algebraically largest eigenpairs, by Anasazi's block Krylov-Schur iteration.
 Eigenpairs largest_eigenpairs(const SparseMatrix& matrix, const OperatorTerms& terms,

@@ -10,7 +10,7 @@ namespace {
 constexpr int kHighestDegree = 199;
 
 // The estimates are rough, so a change has to promise a clear saving.
-constexpr double kWorthwhile = 0.8;
+constexpr double kWorthwhile = 0.9;
 
 double range_of(const ChebyshevFilter& filter, const SpectrumEstimate& spectrum) {
   return filter(spectrum.top) / filter(spectrum.target);
@@ -33,12 +33,26 @@ ChebyshevFilter filter_of_degree(const SpectrumEstimate& spectrum, int degree) {
 
 }  // namespace
 
+std::optional<ChebyshevFilter> first_filter(const SpectrumEstimate& spectrum, bool flat,
+                                            const FilterCosts& costs) {
+  if (!(spectrum.target > 0 && spectrum.low < spectrum.edge / 2)) return std::nullopt;
+  const int usual = costs.step < 0.55 ? 1 : costs.step < 2 ? 3 : costs.step < 6 ? 5 : 7;
+  for (int degree = flat ? 3 * std::max(usual, 3) : usual; degree > 1; degree -= 2) {
+    const ChebyshevFilter filter = ChebyshevFilter::damping(spectrum.low, spectrum.edge, degree);
+    if (range_of(filter, spectrum) <= costs.most_range) return filter;
+  }
+  return std::nullopt;
+}
+
 std::optional<ChebyshevFilter> better_filter(const ChebyshevFilter& current, const SpectrumEstimate& spectrum,
                                              const FilterCosts& costs) {
   const bool overflows = current.degree > 1 && range_of(current, spectrum) > 4 * costs.most_range;
   std::optional<ChebyshevFilter> best;
-  double least_cost =
-      kWorthwhile * steps_left(current, spectrum, costs.reduction) * (current.degree + costs.step);
+  // Until the Ritz values settle they overstate the gap, and the recent rate shows by how much.
+  const double modelled = steps_left(current, spectrum, costs.reduction);
+  const double observed = std::log(costs.reduction) / std::max(costs.recent_rate, 1e-9);
+  const double delay = std::clamp(observed / modelled, 1.0, 8.0);
+  double least_cost = kWorthwhile * delay * modelled * (current.degree + costs.step);
   if (overflows) {
     best = ChebyshevFilter();
     least_cost = std::numeric_limits<double>::infinity();
@@ -48,7 +62,7 @@ std::optional<ChebyshevFilter> better_filter(const ChebyshevFilter& current, con
     const ChebyshevFilter filter = filter_of_degree(spectrum, degree);
     if (!(range_of(filter, spectrum) <= costs.most_range)) break;
     const double cost =
-        (steps_left(filter, spectrum, costs.reduction) + costs.restart_steps) * (degree + costs.step);
+        (delay * steps_left(filter, spectrum, costs.setback) + costs.restart_steps) * (degree + costs.step);
     if (cost < least_cost) {
       least_cost = cost;
       best = filter;

@@ -6,8 +6,8 @@
 
 namespace residua {
 
-/// What the Ritz values so far say about the spectrum. All but `low` are lower bounds, by interlacing, so a
-/// filter cut at or below `edge` cannot damp a wanted eigenvalue.
+/// What the Ritz values so far say about the spectrum. Ritz values are lower bounds, by interlacing, so a
+/// filter cut at or below one cannot damp the eigenvalue it stands for.
 struct SpectrumEstimate {
   double low;     ///< The smallest eigenvalue.
   double edge;    ///< The last that a restart keeps; convergence depends on the gap down to it.
@@ -18,10 +18,17 @@ struct SpectrumEstimate {
 /// The work left, and its prices in products of one block.
 struct FilterCosts {
   double reduction;      ///< The factor by which residuals still have to fall.
+  double recent_rate;    ///< Their logarithm's recent fall in a step.
   double step;           ///< Orthogonalising a block, with its share of the restarts.
-  double restart_steps;  ///< The steps lost by starting again with another filter.
+  double setback;        ///< The reduction needed after starting again with another filter.
+  double restart_steps;  ///< The further steps that starting again takes.
   double most_range;     ///< The largest p(top) / p(target) that the precision can carry.
 };
+
+/// A filter of low degree cut at `edge`, unless orthogonalising is cheap anyway. Such a filter loses little
+/// if the estimates are poor. A `flat` spectrum will take many products, and is given three times the degree.
+std::optional<ChebyshevFilter> first_filter(const SpectrumEstimate& spectrum, bool flat,
+                                            const FilterCosts& costs);
 
 /// A filter worth starting again for, if there is one. A higher degree trades orthogonalisation for products,
 /// but overshoots further at the end.

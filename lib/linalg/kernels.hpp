@@ -3,54 +3,75 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "linalg/sparse_rows.hpp"
+#include "core/ids.hpp"
+#include "core/span.hpp"
 
 namespace residua {
 
-/// One pass over sparse rows. For each row i it computes
+/// How the sparse sums of a product become its result. For each row i,
 ///
-///     out_i = alpha scale_i^2 (sum_j A_ij source_j - factor_i low_rank[group_i]) + beta current_i + gamma
+///     out_i = alpha scale_i^2 (sum_i - factor_i low_rank[group_i] + lift_i lifted) + beta current_i -
 ///     previous_i
 ///
-/// A null array drops its term, or stands for ones (weights, scale) or for group 0. `out` may be `previous`.
+/// and factor_i out_i is added to moments[group_i], and lift_i out_i to lift_moments. A null array drops its
+/// term, or stands for ones (scale) or for group 0. `out` may be `previous`.
 template <class T>
-struct ProductPass {
-  const LocalId* columns = nullptr;
-  const T* weights = nullptr;
-  const T* source = nullptr;
+struct RowUpdate {
   const T* scale = nullptr;
   const T* factor = nullptr;
   const std::uint32_t* group = nullptr;
   const T* low_rank = nullptr;
+  const T* lift = nullptr;
+  const T* lifted = nullptr;
   const T* current = nullptr;
   const T* previous = nullptr;
   T alpha = 1;
   T beta = 0;
-  T gamma = 0;
   T* out = nullptr;
+  double* moments = nullptr;
+  double* lift_moments = nullptr;
 };
 
-/// The SIMD loops over panels of one width, in the best instruction set that the processor has. Each works on
-/// a few hundred rows at a time, so sums taken in T before they are added to doubles lose little.
+/// How the dense loops read a panel. A narrow one is taken 8 entries at a time, several vertices to a row,
+/// and its entries mix only within groups of 4. Their small matrix is row-major, with a row for each place in
+/// a group and a column for each in a row.
+struct DenseShape {
+  static constexpr std::size_t kRowMultiple = 4;
+
+  constexpr explicit DenseShape(std::size_t width)
+      : row(width < 8 ? 8 : width), group(width < 4 ? 4 : width) {}
+
+  std::size_t row;
+  std::size_t group;
+};
+
+/// The SIMD loops over panels of one width, in the best instruction set that the processor has.
 template <class T>
 struct Kernels {
-  /// Dense loops read narrower panels as if this wide, several vertices to a row.
-  static constexpr std::size_t kLeastDenseWidth = 8;
+  /// Adds one window's entries (see Tiles), times its rows of the panel, into a band's sums. Null weights are
+  /// ones.
+  void (*scatter)(Span<const std::uint32_t> entries, const T* weights, const T* window, T* sums);
 
-  void (*product)(const ProductPass<T>& pass, const RowRun& run);
+  /// Applies the update to the rows [first, last), given their sums, which it leaves zero.
+  void (*finish_rows)(const RowUpdate<T>& update, std::size_t first, std::size_t last, T* sums);
 
-  /// sums[group_i] += factor_i panel_i. A null `group` stands for group 0.
-  void (*add_moments)(const T* panel, const T* factor, const std::uint32_t* group, std::size_t rows,
-                      double* sums);
+  /// Corrects finished rows for a further part of their sums.
+  void (*add_late_sums)(const RowUpdate<T>& update, Span<const LocalId> rows, const T* sums);
+
+  /// Adds the moments of the first rows of `update.current`.
+  void (*add_moments)(const RowUpdate<T>& update, std::size_t rows);
+
+  /// Copies some rows of a panel to consecutive ones.
+  void (*pack_rows)(const T* panel, Span<const LocalId> rows, T* out);
 
   /// out_i = panel_i scale_i, or panel_i / scale_i with `divide`.
   void (*scale_rows)(const T* panel, const T* scale, bool divide, std::size_t rows, T* out);
 
-  /// sums += left' right. Here and below, rows and the row-major square matrix have the dense width.
+  /// sums += left' right, over so few dense rows that adding them up in T loses little.
   void (*add_gram)(const T* left, const T* right, std::size_t rows, double* sums);
 
-  /// out = panel square, or out += panel square with `add`.
-  void (*multiply)(const T* panel, const T* square, bool add, std::size_t rows, T* out);
+  /// out = panel matrix, or out += panel matrix with `add`, over some dense rows.
+  void (*multiply)(const T* panel, const T* matrix, bool add, std::size_t rows, T* out);
 };
 
 /// `width` is 1, 2, 4, 8 or 16.

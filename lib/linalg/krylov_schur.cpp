@@ -6,29 +6,19 @@
 #include <cmath>
 #include <limits>
 
-#include "linalg/filter_design.hpp"
 #include "linalg/krylov_iteration.hpp"
+#include "linalg/probe.hpp"
+#include "linalg/start_block.hpp"
 
 namespace residua {
 namespace {
 
-// The share of the tolerance left to the iteration; the rest is for rounding.
-constexpr double kToleranceShare = 0.9;
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-/// The Ritz pairs of the filtered operator, largest first.
-struct RitzPairs {
-  SmallVector values;
-  SmallMatrix vectors;    ///< In the coordinates of V.
-  SmallMatrix residuals;  ///< In the coordinates of the residual block.
-
-  RitzPairs() = default;
-  explicit RitzPairs(const SmallMatrix& projected) {
-    SmallEigenpairs pairs = symmetric_eigenpairs(projected.topRows(projected.cols()));
-    values = std::move(pairs.values);
-    vectors = std::move(pairs.vectors);
-    residuals = projected.bottomRows(projected.rows() - projected.cols()) * vectors;
-  }
-};
+// In roundings of one entry: the loss of orthogonality left alone, and the error that a filter's range
+// multiplies.
+constexpr double kSlack = 16;
+constexpr double kFilterError = 8;
 
 /// A solver manager for Anasazi's iteration: it starts it, judges convergence and restarts it.
 class Manager {
@@ -41,106 +31,133 @@ class Manager {
         count_(as_index(shape.count)),
         block_(as_index(plan.block_columns())),
         kept_(as_index(plan.kept_panels * plan.width)),
-        iteration_(basis, {shape.rows, plan.block_panels, plan.most_panels}, 16 * basis.rounding(),
-                   RandomKey(options.seed, "refills")) {}
+        iteration_(basis, {shape.rows, plan.block_panels, plan.most_panels}, kSlack * basis.rounding(),
+                   RandomKey(options.seed, "refills")),
+        goal_(shape.tolerance) {}
 
-  SolveOutcome run() {
-    fill_start_block();
+  Attempt run() {
+    fill_start_block(basis_, shape_, plan_, options_);
     projected_ = iteration_.begin();
-    while (true) {
-      iteration_.extend(projected_, filter_, [&](const SmallMatrix& projected) { return review(projected); });
-      if (finished()) break;
-      const std::optional<ChebyshevFilter> filter = choose_filter();
-      filter ? start_again(*filter) : keep_leading_pairs();
+    probe();
+    for (double worst_before = kInfinity;;) {
+      converge();
+      const std::size_t first_panel = form_vectors();
+      basis_.set_lift(0);
+      const std::vector<MeasuredPair> pairs = measure(basis_, first_panel, shape_.count, norm_);
+      products_ += shape_.count;
+      const double worst = worst_residual(pairs);
+      if (worst <= shape_.tolerance || worst > 0.8 * worst_before || estimate_ == 0 || out_of_products()) {
+        for (std::size_t panel = 0; panel < plan_.panels_for(shape_.count); ++panel) {
+          basis_.swap_panels(panel, first_panel + panel);
+        }
+        return {pairs, products_};
+      }
+      goal_ = estimate_ * shape_.tolerance / worst / 2;
+      worst_before = worst;
+      basis_.set_lift(lift_);
     }
-    form_vectors();
-    return outcome_;
   }
 
  private:
-  // An eigenvector that the start block hardly touches can stay hidden until the others have converged.
-  // Leaning by at most 1 / sqrt(tolerance) keeps every one far above the tolerance. Given vectors get enough
-  // noise that the spare columns, in the steps it takes to remove it, bring up any eigenvector that they
-  // lack.
-  void fill_start_block() {
-    const std::size_t given =
-        options_.start == nullptr
-            ? 0
-            : std::visit([](const auto& panel) { return panel.width; }, *options_.start);
-    if (given > 0) basis_.load(*options_.start, plan_.block_panels);
-    const double noise = std::min(1.0, 4 * shape_.tolerance * std::sqrt(static_cast<double>(shape_.rows)));
-    for (std::size_t panel = 0; panel < plan_.block_panels; ++panel) {
-      SmallVector kept = SmallVector::Zero(as_index(plan_.width));
-      SmallVector added = SmallVector::Ones(as_index(plan_.width));
-      for (std::size_t column = 0; column < plan_.width; ++column) {
-        if (panel * plan_.width + column >= std::min(given, shape_.count)) break;
-        kept[as_index(column)] = 1;
-        added[as_index(column)] = noise;
-      }
-      basis_.add_noise(panel, kept, added, RandomKey(options_.seed, "start vectors").branch(panel),
-                       std::max(1.0, 1 / std::sqrt(shape_.tolerance)));
+  [[nodiscard]] bool filtered() const { return filter_.degree > 1; }
+  [[nodiscard]] bool out_of_products() const {
+    return products_ >= options_.max_products && projected_.cols() >= count_;
+  }
+  [[nodiscard]] bool finished() const { return estimate_ <= goal_ || out_of_products(); }
+
+  void probe() {
+    Probe found;
+    iteration_.extend(projected_, filter_, [&](const SmallMatrix& projected) {
+      review(projected);
+      found = read_probe(ritz_, count_, shape_.tolerance);
+      return finished() || found.complete;
+    });
+    if (finished() || !found.complete) return;
+    const std::optional<ChebyshevFilter> filter = first_filter(found.spectrum, found.flat, costs());
+    if (!filter) return;
+    low_ = found.spectrum.low;
+    if (found.lift_lowest) {
+      const std::size_t spare = plan_.panels_for(as_size(projected_.cols()));
+      recombine(ritz_.vectors.col(ritz_.last()), spare);
+      lift_ = filter->centre - ritz_.values[ritz_.last()];
+      basis_.choose_lift(spare);
+      basis_.set_lift(lift_);
+    }
+    start_again(*filter, block_);
+  }
+
+  void converge() {
+    while (!finished()) {
+      iteration_.extend(projected_, filter_, [&](const SmallMatrix& projected) {
+        review(projected);
+        return finished();
+      });
+      if (finished()) return;
+      const std::optional<ChebyshevFilter> filter = choose_filter();
+      filter ? start_again(*filter, count_) : keep_leading_pairs();
     }
   }
 
-  [[nodiscard]] bool filtered() const { return filter_.degree > 1; }
-
-  [[nodiscard]] bool finished() const {
-    return worst_residual_ <= kToleranceShare * shape_.tolerance ||
-           (outcome_.products >= options_.max_products && ritz_.values.size() >= count_);
-  }
-
-  /// A bound on the relative residual that a pair would have if the solve ended now.
-  [[nodiscard]] double residual_bound(Eigen::Index pair) const {
-    if (pair >= ritz_.values.size() || (filtered() && ritz_.values[pair] <= 1)) return 1;
+  /// The relative residual that a pair would have if the solve ended now; in exact arithmetic, a bound.
+  [[nodiscard]] double estimate_residual(Eigen::Index pair) const {
+    if (pair >= ritz_.size() || (filtered() && ritz_.values[pair] <= 1)) return 1;
     const double value = filter_.inverse(ritz_.values[pair]);
-    const double residual =
-        ritz_.residuals.col(pair).norm() * (filtered() ? filter_.residual_gain(value) : 1);
+    const double residual = ritz_.residual(pair) * (filtered() ? filter_.residual_gain(value, low_) : 1);
     // Iterating below the noise of rounding would never end.
-    if (residual <= basis_.rounding() * outcome_.norm) return 0;
-    return std::min(1.0,
-                    residual / (is_zero(basis_, value, outcome_.norm) ? outcome_.norm : std::abs(value)));
+    if (residual <= basis_.rounding() * norm_) return 0;
+    return std::min(1.0, residual / (is_zero(basis_, value, norm_) ? norm_ : std::abs(value)));
   }
 
-  /// Takes stock after a step, and says whether the solve is over.
-  bool review(const SmallMatrix& projected) {
-    outcome_.products += plan_.block_columns() * static_cast<std::uint64_t>(filter_.degree);
-    if (projected.cols() < count_) return false;
+  /// Takes stock after a step.
+  void review(const SmallMatrix& projected) {
+    products_ += plan_.block_columns() * static_cast<std::uint64_t>(filter_.degree);
     ritz_ = RitzPairs(projected);
-    const Eigen::Index last = ritz_.values.size() - 1;
-    const double lowest = ritz_.values[last] - (filtered() ? 0 : 0.5 * ritz_.residuals.col(last).norm());
-    if (!filtered() || lowest < -1.05) low_ = std::min(low_, filter_.inverse(lowest));
-    outcome_.norm = std::max({outcome_.norm, std::abs(low_), std::abs(filter_.inverse(ritz_.values[0]))});
-    worst_residual_ = 0;
+    const double lowest = filtered() ? ritz_.values[ritz_.last()] : ritz_.reach_below(ritz_.last());
+    if (!filtered() || lowest < -1) low_ = std::min(low_, filter_.inverse(lowest));
+    norm_ = std::max({norm_, -filter_.inverse(ritz_.values[ritz_.last()]), filter_.inverse(ritz_.values[0])});
+    estimate_ = 0;
     int converged = 0;
     for (Eigen::Index pair = 0; pair < count_; ++pair) {
-      const double residual = residual_bound(pair);
-      worst_residual_ = std::max(worst_residual_, residual);
-      converged += residual <= shape_.tolerance ? 1 : 0;
+      const double residual = estimate_residual(pair);
+      estimate_ = std::max(estimate_, residual);
+      converged += residual <= goal_ ? 1 : 0;
     }
     options_.progress.status("solving", fmt::format("{} of {} eigenpairs, worst residual {:.1e}, {} products",
-                                                    converged, count_, worst_residual_, outcome_.products));
-    return finished();
+                                                    converged, count_, estimate_, products_));
+  }
+
+  [[nodiscard]] FilterCosts costs() const {
+    const auto cycle_steps =
+        static_cast<double>(plan_.most_panels - plan_.kept_panels) / static_cast<double>(plan_.block_panels);
+    FilterCosts costs{};
+    costs.reduction = estimate_ / goal_;
+    costs.recent_rate = std::log(estimate_at_restart_ / estimate_) / cycle_steps;
+    costs.step = plan_.step_cost;
+    // Vectors that share a column of the new block take most of a solve to come apart again.
+    costs.setback = (count_ > block_ ? 0.3 : estimate_) / goal_;
+    costs.restart_steps = static_cast<double>(count_) / static_cast<double>(block_) + 0.5;
+    costs.most_range = shape_.tolerance / (kFilterError * basis_.rounding());
+    return costs;
   }
 
   [[nodiscard]] std::optional<ChebyshevFilter> choose_filter() const {
     const double target = ritz_.values[count_ - 1];
-    if (filtered() && target <= 1) return std::nullopt;
+    // The probe's guess at a cut was too high, and is damping wanted pairs.
+    if (filtered() && target <= 1) return ChebyshevFilter();
     const double edge = filtered() ? std::max(1.0, ritz_.values[kept_ - 1]) : ritz_.values[kept_ - 1];
-    const SpectrumEstimate spectrum{low_, filter_.inverse(edge), filter_.inverse(target),
-                                    filter_.inverse(ritz_.values[0])};
-    const FilterCosts costs{worst_residual_ / shape_.tolerance * 10, plan_.step_cost,
-                            static_cast<double>(count_) / static_cast<double>(block_) * 1.0 + 0.5,
-                            shape_.tolerance / (8 * basis_.rounding())};
-    return better_filter(filter_, spectrum, costs);
+    return better_filter(
+        filter_, {low_, filter_.inverse(edge), filter_.inverse(target), filter_.inverse(ritz_.values[0])},
+        costs());
   }
 
-  /// Replaces the first panels by combinations of the basis, padded with zeros to a whole panel.
-  void recombine(const SmallMatrix& coefficients) {
+  /// Writes combinations of the basis's first columns from `first_panel` on, padded with zeros to a whole
+  /// panel.
+  void recombine(const SmallMatrix& coefficients, std::size_t first_panel = 0) {
     const std::size_t outputs = plan_.panels_for(as_size(coefficients.cols()));
     SmallMatrix padded = SmallMatrix::Zero(coefficients.rows(), as_index(outputs * plan_.width));
     padded.leftCols(coefficients.cols()) = coefficients;
     basis_.transform(panel_range(0, plan_.panels_for(as_size(padded.rows()))), padded,
-                     panel_range(0, outputs), {});
+                     panel_range(first_panel, first_panel + outputs), {});
   }
 
   /// The Krylov-Schur restart.
@@ -153,21 +170,29 @@ class Manager {
     projected_ = SmallMatrix::Zero(kept_ + block_, kept_);
     projected_.diagonal() = ritz_.values.head(kept_);
     projected_.bottomRows(block_) = ritz_.residuals.leftCols(kept_);
+    ritz_ = RitzPairs(projected_);
+    estimate_at_restart_ = estimate_;
   }
 
-  /// A new filter needs a new Krylov space. Its first block holds all the leading Ritz vectors, summed column
-  /// by column where they outnumber it.
-  void start_again(const ChebyshevFilter& filter) {
-    SmallMatrix start = SmallMatrix::Zero(ritz_.vectors.rows(), block_);
-    for (Eigen::Index pair = 0; pair < std::max(count_, block_); ++pair)
+  /// A new filter needs a new Krylov space. Its first block holds the leading Ritz vectors, summed column by
+  /// column where they outnumber it.
+  void start_again(const ChebyshevFilter& filter, Eigen::Index pairs) {
+    SmallMatrix start = SmallMatrix::Zero(ritz_.size(), block_);
+    for (Eigen::Index pair = 0; pair < std::max(pairs, block_); ++pair)
       start.col(pair % block_) += ritz_.vectors.col(pair);
     recombine(start);
     filter_ = filter;
     projected_ = iteration_.begin();
+    estimate_at_restart_ = kInfinity;
   }
 
-  /// The residual block holds p(B) x - theta x, so one more pass of the filter over each Ritz vector is free.
-  void form_vectors() {
+  /// Writes the wanted vectors after the decomposition, which can go on if they fall short, and returns their
+  /// first panel. The residual block holds p(B) x - theta x, so one more pass of the filter over each is
+  /// free.
+  std::size_t form_vectors() {
+    const auto first_free = [&] { return plan_.panels_for(as_size(projected_.rows())); };
+    const bool fits = first_free() + plan_.panels_for(shape_.count) < plan_.most_panels + plan_.block_panels;
+    if (!fits && projected_.cols() > kept_) keep_leading_pairs();
     SmallMatrix coefficients = SmallMatrix::Zero(projected_.rows(), count_);
     coefficients.topRows(projected_.cols()) = ritz_.vectors.leftCols(count_);
     for (Eigen::Index pair = 0; pair < count_ && filtered(); ++pair) {
@@ -176,7 +201,8 @@ class Manager {
       const SmallVector overlaps = coefficients.leftCols(pair).transpose() * column;
       column = (column - coefficients.leftCols(pair) * overlaps).normalized();
     }
-    recombine(coefficients);
+    recombine(coefficients, first_free());
+    return first_free();
   }
 
   Basis& basis_;
@@ -190,19 +216,19 @@ class Manager {
   ChebyshevFilter filter_;
   SmallMatrix projected_;
   RitzPairs ritz_;
-  double low_ = std::numeric_limits<double>::infinity();
-  double worst_residual_ = 1;
-  SolveOutcome outcome_;
+  double low_ = kInfinity;  ///< The spectrum's lower end, once lifted.
+  double lift_ = 0;
+  double norm_ = 0;
+  double goal_;          ///< For `estimate_`.
+  double estimate_ = 1;  ///< Of the worst residual.
+  double estimate_at_restart_ = kInfinity;
+  std::uint64_t products_ = 0;
 };
 
 }  // namespace
 
-bool is_zero(const Basis& basis, double value, double norm) {
-  return std::abs(value) <= 32 * basis.rounding() * std::max(norm, basis.typical_mass());
-}
-
-SolveOutcome krylov_schur(Basis& basis, const ProblemShape& shape, const SolverPlan& plan,
-                          const EigenOptions& options) {
+Attempt krylov_schur(Basis& basis, const ProblemShape& shape, const SolverPlan& plan,
+                     const EigenOptions& options) {
   return Manager(basis, shape, plan, options).run();
 }
 

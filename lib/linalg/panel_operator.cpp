@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <type_traits>
+#include <utility>
 
 namespace residua {
 namespace {
@@ -30,15 +31,35 @@ const T* data_or_null(const Buffer<T>& values) {
   return values.empty() ? nullptr : values.data();
 }
 
-/// The rows' weights as T; `copy` holds them if they have to be converted.
+/// The weights as T; `copy` holds them if they have to be converted.
 template <class T>
-const T* weights_of(const SparseRows& rows, Buffer<T>& copy) {
+const T* weights_of(const Tiles& tiles, Buffer<T>& copy) {
   if constexpr (std::is_same_v<T, double>) {
-    return data_or_null(rows.weights);
+    return data_or_null(tiles.weights);
   } else {
-    if (copy.empty()) copy.assign(rows.weights.begin(), rows.weights.end());
+    if (copy.empty()) copy.assign(tiles.weights.begin(), tiles.weights.end());
     return data_or_null(copy);
   }
+}
+
+/// Moves each split row's sum into the row's own slot.
+template <class T>
+void gather_split_rows(const RowBand& band, std::size_t width, T* sums) {
+  for (const SplitRow& split : band.split_rows) {
+    T* slots = sums + split.first_slot * width;
+    for (std::size_t column = 0; column < width; ++column) {
+      double sum = 0;
+      for (std::size_t slot = 0; slot < split.slots; ++slot)
+        sum += std::exchange(slots[slot * width + column], T{0});
+      sums[split.row * width + column] = static_cast<T>(sum);
+    }
+  }
+}
+
+std::size_t most_slots(const Tiles& tiles) {
+  LocalId most = 0;
+  for (const RowBand& band : tiles.bands) most = std::max(most, band.slots);
+  return most;
 }
 
 }  // namespace
@@ -59,10 +80,12 @@ PanelOperator<T>::PanelOperator(const SparseMatrix& matrix, const OperatorTerms&
       rows_(active_rows(matrix, terms)),
       kernels_(kernels_for<T>(width)),
       unit_(matrix.unit()),
-      even_terms_((matrix.first_held_column() + rows_) * width),
-      odd_terms_(matrix.first_held_column() > 0 ? even_terms_.size() : 0),
-      remote_sums_(matrix.remote_row_count() * width) {
+      even_terms_(rows_ * width),
+      remote_entries_(matrix.expand().remote_count() * width),
+      band_sums_(most_slots(matrix.tiles()) * width, T{0}) {
   copy_terms(terms);
+  moments_.resize((coupling_ != nullptr ? coupling_->rows() + 1 : 1) * width);
+  coupled_.resize(moments_.size());
 }
 
 template <class T>
@@ -80,99 +103,108 @@ void PanelOperator<T>::copy_terms(const OperatorTerms& terms) {
   if (low_rank.groups() > 1) group_ = panel_values<std::uint32_t>(matrix_, low_rank.group, rows_, 1U);
   coupling_ = &low_rank.coupling;
   coupling_scale_ = largest / matrix_.unit() * largest;
-  moments_.resize(low_rank.groups() * width_);
-  low_rank_.resize(moments_.size());
 }
 
 template <class T>
-void PanelOperator<T>::add_moments(const T* panel, std::size_t first, std::size_t count) {
-  if (coupling_ == nullptr) return;
-  kernels_.add_moments(panel + first * width_, factor_.data() + first,
-                       group_.empty() ? nullptr : group_.data() + first, count, moments_.data());
+void PanelOperator<T>::choose_lift(const T* panel) {
+  lift_.resize(rows_);
+  for (std::size_t row = 0; row < lift_.size(); ++row)
+    lift_[row] = panel[row * width_] / (scale_.empty() ? 1 : scale_[row]);
 }
 
 template <class T>
-void PanelOperator<T>::finish_moments() {
-  if (coupling_ == nullptr) return;
+void PanelOperator<T>::couple_moments() {
   matrix_.comm().sum_each(moments_);
   std::vector<double> sums(width_);
-  for (LocalId group = 0; group < coupling_->rows(); ++group) {
+  for (LocalId group = 0; coupling_ != nullptr && group < coupling_->rows(); ++group) {
     std::fill(sums.begin(), sums.end(), 0);
     for (std::uint64_t entry = coupling_->offsets[group]; entry < coupling_->offsets[group + 1]; ++entry) {
       const double rate = coupling_->weight(entry) * coupling_scale_;
       const double* moments = &moments_[coupling_->columns[entry] * width_];
       for (std::size_t column = 0; column < width_; ++column) sums[column] += rate * moments[column];
     }
-    std::copy(sums.begin(), sums.end(), &low_rank_[group * width_]);
+    std::copy(sums.begin(), sums.end(), &coupled_[group * width_]);
   }
+  for (std::size_t last = moments_.size() - width_; last < moments_.size(); ++last)
+    coupled_[last] = static_cast<T>(lift_amount_ * moments_[last]);
   std::fill(moments_.begin(), moments_.end(), 0);
 }
 
 template <class T>
-void PanelOperator<T>::load(const T* in, T* to) {
-  for (std::size_t first = 0; first < rows_; first += RowRun::kMostRows) {
-    const std::size_t count = std::min<std::size_t>(RowRun::kMostRows, rows_ - first);
-    if (scale_.empty()) {
-      std::copy_n(in + first * width_, count * width_, to + first * width_);
-    } else {
-      kernels_.scale_rows(in + first * width_, scale_.data() + first, false, count, to + first * width_);
-    }
-    add_moments(to, first, count);
+void PanelOperator<T>::fetch_remote_entries(const T* panel) {
+  const RowTransfer& expand = matrix_.expand();
+  for (std::size_t round = 0; round < expand.stages() * expand.rounds_per_stage(); ++round) {
+    message_.resize(expand.held_rows(round).size() * width_);
+    kernels_.pack_rows(panel, expand.held_rows(round), message_.data());
+    expand.from_holders(round, message_.data(), remote_entries_.data() + expand.first_remote(round) * width_,
+                        width_ * sizeof(T));
   }
 }
 
 template <class T>
-void PanelOperator<T>::fetch_remote(T* source) {
-  const std::size_t row_bytes = width_ * sizeof(T);
-  matrix_.expand().run(source + matrix_.first_held_column() * width_, source, row_bytes);
-  ProductPass<T> pass;
-  pass.columns = matrix_.remote_rows().columns.data();
-  pass.weights = weights_of(matrix_.remote_rows(), remote_weights_);
-  pass.source = source;
-  pass.out = remote_sums_.data();
-  for (const RowRun& run : matrix_.remote_rows().runs) kernels_.product(pass, run);
-  matrix_.fold().run(remote_sums_.data(), source + matrix_.expand().landing_rows() * width_, row_bytes);
+void PanelOperator<T>::sum_band(const RowBand& band, const T* panel) {
+  const Tiles& tiles = matrix_.tiles();
+  const T* weights = weights_of(tiles, converted_weights_);
+  const std::size_t held_windows = (matrix_.connected() + Tiles::kWindowColumns - 1) / Tiles::kWindowColumns;
+  const std::size_t window_size = Tiles::kWindowColumns * width_;
+  for (std::size_t window = 0; window + 1 < band.window_starts.size(); ++window) {
+    const std::uint64_t first = band.window_starts[window];
+    const T* values = window < held_windows ? panel + window * window_size
+                                            : remote_entries_.data() + (window - held_windows) * window_size;
+    kernels_.scatter({tiles.entries.data() + first, band.window_starts[window + 1] - first},
+                     weights != nullptr ? weights + first : nullptr, values, band_sums_.data());
+  }
+  gather_split_rows(band, width_, band_sums_.data());
+}
+
+// Sums for other ranks leave straight from the cache, a band at a time.
+template <class T>
+void PanelOperator<T>::multiply(const RowUpdate<T>& update) {
+  fetch_remote_entries(update.current);
+  const RowTransfer& fold = matrix_.fold();
+  const std::vector<RowBand>& bands = matrix_.tiles().bands;
+  for (std::size_t first = 0; first < rows_; first += matrix_.band_rows()) {
+    sum_band(bands[first / matrix_.band_rows()], update.current);
+    kernels_.finish_rows(update, first, std::min(rows_, first + matrix_.band_rows()), band_sums_.data());
+  }
+  for (std::size_t stage = 0, round = 0; stage < fold.stages(); ++stage) {
+    sum_band(bands[bands.size() - fold.stages() + stage], update.current);
+    T* sums = band_sums_.data();
+    for (; round < (stage + 1) * fold.rounds_per_stage(); ++round) {
+      message_.resize(fold.held_rows(round).size() * width_);
+      fold.to_holders(round, sums, message_.data(), width_ * sizeof(T));
+      sums = std::fill_n(sums, (fold.first_remote(round + 1) - fold.first_remote(round)) * width_, T{0});
+      kernels_.add_late_sums(update, fold.held_rows(round), message_.data());
+    }
+  }
 }
 
 // The recurrence runs on S x in place of x. The operator there is S^2 (A - L), which scales only rows.
 template <class T>
 void PanelOperator<T>::apply(const T* in, T* out, const ChebyshevFilter& filter) {
-  const std::size_t held_offset = matrix_.first_held_column() * width_;
-  // With nothing remote to make room for, the odd terms can live in `out`, where the last one ends up.
-  T* source = even_terms_.data();
-  T* other = odd_terms_.empty() ? out : odd_terms_.data();
-  load(in, source + held_offset);
-
-  ProductPass<T> pass;
-  pass.columns = matrix_.held_rows().columns.data();
-  pass.weights = weights_of(matrix_.held_rows(), held_weights_);
-  pass.scale = data_or_null(scale_);
-  pass.factor = data_or_null(factor_);
-  pass.group = data_or_null(group_);
-  pass.low_rank = low_rank_.data();
-  pass.gamma = -1;
-  for (int degree = 1; degree <= filter.degree; ++degree, std::swap(source, other)) {
-    finish_moments();
-    fetch_remote(source);
-    const bool last = degree == filter.degree;
+  RowUpdate<T> update;
+  update.scale = data_or_null(scale_);
+  update.factor = data_or_null(factor_);
+  update.group = data_or_null(group_);
+  update.low_rank = coupled_.data();
+  update.lift = data_or_null(lift_);
+  update.lifted = &coupled_[coupled_.size() - width_];
+  update.lift_moments = &moments_[moments_.size() - width_];
+  update.moments = moments_.data();
+  update.current = scale_.empty() ? in : even_terms_.data();
+  if (!scale_.empty()) kernels_.scale_rows(in, scale_.data(), false, rows_, even_terms_.data());
+  std::fill(moments_.begin(), moments_.end(), 0);
+  kernels_.add_moments(update, rows_);
+  for (int degree = 1; degree <= filter.degree; ++degree) {
+    couple_moments();
     const double alpha = (degree == 1 ? 1 : 2) / filter.half_width;
-    pass.alpha = static_cast<T>(alpha);
-    pass.beta = static_cast<T>(-alpha * filter.centre);
-    pass.source = source;
-    pass.current = source + held_offset;
-    pass.previous = degree == 1 ? nullptr : other + held_offset;
-    pass.out = last ? out : other + held_offset;
-    for (const RowRun& run : matrix_.held_rows().runs) {
-      if (run.first_row >= rows_) break;
-      kernels_.product(pass, run);
-      if (!last) {
-        add_moments(pass.out, run.first_row, run.rows);
-      } else if (!scale_.empty()) {
-        T* finished = out + run.first_row * width_;
-        kernels_.scale_rows(finished, scale_.data() + run.first_row, true, run.rows, finished);
-      }
-    }
+    update.alpha = static_cast<T>(alpha);
+    update.beta = static_cast<T>(-alpha * filter.centre);
+    update.out = degree % 2 == 1 ? out : even_terms_.data();
+    multiply(update);
+    update.previous = std::exchange(update.current, update.out);
   }
+  if (!scale_.empty()) kernels_.scale_rows(out, scale_.data(), true, rows_, out);
 }
 
 template class PanelOperator<float>;

@@ -31,6 +31,10 @@ class PanelOperator {
     return matrix_.strengths()[row] * scale * scale;
   }
 
+  /// The operator has `amount` v v' added to it, where v is a copy of the chosen panel's first column.
+  void choose_lift(const T* panel);
+  void set_lift(double amount) { lift_amount_ = amount; }
+
   /// Collective. out = filter(operator) in; the default filter gives the plain product. The panels are
   /// distinct. Each degree costs one pass over the nonzeros, the exchanges of the layout and one small
   /// all-reduce.
@@ -38,10 +42,10 @@ class PanelOperator {
 
  private:
   void copy_terms(const OperatorTerms& terms);
-  void load(const T* in, T* to);
-  void add_moments(const T* panel, std::size_t first, std::size_t count);
-  void finish_moments();
-  void fetch_remote(T* source);
+  void couple_moments();
+  void fetch_remote_entries(const T* panel);
+  void sum_band(const RowBand& band, const T* panel);
+  void multiply(const RowUpdate<T>& update);
 
   const SparseMatrix& matrix_;
   std::size_t width_;
@@ -53,13 +57,15 @@ class PanelOperator {
   Buffer<std::uint32_t> group_;
   const Adjacency* coupling_ = nullptr;
   double coupling_scale_ = 1;
-  std::vector<double> moments_;  ///< For each group, the sum of factor_i x_i.
-  std::vector<T> low_rank_;      ///< The coupling times the moments.
-  Buffer<T> held_weights_;
-  Buffer<T> remote_weights_;
-  Buffer<T> even_terms_;  ///< The filter's terms, laid out as the product reads them.
-  Buffer<T> odd_terms_;
-  Buffer<T> remote_sums_;
+  Buffer<T> lift_;
+  double lift_amount_ = 0;
+  std::vector<double> moments_;  ///< The sum of factor_i x_i for each group, and last that of lift_i x_i.
+  std::vector<T> coupled_;       ///< The coupling, and last the lift's amount, times the moments.
+  Buffer<T> converted_weights_;
+  Buffer<T> even_terms_;  ///< Of the filter's recurrence. The odd ones live in the output.
+  Buffer<T> remote_entries_;
+  Buffer<T> band_sums_;  ///< Zero between bands.
+  Buffer<T> message_;    ///< One round's held rows.
 };
 
 }  // namespace residua

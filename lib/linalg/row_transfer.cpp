@@ -5,27 +5,18 @@
 #include <Teuchos_DefaultMpiComm.hpp>
 #include <Tpetra_Distributor.hpp>
 #include <algorithm>
-#include <cstring>
+#include <numeric>
+
+#include "graph/halo.hpp"
 
 namespace residua {
 namespace {
 
 // Half a megabyte at the usual row size: long enough to hide a network's latency.
 constexpr std::size_t kRowsPerMessage = 16384;
+constexpr std::size_t kLargestRowBytes = 128;
 
-template <std::size_t kRowBytes>
-void pack(const char* panel, Span<const LocalId> rows, std::size_t row_bytes, char* packed) {
-  if constexpr (kRowBytes > 4) {
-    if (row_bytes < kRowBytes) return pack<kRowBytes / 2>(panel, rows, row_bytes, packed);
-  }
-  for (const LocalId row : rows) {
-    __builtin_prefetch(panel + row * kRowBytes + 2048);
-    std::memcpy(packed, panel + row * kRowBytes, kRowBytes);
-    packed += kRowBytes;
-  }
-}
-
-/// Sorts each destination's rows, and returns where in its group each item went.
+/// Sorts each rank's group of rows, and returns where in its group each item went.
 Buffer<LocalId> sort_groups(Buffer<LocalId>& rows, const std::vector<std::uint64_t>& starts) {
   Buffer<LocalId> places(rows.size());
   Buffer<std::uint64_t> keys;
@@ -33,74 +24,96 @@ Buffer<LocalId> sort_groups(Buffer<LocalId>& rows, const std::vector<std::uint64
   for (std::size_t rank = 0; rank + 1 < starts.size(); ++rank) {
     const std::size_t first = starts[rank];
     keys.resize(starts[rank + 1] - first);
-    for (std::size_t item = 0; item < keys.size(); ++item)
-      keys[item] = std::uint64_t{rows[first + item]} << 32 | item;
+    for (LocalId item = 0; item < keys.size(); ++item) keys[item] = pack_entry(rows[first + item], item);
     sorter(keys.data(), keys.size(), hwy::SortAscending());
-    for (std::size_t place = 0; place < keys.size(); ++place) {
+    for (LocalId place = 0; place < keys.size(); ++place) {
       rows[first + place] = static_cast<LocalId>(keys[place] >> 32);
-      places[first + static_cast<LocalId>(keys[place])] = static_cast<LocalId>(place);
+      places[first + static_cast<LocalId>(keys[place])] = place;
     }
   }
   return places;
 }
 
+Traffic traffic_of(const std::vector<std::uint64_t>& starts) {
+  Traffic traffic{starts.back(), {}};
+  for (std::size_t rank = 0; rank + 1 < starts.size(); ++rank) {
+    if (starts[rank + 1] > starts[rank]) traffic.partners.push_back(static_cast<int>(rank));
+  }
+  return traffic;
+}
+
 /// The items of one rank's group that travel in a round.
-Share piece(const std::vector<std::uint64_t>& starts, std::size_t rank, std::size_t round,
-            std::size_t limit) {
-  const std::uint64_t first = std::min(starts[rank] + round * limit, starts[rank + 1]);
-  return {first, std::min(first + limit, starts[rank + 1])};
+Share piece(const std::vector<std::uint64_t>& starts, int rank, std::size_t round, std::size_t rounds) {
+  const std::uint64_t first = starts[static_cast<std::size_t>(rank)];
+  const Share share =
+      even_share(starts[static_cast<std::size_t>(rank) + 1] - first, narrow<int>(round), narrow<int>(rounds));
+  return {first + share.first, first + share.last};
+}
+
+template <class Byte>
+Teuchos::ArrayView<Byte> view(Byte* rows, std::size_t count, std::size_t row_bytes) {
+  return Teuchos::arrayView(rows, narrow<Teuchos::Ordinal>(count * row_bytes));
 }
 
 }  // namespace
 
-struct RowTransfer::Round {
-  std::unique_ptr<Tpetra::Distributor> plan;
-  std::size_t sent;
-  std::size_t received;
+struct RowTransfer::Plan {
+  std::unique_ptr<Tpetra::Distributor> distributor;
 };
 
-RowTransfer::RowTransfer(const Communicator& comm, const Exchange& pattern, Buffer<LocalId> rows,
-                         Buffer<LocalId>& landing) {
-  const auto ranks = static_cast<std::size_t>(comm.size());
-  const std::size_t limit = std::clamp<std::size_t>(round_bytes() / kLargestRowBytes, 1, kRowsPerMessage);
-  landing.resize(pattern.received());
-  pattern.forward(sort_groups(rows, pattern.send_starts()).data(), landing.data());
+RowTransfer::RowTransfer(const Block& block, const RemoteVertices& remote, Span<const LocalId> row_of,
+                         LocalId most_stage_rows) {
+  const Communicator& comm = block.comm;
+  const Exchange requests(comm, remote.count_by_rank);
+  from_holders_ = traffic_of(requests.receive_starts());
+  to_holders_ = traffic_of(requests.send_starts());
+  // Each partner's part of a stage may be rounded up by one row.
+  stages_ = comm.max(
+      divide_up(remote.ids.size(),
+                most_stage_rows - std::min<std::size_t>(to_holders_.partners.size(), most_stage_rows / 2)));
+  if (stages_ == 0) return;
+  const std::size_t message_rows =
+      std::clamp<std::size_t>(round_bytes() / kLargestRowBytes, 1, kRowsPerMessage);
+  const std::uint64_t longest =
+      comm.max(*std::max_element(remote.count_by_rank.begin(), remote.count_by_rank.end()));
+  rounds_per_stage_ = divide_up(longest, stages_ * message_rows);
 
-  std::uint64_t longest = 0;
-  for (std::size_t rank = 0; rank < ranks; ++rank) {
-    const std::uint64_t count = pattern.send_starts()[rank + 1] - pattern.send_starts()[rank];
-    longest = std::max(longest, count);
-    if (count > 0) traffic_.partners.push_back(static_cast<int>(rank));
-  }
-  traffic_.entries = rows.size();
-  const std::size_t round_count = (comm.max(longest) + limit - 1) / limit;
-  if (round_count == 0) return;
+  Buffer<LocalId> requested = locate_requests(requests, remote.ids, block.held);
+  for (LocalId& vertex : requested) vertex = row_of[vertex];
+  numbers_.resize(remote.ids.size());
+  requests.backward(sort_groups(requested, requests.receive_starts()).data(), numbers_.data());
+  plan_rounds(comm, requests, requested);
+}
 
+// On entry, each of `numbers_` is a place within its holder's group.
+void RowTransfer::plan_rounds(const Communicator& comm, const Exchange& requests,
+                              const Buffer<LocalId>& requested) {
   const auto teuchos_comm = Teuchos::rcp(new Teuchos::MpiComm<int>(comm.handle()));
-  std::vector<std::size_t> first_landing_row(round_count * ranks);
-  rows_.reserve(rows.size());
-  for (std::size_t round = 0; round < round_count; ++round) {
+  const std::size_t rounds = stages_ * rounds_per_stage_;
+  Buffer<LocalId> number_at(numbers_.size());
+  held_rows_.reserve(requested.size());
+  for (std::size_t round = 0; round < rounds; ++round) {
+    LocalId next = remote_starts_.back();
+    for (const int rank : to_holders_.partners) {
+      const Share in = piece(requests.send_starts(), rank, round, rounds);
+      std::iota(number_at.data() + in.first, number_at.data() + in.last, next);
+      next += static_cast<LocalId>(in.size());
+    }
+    remote_starts_.push_back(next);
     std::vector<int> destinations;
-    const std::size_t landed_before = landing_rows_;
-    for (std::size_t rank = 0; rank < ranks; ++rank) {
-      const Share out = piece(pattern.send_starts(), rank, round, limit);
-      destinations.insert(destinations.end(), out.size(), static_cast<int>(rank));
-      rows_.insert(rows_.end(), rows.data() + out.first, rows.data() + out.last);
-      first_landing_row[rank * round_count + round] = landing_rows_;
-      landing_rows_ += piece(pattern.receive_starts(), rank, round, limit).size();
+    for (const int rank : from_holders_.partners) {
+      const Share out = piece(requests.receive_starts(), rank, round, rounds);
+      destinations.insert(destinations.end(), out.size(), rank);
+      held_rows_.insert(held_rows_.end(), requested.data() + out.first, requested.data() + out.last);
     }
-    rounds_.push_back({std::make_unique<Tpetra::Distributor>(teuchos_comm), destinations.size(),
-                       landing_rows_ - landed_before});
-    rounds_.back().plan->createFromSends(Teuchos::arrayViewFromVector(destinations));
+    held_starts_.push_back(held_rows_.size());
+    plans_.push_back({std::make_unique<Tpetra::Distributor>(teuchos_comm)});
+    plans_.back().distributor->createFromSends(Teuchos::arrayViewFromVector(destinations));
   }
-  const auto divisor = static_cast<LocalId>(limit);
-  for (std::size_t rank = 0; rank < ranks; ++rank) {
-    for (std::size_t item = pattern.receive_starts()[rank]; item < pattern.receive_starts()[rank + 1];
-         ++item) {
-      const LocalId place = landing[item];
-      landing[item] =
-          narrow<LocalId>(first_landing_row[rank * round_count + place / divisor] + place % divisor);
-    }
+  for (const int rank : to_holders_.partners) {
+    const Share group = piece(requests.send_starts(), rank, 0, 1);
+    for (std::size_t item = group.first; item < group.last; ++item)
+      numbers_[item] = number_at[group.first + numbers_[item]];
   }
 }
 
@@ -108,20 +121,21 @@ RowTransfer::RowTransfer(RowTransfer&& other) noexcept = default;
 RowTransfer& RowTransfer::operator=(RowTransfer&& other) noexcept = default;
 RowTransfer::~RowTransfer() = default;
 
-void RowTransfer::run(const void* panel, void* landing_area, std::size_t row_bytes) const {
-  const LocalId* rows = rows_.data();
-  auto* landing = static_cast<char*>(landing_area);
-  for (const Round& round : rounds_) {
-    const std::size_t sent_bytes = round.sent * row_bytes;
-    const std::size_t received_bytes = round.received * row_bytes;
-    packed_.resize(std::max(packed_.size(), sent_bytes));
-    pack<kLargestRowBytes>(static_cast<const char*>(panel), {rows, round.sent}, row_bytes, packed_.data());
-    round.plan->doPostsAndWaits<char>(
-        Teuchos::arrayView<const char>(packed_.data(), narrow<Teuchos::Ordinal>(sent_bytes)), row_bytes,
-        Teuchos::arrayView(landing, narrow<Teuchos::Ordinal>(received_bytes)));
-    rows += round.sent;
-    landing += received_bytes;
-  }
+Span<const LocalId> RowTransfer::held_rows(std::size_t round) const {
+  return {held_rows_.data() + held_starts_[round], held_starts_[round + 1] - held_starts_[round]};
+}
+
+void RowTransfer::from_holders(std::size_t round, const void* held, void* remote,
+                               std::size_t row_bytes) const {
+  plans_[round].distributor->doPostsAndWaits<char>(
+      view(static_cast<const char*>(held), held_rows(round).size(), row_bytes), row_bytes,
+      view(static_cast<char*>(remote), first_remote(round + 1) - first_remote(round), row_bytes));
+}
+
+void RowTransfer::to_holders(std::size_t round, const void* remote, void* held, std::size_t row_bytes) const {
+  plans_[round].distributor->doReversePostsAndWaits<char>(
+      view(static_cast<const char*>(remote), first_remote(round + 1) - first_remote(round), row_bytes),
+      row_bytes, view(static_cast<char*>(held), held_rows(round).size(), row_bytes));
 }
 
 }  // namespace residua

@@ -6,7 +6,7 @@
 namespace residua {
 
 SmallEigenpairs symmetric_eigenpairs(const SmallMatrix& matrix) {
-  const SmallMatrix negated = -0.5 * (matrix + matrix.transpose());
+  const SmallMatrix negated = -matrix;
   const Eigen::SelfAdjointEigenSolver<SmallMatrix> solver(negated);
   if (solver.info() != Eigen::Success)
     throw std::runtime_error("the eigensolver met a value that is not finite");

@@ -17,7 +17,7 @@ struct SmallEigenpairs {
   SmallMatrix vectors;
 };
 
-/// The eigenpairs of the matrix's symmetric part.
+/// The eigenpairs of a symmetric matrix, of which only the lower triangle is read.
 SmallEigenpairs symmetric_eigenpairs(const SmallMatrix& matrix);
 
 }  // namespace residua

@@ -14,8 +14,8 @@ struct ProblemShape {
   std::size_t count = 0;
   double tolerance = 0;
   Precision precision = Precision::single;
-  /// The block has a column for every pair wanted and some to spare. Start vectors need that, and so does an
-  /// eigenvalue of high multiplicity: a block finds at most as many copies as it has columns.
+  /// The block has a column for every pair wanted and some to spare. An eigenvalue of high multiplicity needs
+  /// that: a block finds at most as many copies as it has columns.
   bool whole_block = false;
 };
 
@@ -28,10 +28,12 @@ struct SolverPlan {
   double step_cost;          ///< Of orthogonalising a block, in products of a block.
 
   [[nodiscard]] std::size_t block_columns() const { return block_panels * width; }
-  [[nodiscard]] std::size_t panels_for(std::size_t columns) const { return (columns + width - 1) / width; }
+  [[nodiscard]] std::size_t panels_for(std::size_t columns) const { return divide_up(columns, width); }
 };
 
 SolverPlan plan_solve(const ProblemShape& shape);
+
+std::size_t panel_width_for(std::size_t count, Precision precision, bool whole_block);
 
 /// Single precision, unless the tolerance is beyond it.
 Precision precision_for(double tolerance);

@@ -1,160 +1,99 @@
 #include "linalg/sparse_matrix.hpp"
 
 #include <algorithm>
-#include <map>
+#include <array>
+#include <cmath>
 #include <numeric>
-
-#include "graph/halo.hpp"
 
 namespace residua {
 namespace {
 
-// Keeps the held entries aligned to a cache line at every panel width.
-constexpr std::size_t kColumnAlignment = 16;
+constexpr std::size_t kDegreeClasses = 65;
 
-/// Rows sorted by length, and where each one's entries go.
-struct Arrangement {
-  SparseRows rows;
-  Buffer<LocalId> row_of;            ///< For each row as given.
-  Buffer<std::uint64_t> next_entry;  ///< For each row as given.
-};
-
-/// A stable counting sort, longest first. Rows too long for its table are few, and are counted in a map.
-Arrangement arrange(const Buffer<LocalId>& lengths, bool weighted) {
-  struct Cursor {
-    std::uint64_t entry = 0;
-    LocalId row = 0;
-  };
-  std::vector<Cursor> short_rows(std::min<std::size_t>(lengths.size(), 4096));
-  std::map<LocalId, Cursor, std::greater<>> long_rows;
-  const auto cursor = [&](LocalId length) -> Cursor& {
-    return length < short_rows.size() ? short_rows[length] : long_rows[length];
-  };
-  for (const LocalId length : lengths) ++cursor(length).row;
-
-  Arrangement result{{}, Buffer<LocalId>(lengths.size()), Buffer<std::uint64_t>(lengths.size())};
-  Cursor end;
-  const auto open_runs = [&](LocalId length, Cursor& start) {
-    LocalId left = start.row;
-    start = end;
-    while (left > 0) {
-      const LocalId rows = std::min(left, RowRun::kMostRows);
-      result.rows.runs.push_back({end.entry, end.row, rows, length});
-      end = {end.entry + std::uint64_t{rows} * length, end.row + rows};
-      left -= rows;
-    }
-  };
-  for (auto& [length, start] : long_rows) open_runs(length, start);
-  for (auto length = static_cast<LocalId>(short_rows.size()); length-- > 0;)
-    open_runs(length, short_rows[length]);
-
-  for (std::size_t row = 0; row < lengths.size(); ++row) {
-    Cursor& next = cursor(lengths[row]);
-    result.row_of[row] = next.row++;
-    result.next_entry[row] = next.entry;
-    next.entry += lengths[row];
-  }
-  result.rows.columns.resize(end.entry + SparseRows::kLookAhead);
-  std::fill_n(result.rows.columns.data() + end.entry, SparseRows::kLookAhead, 0);
-  result.rows.weights.resize(weighted ? end.entry : 0);
-  return result;
+/// Two classes to a doubling of the degree. The busiest come first, and degree 0 is alone in the last.
+std::size_t degree_class(LocalId degree) {
+  if (degree == 0) return kDegreeClasses - 1;
+  const int zeros = __builtin_clz(degree);
+  return 2 * static_cast<std::size_t>(zeros) + ((degree << zeros & 0x40000000) != 0 ? 0 : 1);
 }
 
-Buffer<LocalId> row_lengths(const Adjacency& entries, LocalId first, LocalId last) {
-  Buffer<LocalId> lengths(last - first);
-  for (LocalId row = first; row < last; ++row) lengths[row - first] = entries.length(row);
-  return lengths;
+/// The panel row of each held vertex. Coarse classes keep much of the order that the ids came in.
+Buffer<LocalId> rows_by_degree(const Buffer<LocalId>& degrees) {
+  std::array<LocalId, kDegreeClasses> next{};
+  for (const LocalId degree : degrees) ++next[degree_class(degree)];
+  std::exclusive_scan(next.begin(), next.end(), next.begin(), LocalId{0});
+  Buffer<LocalId> row_of(degrees.size());
+  for (std::size_t vertex = 0; vertex < degrees.size(); ++vertex)
+    row_of[vertex] = next[degree_class(degrees[vertex])]++;
+  return row_of;
 }
 
-/// Copies the block's rows from `first` on into their places, renumbering the columns.
-void copy_entries(const Adjacency& entries, LocalId first, const Buffer<LocalId>& column_of, double unit,
-                  Arrangement& to) {
-  constexpr std::uint64_t kLookAhead = 48;
-  const LocalId* from = entries.columns.data();
-  const std::uint64_t last = entries.columns.size() - 1;
-  for (LocalId row = 0; row < to.row_of.size(); ++row) {
-    const std::uint64_t begin = entries.offsets[first + row];
-    const std::uint64_t length = entries.length(first + row);
-    LocalId* columns = to.rows.columns.data() + to.next_entry[row];
-    for (std::uint64_t entry = 0; entry < length; ++entry) {
-      __builtin_prefetch(&column_of[from[std::min(begin + entry + kLookAhead, last)]]);
-      columns[entry] = column_of[from[begin + entry]];
-    }
-    for (std::uint64_t entry = 0; entry < length && !entries.weights.empty(); ++entry) {
-      to.rows.weights[to.next_entry[row] + entry] = entries.weights[begin + entry] / unit;
-    }
-    to.next_entry[row] += length;
-  }
+/// The items in the order of their numbers, counted from `first`.
+Buffer<LocalId> in_order(const Buffer<LocalId>& numbers, LocalId first) {
+  Buffer<LocalId> items(numbers.size());
+  for (LocalId item = 0; item < numbers.size(); ++item) items[numbers[item]] = first + item;
+  return items;
 }
 
 double largest_weight(const Block& block) {
   double largest = 0;
-  for (const double weight : block.entries->weights) largest = std::max(largest, weight);
+  for (const double weight : block.entries->weights) largest = std::max(largest, std::abs(weight));
   largest = block.comm.max(largest);
   return largest > 0 ? largest : 1;
 }
 
 }  // namespace
 
-SparseMatrix::SparseMatrix(const Block& block)
+SparseMatrix::SparseMatrix(const Block& block, Banding banding)
     : comm_(block.comm),
       relocation_(block.relocation),
+      connected_(narrow<LocalId>(block.degree.size() - static_cast<std::size_t>(std::count(
+                                                           block.degree.begin(), block.degree.end(), 0)))),
       nonzeros_(comm_.sum<std::uint64_t>(block.entries->columns.size())),
-      unit_(largest_weight(block)),
-      remote_row_count_(block.remote_rows.ids.size()) {
-  const Adjacency& entries = *block.entries;
-  const auto held_count = narrow<LocalId>(block.held.size());
-
-  const Exchange sums(comm_, block.remote_rows.count_by_rank);
-  const Buffer<LocalId> summed_vertices = locate_requests(sums, block.remote_rows.ids, block.held);
-  Buffer<LocalId> lengths = row_lengths(entries, 0, held_count);
-  for (const LocalId vertex : summed_vertices) ++lengths[vertex];
-  connected_ = held_count - static_cast<LocalId>(std::count(lengths.begin(), lengths.end(), 0));
-  Arrangement held = arrange(lengths, block.weighted);
-  release(lengths);
-  Arrangement remote = arrange(row_lengths(entries, held_count, entries.rows()), block.weighted);
-
-  const Exchange requests(comm_, block.remote_columns.count_by_rank);
-  Buffer<LocalId> requested = locate_requests(requests, block.remote_columns.ids, block.held);
-  for (LocalId& vertex : requested) vertex = held.row_of[vertex];
-  Buffer<LocalId> column_landing;
-  Buffer<LocalId> sum_landing;
-  expand_.emplace(comm_, requests.reversed(), std::move(requested), column_landing);
-  fold_.emplace(comm_, sums, remote.row_of, sum_landing);
-
-  const std::size_t landed = expand_->landing_rows() + fold_->landing_rows();
-  first_held_column_ = (landed + kColumnAlignment - 1) / kColumnAlignment * kColumnAlignment;
-  const LocalId first_held = narrow<LocalId>(first_held_column_ + held_count) - held_count;
-  Buffer<LocalId> column_of(held_count + column_landing.size());
-  for (LocalId vertex = 0; vertex < held_count; ++vertex)
-    column_of[vertex] = first_held + held.row_of[vertex];
-  std::copy(column_landing.begin(), column_landing.end(), column_of.data() + held_count);
-
-  copy_entries(entries, 0, column_of, unit_, held);
-  copy_entries(entries, held_count, column_of, unit_, remote);
-  for (std::size_t sum = 0; sum < summed_vertices.size(); ++sum) {
-    const std::uint64_t entry = held.next_entry[summed_vertices[sum]]++;
-    held.rows.columns[entry] = static_cast<LocalId>(expand_->landing_rows()) + sum_landing[sum];
-    if (block.weighted) held.rows.weights[entry] = 1;
-  }
-  held_rows_ = std::move(held.rows);
-  remote_rows_ = std::move(remote.rows);
-  release(held.next_entry);
-  release(column_of);
-  describe_vertices(block, held.row_of);
+      unit_(largest_weight(block)) {
+  const auto order = static_cast<double>(std::max<std::uint64_t>(1, comm_.sum<std::uint64_t>(connected_)));
+  band_rows_ = band_rows_for(banding, order, static_cast<double>(nonzeros_) / order, comm_.size());
+  const Buffer<LocalId> row_of = rows_by_degree(block.degree);
+  order_ = in_order(row_of, 0);
+  expand_.emplace(block, block.remote_rows, row_of, ~LocalId{0});
+  fold_.emplace(block, block.remote_columns, row_of, band_rows_);
+  build_tiles(block, row_of);
+  describe_vertices(block);
 }
 
-void SparseMatrix::describe_vertices(const Block& block, const Buffer<LocalId>& row_of) {
-  order_.resize(row_of.size());
-  keys_.resize(row_of.size());
-  strengths_.resize(row_of.size());
-  for (LocalId place = 0; place < row_of.size(); ++place) {
-    const LocalId vertex = relocation_ ? relocation_->position[place] : place;
-    const LocalId row = row_of[vertex];
-    order_[row] = place;
-    keys_[row] = static_cast<std::uint32_t>(mix_bits(block.held[vertex]));
-    strengths_[row] = static_cast<float>(block.strength[vertex] / unit_);
+void SparseMatrix::build_tiles(const Block& block, const Buffer<LocalId>& row_of) {
+  std::vector<LocalId> band_sizes;
+  for (LocalId first = 0; first < held(); first += band_rows_)
+    band_sizes.push_back(std::min(band_rows_, held() - first));
+  Buffer<LocalId> places(std::size_t{held()} + fold_->remote_count());
+  for (LocalId vertex = 0; vertex < held(); ++vertex) {
+    places[vertex] = band_place(row_of[vertex] / band_rows_, row_of[vertex] % band_rows_);
   }
+  const Buffer<LocalId> remote_sums = in_order(fold_->take_numbers(), held());
+  for (std::size_t stage = 0; stage < fold_->stages(); ++stage) {
+    const LocalId first = fold_->first_remote(stage * fold_->rounds_per_stage());
+    const LocalId rows = fold_->first_remote((stage + 1) * fold_->rounds_per_stage()) - first;
+    for (LocalId row = 0; row < rows; ++row)
+      places[remote_sums[first + row]] = band_place(band_sizes.size(), row);
+    band_sizes.push_back(rows);
+  }
+  const Buffer<LocalId> remote_sources = in_order(expand_->take_numbers(), held());
+  tiles_ = transposed_tiles(*block.entries, band_sizes, std::move(places),
+                            {{order_.data(), connected_}, remote_sources}, unit_);
+}
+
+void SparseMatrix::describe_vertices(const Block& block) {
+  keys_.resize(held());
+  strengths_.resize(held());
+  for (LocalId row = 0; row < held(); ++row) {
+    const LocalId vertex = order_[row];
+    keys_[row] = static_cast<std::uint32_t>(mix_bits(block.held[vertex]));
+    strengths_[row] =
+        static_cast<float>(block.weighted ? block.strength[vertex] / unit_ : block.degree[vertex]);
+  }
+  if (!relocation_) return;
+  const Buffer<LocalId> arrival_of = in_order(relocation_->position, 0);
+  for (LocalId& vertex : order_) vertex = arrival_of[vertex];
 }
 
 }  // namespace residua

@@ -7,7 +7,7 @@
 
 #include "linalg/panel.hpp"
 #include "linalg/row_transfer.hpp"
-#include "linalg/sparse_rows.hpp"
+#include "linalg/tiles.hpp"
 #include "partition/block.hpp"
 
 namespace residua {
@@ -15,16 +15,13 @@ namespace residua {
 /// A block of the adjacency matrix, arranged for the panel product. It keeps nothing of the graph or the
 /// block.
 ///
-/// The held vertices are renumbered into "panel order", longest row first, so that the vector entries read
-/// most share cache lines, and isolated vertices come last. A product reads one array:
-///
-///     | entries of remote columns | partial sums from other ranks | padding | held entries |
-///
-/// A row lists the partial sums for its vertex like any other column, so one pass finishes it.
+/// The held vertices are renumbered into "panel order": busiest first, so that the entries used most share
+/// cache lines, and isolated ones last. The whole matrix is symmetric, so the product may use each block
+/// transposed, as the tiles want it: it needs the vector at the block's rows, and yields sums at its columns.
 class SparseMatrix {
  public:
   /// Collective. Time and memory grow with the block.
-  explicit SparseMatrix(const Block& block);
+  explicit SparseMatrix(const Block& block, Banding banding = {});
 
   [[nodiscard]] const Communicator& comm() const { return comm_; }
   [[nodiscard]] LocalId held() const { return static_cast<LocalId>(order_.size()); }
@@ -40,14 +37,13 @@ class SparseMatrix {
   [[nodiscard]] Span<const std::uint32_t> keys() const { return keys_; }
   [[nodiscard]] Span<const float> strengths() const { return strengths_; }
 
-  [[nodiscard]] const SparseRows& held_rows() const { return held_rows_; }
-  [[nodiscard]] const SparseRows& remote_rows() const { return remote_rows_; }
-  [[nodiscard]] std::size_t remote_row_count() const { return remote_row_count_; }
+  /// The bands are the held rows, `band_rows()` at a time, and then one for each stage of `fold()`. The
+  /// windows are the connected held vertices, and then the remote vertices of `expand()`.
+  [[nodiscard]] const Tiles& tiles() const { return tiles_; }
+  [[nodiscard]] LocalId band_rows() const { return band_rows_; }
 
-  /// Where the held entries start in the array that a product reads.
-  [[nodiscard]] std::size_t first_held_column() const { return first_held_column_; }
-
-  /// Brings remote columns' entries, and takes the sums of remote rows to their vertices.
+  /// A product takes vector entries from their holders through the first, and sums to them through the
+  /// second.
   [[nodiscard]] const RowTransfer& expand() const { return *expand_; }
   [[nodiscard]] const RowTransfer& fold() const { return *fold_; }
 
@@ -78,7 +74,8 @@ class SparseMatrix {
   }
 
  private:
-  void describe_vertices(const Block& block, const Buffer<LocalId>& row_of);
+  void build_tiles(const Block& block, const Buffer<LocalId>& row_of);
+  void describe_vertices(const Block& block);
 
   Communicator comm_;
   std::shared_ptr<const Relocation> relocation_;
@@ -86,12 +83,10 @@ class SparseMatrix {
   LocalId connected_ = 0;
   std::uint64_t nonzeros_ = 0;
   double unit_ = 1;
+  LocalId band_rows_ = 0;
   Buffer<std::uint32_t> keys_;
   Buffer<float> strengths_;
-  SparseRows held_rows_;
-  SparseRows remote_rows_;
-  std::size_t remote_row_count_ = 0;
-  std::size_t first_held_column_ = 0;
+  Tiles tiles_;
   std::optional<RowTransfer> expand_;
   std::optional<RowTransfer> fold_;
 };

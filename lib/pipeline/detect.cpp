@@ -46,7 +46,7 @@ DetectResult run_detect(Job& job, InputRows rows, const DetectSettings& settings
   const FittedModel model = fit_model(job, graph, rows, settings.model);
   const EigenSolver solve = [&](const Graph& searched, const OperatorTerms& terms,
                                 const EigenOptions& solver) {
-    return solve_eigenproblem(job, *lay_out(job, searched), terms, solver);
+    return solve_eigenproblem(job, *lay_out(job, searched, banding_for(solver)), terms, solver);
   };
   StatisticOutcome found = job.timed("solve", [&] {
     return run_statistic(job, graph, rows, settings.model, model, settings.statistic, options, solve);

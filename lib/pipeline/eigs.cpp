@@ -17,7 +17,7 @@ EigsResult run_eigs(Job& job, InputRows rows, const EigsSettings& settings) {
   const OperatorTerms terms =
       job.timed("prepare", [&] { return residual_terms(graph, model.expectation, settings.scaling); });
   const LocalId owned = graph.owned();
-  const auto matrix = lay_out_and_release(job, graph);
+  const auto matrix = lay_out_and_release(job, graph, banding_for(settings.solver));
   graph.ids.resize(owned);
   graph.ids.shrink_to_fit();
 

@@ -13,15 +13,16 @@ Block place_block(Job& job, const Graph& graph) {
 
 }  // namespace
 
-std::shared_ptr<const SparseMatrix> lay_out(Job& job, const Graph& graph) {
-  return job.timed("prepare", [&] { return std::make_shared<const SparseMatrix>(place_block(job, graph)); });
+std::shared_ptr<const SparseMatrix> lay_out(Job& job, const Graph& graph, Banding banding) {
+  return job.timed("prepare",
+                   [&] { return std::make_shared<const SparseMatrix>(place_block(job, graph), banding); });
 }
 
-std::shared_ptr<const SparseMatrix> lay_out_and_release(Job& job, Graph& graph) {
+std::shared_ptr<const SparseMatrix> lay_out_and_release(Job& job, Graph& graph, Banding banding) {
   return job.timed("prepare", [&] {
     const Block block = place_block(job, graph);
     graph.adjacency.reset();
-    return std::make_shared<const SparseMatrix>(block);
+    return std::make_shared<const SparseMatrix>(block, banding);
   });
 }
 

@@ -57,7 +57,8 @@ TEST(Product, IsRightForEveryLayoutPartitionAndKindOfGraph) {
                                                   static_cast<VertexId>(std::max(1, world().size() - 1))));
     }
     const Grid grid = seed % 4 < 2 ? grid_for(world().size()) : Grid{1, world().size()};
-    expect_right_spectrum(graph, SparseMatrix(distribute(graph, grid, parts)), 6, seed % 5 < 3 ? 1e-4 : 1e-9);
+    expect_right_spectrum(graph, SparseMatrix(distribute(graph, grid, parts), {32, 40}), 6,
+                          seed % 5 < 3 ? 1e-4 : 1e-9);
   }
 }
 
@@ -78,8 +79,8 @@ TEST(Product, StaysWithinItsGridRowAndColumn) {
   const Graph graph = graph_with_a_hub(0);
   const Grid grid = grid_for(world().size());
   const SparseMatrix matrix(distribute(graph, grid));
-  EXPECT_EQ(matrix.expand().traffic().partners.size(), grid.rows - 1);
-  EXPECT_EQ(matrix.fold().traffic().partners.size(), grid.columns - 1);
+  EXPECT_EQ(matrix.fold().traffic_to_holders().partners.size(), grid.rows - 1);
+  EXPECT_EQ(matrix.expand().traffic_from_holders().partners.size(), grid.columns - 1);
   EXPECT_EQ(matrix.nonzeros(), 2 * graph.counts.edges);
 }
 
