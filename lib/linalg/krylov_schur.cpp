@@ -66,30 +66,36 @@ class Manager {
   [[nodiscard]] bool finished() const { return estimate_ <= goal_ || out_of_products(); }
 
   void probe() {
-    Probe found;
+    const auto complete = [&] { return ritz_.size() >= kProbeSteps * block_; };
     iteration_.extend(projected_, filter_, [&](const SmallMatrix& projected) {
+      count_step();
       review(projected);
-      found = read_probe(ritz_, count_, shape_.tolerance);
-      return finished() || found.complete;
+      return finished() || complete();
     });
-    if (finished() || !found.complete) return;
+    if (finished() || !complete()) return;
+    const Probe found = read_probe(ritz_, count_, shape_.tolerance);
     const std::optional<ChebyshevFilter> filter = first_filter(found.spectrum, found.flat, costs());
     if (!filter) return;
     low_ = found.spectrum.low;
-    if (found.lift_lowest) {
-      const std::size_t spare = plan_.panels_for(as_size(projected_.cols()));
-      recombine(ritz_.vectors.col(ritz_.last()), spare);
-      lift_ = filter->centre - ritz_.values[ritz_.last()];
-      basis_.choose_lift(spare);
-      basis_.set_lift(lift_);
-    }
+    if (found.outlier_filter) lift_lowest_pair(*found.outlier_filter, filter->centre);
     start_again(*filter, block_);
+  }
+
+  void lift_lowest_pair(const ChebyshevFilter& refine, double destination) {
+    const std::size_t rough = plan_.panels_for(as_size(projected_.cols()));
+    const double value = ritz_.values[ritz_.last()];
+    recombine(ritz_.vectors.col(ritz_.last()) / refine(value), rough);
+    basis_.apply(refine, rough, rough + 1);
+    products_ += plan_.width * static_cast<std::uint64_t>(refine.degree);
+    lift_ = (destination - value) / basis_.inner_products({rough + 1})(0, 0);
+    basis_.choose_lift(rough + 1);
+    basis_.set_lift(lift_);
   }
 
   void converge() {
     while (!finished()) {
       iteration_.extend(projected_, filter_, [&](const SmallMatrix& projected) {
-        review(projected);
+        if (count_step() || as_size(projected.cols()) == plan_.most_panels * plan_.width) review(projected);
         return finished();
       });
       if (finished()) return;
@@ -108,9 +114,15 @@ class Manager {
     return std::min(1.0, residual / (is_zero(basis_, value, norm_) ? norm_ : std::abs(value)));
   }
 
-  /// Takes stock after a step.
-  void review(const SmallMatrix& projected) {
+  /// Counts a step, and says whether a review is due. On a small graph one costs more than many steps.
+  bool count_step() {
     products_ += plan_.block_columns() * static_cast<std::uint64_t>(filter_.degree);
+    unreviewed_cost_ += filter_.degree + plan_.step_cost;
+    return unreviewed_cost_ >= 4 * plan_.review_cost || out_of_products();
+  }
+
+  void review(const SmallMatrix& projected) {
+    unreviewed_cost_ = 0;
     ritz_ = RitzPairs(projected);
     const double lowest = filtered() ? ritz_.values[ritz_.last()] : ritz_.reach_below(ritz_.last());
     if (!filtered() || lowest < -1) low_ = std::min(low_, filter_.inverse(lowest));
@@ -219,6 +231,7 @@ class Manager {
   double low_ = kInfinity;  ///< The spectrum's lower end, once lifted.
   double lift_ = 0;
   double norm_ = 0;
+  double unreviewed_cost_ = 0;
   double goal_;          ///< For `estimate_`.
   double estimate_ = 1;  ///< Of the worst residual.
   double estimate_at_restart_ = kInfinity;

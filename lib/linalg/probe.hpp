@@ -5,14 +5,14 @@
 
 namespace residua {
 
-/// What the first few steps of a solve, made without a filter, say about the spectrum.
+/// The steps that a solve makes without a filter, to learn about the spectrum.
+inline constexpr Eigen::Index kProbeSteps = 5;
+
 struct Probe {
-  /// More steps would not say much more.
-  bool complete = false;
-  /// The smallest Ritz pair stands far below the rest, as subtracting E[A] often makes it, and is accurate
-  /// enough to be lifted out of the way without moving the wanted pairs. The filter then has a much shorter
-  /// interval to damp.
-  bool lift_lowest = false;
+  /// Set if the smallest Ritz pair stands far below the rest, as subtracting E[A] often makes it. This filter
+  /// makes its vector accurate enough to be lifted out of the way without moving the wanted pairs, which
+  /// leaves the solve's filter a much shorter interval to damp.
+  std::optional<ChebyshevFilter> outlier_filter;
   /// The leading values rise together, far closer to each other than to convergence: the solve will be long.
   bool flat = false;
   /// Here `edge` and `target` are guesses, not bounds. `low` leaves out a lifted pair.

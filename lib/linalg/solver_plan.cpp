@@ -1,6 +1,7 @@
 #include "linalg/solver_plan.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace residua {
 
@@ -28,15 +29,18 @@ SolverPlan plan_solve(const ProblemShape& shape) {
   plan.kept_panels = kept_blocks * plan.block_panels;
   plan.most_panels = (kept_blocks + added_blocks) * plan.block_panels;
 
-  // In rough nanoseconds: a step streams the basis about twice and solves a small dense eigenproblem.
+  // In rough nanoseconds. A step streams the basis about twice, and a review solves a small dense
+  // eigenproblem.
   const auto row_bytes = static_cast<double>(plan.width * bytes_of(shape.precision));
   const auto rows = static_cast<double>(shape.rows);
   const auto panels = static_cast<double>(plan.most_panels);
-  const double columns = panels * static_cast<double>(plan.width);
-  const double step = rows * row_bytes * (8 + 1.5 * panels) / 17 +
-                      2 * columns * columns * columns / static_cast<double>(plan.block_panels);
+  const double step =
+      rows * row_bytes * (8 + 1.5 * panels) / (rows * row_bytes * panels < 8e6 ? 35 : 17) + 20'000;
   const double product = (static_cast<double>(shape.nonzeros) + rows) * (1.2 + row_bytes / 32);
-  plan.step_cost = step / product;
+  const double review =
+      1.5 * std::pow(panels * static_cast<double>(plan.width), 3) / static_cast<double>(plan.block_panels);
+  plan.step_cost = (step + review / static_cast<double>(added_blocks)) / product;
+  plan.review_cost = review / product;
   return plan;
 }
 

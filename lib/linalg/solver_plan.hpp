@@ -27,6 +27,8 @@ struct SolverPlan {
   std::size_t most_panels;   ///< Those in a full basis, without the residual block.
   double step_cost;          ///< Of orthogonalising a block, in products of a block.
 
+  double review_cost;  ///< Of finding the Ritz pairs, likewise.
+
   [[nodiscard]] std::size_t block_columns() const { return block_panels * width; }
   [[nodiscard]] std::size_t panels_for(std::size_t columns) const { return divide_up(columns, width); }
 };
