@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 namespace residua {
@@ -13,6 +14,12 @@ double log_count(std::uint64_t n);
 /// ln C(n, k), for k at most n.
 inline double log_choose(std::uint64_t n, std::uint64_t k) {
   return log_factorial(n) - log_factorial(k) - log_factorial(n - k);
+}
+
+/// ln(n^k / (n)_k): how much less likely k given draws are for being made from n things without replacement.
+inline double depletion(std::uint64_t n, std::uint64_t k) {
+  const std::uint64_t drawn = std::min(n, k);
+  return static_cast<double>(drawn) * log_count(n) - log_factorial(n) + log_factorial(n - drawn);
 }
 
 /// The log likelihood ratio of `hits` in `trials`, at their own rate against `rate`; 0 if theirs is no

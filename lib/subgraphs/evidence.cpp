@@ -55,7 +55,8 @@ double Evidence::pattern() const {
   return space_.levels > 0 ? total + weight_evidence() : total;
 }
 
-// Reaching the patch's level takes that many heads in a row from each edge, and its height is further heads
+// Reaching the patch's level takes that many heads in a row from each edge, with room there for only so many,
+// and its height is further heads
 // before a tail. The heights count as tosses of a coin of unknown bias, if that helps.
 double Evidence::weight_evidence() const {
   const double head = log_count(2);
@@ -63,8 +64,10 @@ double Evidence::weight_evidence() const {
   const double bias = heights_ <= edges_ ? 0
                                          : static_cast<double>(tosses) * head - log_count(tosses + 1) -
                                                log_choose(tosses, edges_);
-  const double choices = 2 * head + (patch_.level() > 0 ? log_count(space_.levels) : 0);
-  return static_cast<double>(edges_ * patch_.level()) * head + std::max(0.0, bias) - choices;
+  if (patch_.level() == 0) return std::max(0.0, bias) - 2 * head;
+  return static_cast<double>(edges_ * patch_.level()) * head +
+         depletion(space_.model.edges() >> patch_.level(), edges_) + std::max(0.0, bias) - 2 * head -
+         log_count(space_.levels);
 }
 
 // A neighbour's scratch holds its edges into the set, and its part of `sharing_`.

@@ -26,12 +26,6 @@ struct Prices {
   double pair;
 };
 
-/// ln(d^k / (d)_k): how much less likely k edges are for drawing on only d stubs.
-double depletion(std::uint32_t degree, std::uint32_t ties) {
-  const std::uint32_t used = std::min(degree, ties);
-  return used * log_count(degree) - log_factorial(degree) + log_factorial(degree - used);
-}
-
 /// A set that members join and leave, with what each vertex of the patch is worth to it.
 class Tally {
  public:

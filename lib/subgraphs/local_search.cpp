@@ -157,24 +157,35 @@ void LocalSearch::climb(const Patch& patch) {
   consider(patch, peel(space_.model, patch, grown));
 }
 
-/// Adds the newcomers that raise the evidence most; or, if they are a set of their own, only those that come
-/// before the evidence first falls. Says whether there were any.
-bool LocalSearch::complete(const Patch& patch) {
-  const Order order = grow(space_.model, patch, first_members(start_size_), max_size_);
+/// The prefix of a notable set's growth that fits best, and the one before the fit first falls. The allowance
+/// for a misfit guards the p-value and has no bearing on who is a member, so the fit is the evidence without
+/// it.
+std::array<LocalSearch::Prefix, 2> LocalSearch::best_extensions(const Patch& patch,
+                                                                const Order& order) const {
   Prefix most{start_size_, best_.log_evidence};
   Prefix steady = most;
-  {
-    Evidence evidence(space_, patch);
-    double highest_bound = kNothing;
-    for (std::size_t size = 1; size <= order.size(); ++size) {
-      evidence.add(order[size - 1]);
-      if (size < start_size_ || evidence.bound() <= highest_bound) continue;
-      highest_bound = evidence.bound();
-      const double total = highest_bound - evidence.leak();
-      if (total > most.log_evidence + kRounding) most = {size, total};
-      if (most.size == steady.size + 1) steady = most;
-    }
+  Evidence evidence(space_, patch);
+  double highest_bound = kNothing;
+  double best_fit = kNothing;
+  for (std::size_t size = 1; size <= order.size(); ++size) {
+    evidence.add(order[size - 1]);
+    const double allowance = static_cast<double>(evidence.edges()) * kLogMisfit;
+    if (size == start_size_) best_fit = best_.log_evidence + allowance;
+    if (size < start_size_ || !evidence.admitted() || evidence.bound() + allowance <= highest_bound) continue;
+    highest_bound = evidence.bound() + allowance;
+    const double log_evidence = evidence.bound() - evidence.leak();
+    if (log_evidence <= kLogNotable || log_evidence + allowance <= best_fit + kRounding) continue;
+    best_fit = log_evidence + allowance;
+    most = {size, log_evidence};
+    if (size == steady.size + 1) steady = most;
   }
+  return {most, steady};
+}
+
+/// Adds the newcomers that fit, but not a set of their own. Says whether there were any.
+bool LocalSearch::complete(const Patch& patch) {
+  const Order order = grow(space_.model, patch, first_members(start_size_), max_size_);
+  auto [most, steady] = best_extensions(patch, order);
   if (most.size > steady.size && is_two_sets(patch, part_of(order, 0, most.size), steady.size)) most = steady;
   if (most.size == start_size_) return false;
   best_ = {slots_of(patch, part_of(order, 0, most.size)), best_.merit, most.log_evidence, patch.level()};

@@ -52,6 +52,7 @@ class LocalSearch {
   [[nodiscard]] bool is_two_sets(const Patch& patch, const Order& members, std::size_t cut) const;
   [[nodiscard]] bool outgrows_pool(const Patch& patch) const;
   [[nodiscard]] std::array<Prefix, 2> best_prefixes(const Patch& patch, const Order& order) const;
+  [[nodiscard]] std::array<Prefix, 2> best_extensions(const Patch& patch, const Order& order) const;
   void consider(const Patch& patch, const Order& order);
   void open(const Patch& patch);
   void climb(const Patch& patch);

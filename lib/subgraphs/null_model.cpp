@@ -33,7 +33,8 @@ NullModel::NullModel(const Graph& graph, const Expectation& expectation, Span<co
     : kind_(graph.kind),
       expectation_(expectation),
       groups_(std::max(1U, expectation.groups())),
-      names_(graph.counts.vertices) {
+      names_(graph.counts.vertices),
+      edges_(graph.counts.edges) {
   std::vector<double> masses(groups_.size());
   std::vector<double> volumes(groups_.size());
   for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) {

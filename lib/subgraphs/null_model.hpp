@@ -43,6 +43,8 @@ class NullModel {
   [[nodiscard]] const Group& group(std::uint32_t index) const { return groups_[index]; }
   [[nodiscard]] std::uint64_t connected() const { return sources_ + targets_; }
 
+  [[nodiscard]] std::uint64_t edges() const { return edges_; }
+
   /// The degrees of all the vertices that an edge could lead to: 2m, or m between roles.
   [[nodiscard]] double stubs() const { return stubs_; }
 
@@ -76,6 +78,7 @@ class NullModel {
   const Expectation& expectation_;
   std::vector<Group> groups_;
   std::uint64_t names_;
+  std::uint64_t edges_;
   std::uint64_t sources_ = 0;
   std::uint64_t targets_ = 0;
   double stubs_ = 0;
