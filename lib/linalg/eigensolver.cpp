@@ -18,8 +18,7 @@ bool may_lack_copies(const std::vector<MeasuredPair>& pairs, std::size_t block, 
   for (std::size_t first = 0; first + block < pairs.size(); ++first) {
     const MeasuredPair& high = pairs[first];
     const MeasuredPair& low = pairs[first + block - 1];
-    // Copies agree far more closely than the tolerance, since a value's error is of second order in its
-    // residual.
+    // Copies agree far within the tolerance: a value's error is of second order in its residual.
     const double margin = tolerance * high.divisor;
     if (high.value - low.value <= margin / 8 && low.value - pairs.back().value > margin) return true;
   }
@@ -80,8 +79,9 @@ Eigenpairs largest_eigenpairs(const SparseMatrix& matrix, const OperatorTerms& t
                              : Basis::create(matrix, terms, shape.precision, plan.width);
     changed.max_products = limit - products;
     Attempt attempt;
-    if (shape.count > 0)
+    if (shape.count > 0) {
       attempt = dense ? dense_solve(comm, *basis, shape) : krylov_schur(*basis, shape, plan, changed);
+    }
     const std::vector<MeasuredPair>& pairs = attempt.pairs;
     products += attempt.products;
 

@@ -29,8 +29,8 @@ SolverPlan plan_solve(const ProblemShape& shape) {
   plan.kept_panels = kept_blocks * plan.block_panels;
   plan.most_panels = (kept_blocks + added_blocks) * plan.block_panels;
 
-  // In rough nanoseconds. A step streams the basis about twice, and a review solves a small dense
-  // eigenproblem.
+  // In rough nanoseconds. A step streams the basis about twice, at 17 bytes a nanosecond or twice that from
+  // cache. A review solves a small dense eigenproblem.
   const auto row_bytes = static_cast<double>(plan.width * bytes_of(shape.precision));
   const auto rows = static_cast<double>(shape.rows);
   const auto panels = static_cast<double>(plan.most_panels);

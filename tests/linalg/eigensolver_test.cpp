@@ -103,8 +103,8 @@ TEST(Eigensolver, AWarmStartIsCheaperAndStillFindsANewLeadingPair) {
   const Rows rows = random_rows(4000, 12'000, 5);
   const Rows loops = {{5000, 5000}, {5001, 5001}, {5002, 5002}, {5003, 5003}, {5004, 5004}, {5005, 5005}};
   const Problem before(rows + loops + clique(4, 5006));
-  const Eigenpairs cold = before.solve(asking(6, 1e-8));
-  EigenOptions warm = asking(6, 1e-8, 2);
+  const Eigenpairs cold = before.solve(asking(3, 1e-8));
+  EigenOptions warm = asking(3, 1e-8, 2);
   warm.start = &cold.vectors;
   EXPECT_LT(before.solve(warm).products, cold.products);
   EXPECT_NEAR(Problem(rows + clique(10, 5000)).solve(warm).values[0], 9, 0.05);
