@@ -44,7 +44,7 @@ Command eigs_command() {
   Settings& settings = command.settings;
   GraphFiles& files = add_graph_input(settings);
   auto& eigs = settings.make<EigsSettings>();
-  settings.add("k", eigs.solver.count, "How many eigenpairs").within(1, 4096);
+  settings.add("k", eigs.solver.count, "How many eigenpairs").within(1, 1024);
   settings.add("tol", eigs.solver.tolerance, "The largest relative residual").within(1e-12, 0.5);
   settings.add_choice("scaling", eigs.scaling, {{"none", Scaling::none}, {"degree", Scaling::degree}},
                       "Whether to scale the residual by regularised degrees, as detect does");
