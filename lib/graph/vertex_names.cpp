@@ -63,14 +63,14 @@ StringList VertexNames::spell_packed(const Communicator& comm, Span<const Vertex
   for (VertexId& id : asked) id = without_role(id);
   const StringList spellings = agree(comm, [&] {
     StringList found;
-    for (std::size_t item = 0; item < asked.size(); ++item) {
-      if (!is_named(asked[item])) {
-        const fmt::format_int digits(asked[item]);
+    for (const VertexId id : asked) {
+      if (!is_named(id)) {
+        const fmt::format_int digits(id);
         found.push_back({digits.data(), digits.size()});
         continue;
       }
-      const std::string_view name = table_.find(asked[item]);
-      if (name.empty()) throw std::out_of_range(fmt::format("vertex {} has no name", asked[item]));
+      const std::string_view name = table_.find(id);
+      if (name.empty()) throw std::out_of_range(fmt::format("vertex {} has no name", id));
       found.push_back(name);
     }
     return found;

@@ -29,6 +29,20 @@ std::vector<std::string> what_was_kept(const Graph& graph) {
   return clauses;
 }
 
+/// Collective. A misspelled name or a row of totals shows as a row without edges.
+void remark_on_attributes(const Graph& graph, GraphData& data) {
+  const AttributeCoverage coverage = attribute_coverage(graph, data.attributes);
+  std::vector<std::string>& remarks = data.facts.remarks;
+  if (coverage.vertices_without_row > 0) {
+    remarks.push_back(counted(coverage.vertices_without_row, "vertex", "vertices") + " without attributes");
+  }
+  if (coverage.rows_without_edges > 0) {
+    remarks.push_back(fmt::format("{} without edges, such as \"{}\"",
+                                  counted(coverage.rows_without_edges, "attribute row", "attribute rows"),
+                                  data.names.spell(graph.comm, std::vector{coverage.example})[0]));
+  }
+}
+
 void check_rows(const EdgeList& edges) {
   if (edges.target.size() != edges.size() || edges.weight.size() != (edges.weighted ? edges.size() : 0) ||
       edges.time.size() != (edges.timed ? edges.size() : 0)) {
@@ -97,6 +111,7 @@ Graph take_graph(Job& job, InputRows& rows) {
   job.progress.status("building the graph");
   Graph graph =
       job.timed("prepare", [&] { return build_graph(job.comm, std::move(rows.data.edges), rows.kind); });
+  if (!rows.data.attributes.columns.empty()) remark_on_attributes(graph, rows.data);
   note_input(job, rows, what_was_kept(graph));
   return graph;
 }

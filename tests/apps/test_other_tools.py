@@ -67,10 +67,15 @@ class OtherToolsTest(ProgramTest):
         self.assertIn("damaged", self.refusal("info", self.write("g.gz", changed)))
         self.assertIn("holds both", self.refusal("info", self.write("g.zip", zipped("a.txt", "b.txt"))))
 
+    def test_a_spreadsheets_row_of_totals_is_pointed_out(self) -> None:
+        table = self.write("a.csv", "id;age\r\nann;31\r\nTotal;31\r\n")
+        note = self.run_program("info", self.write("g.txt", "ann bo\n"), "--attributes", table).stderr
+        self.assertIn('1 vertex without attributes; 1 attribute row without edges, such as "Total"', note)
+
     def test_h5py_files_of_any_integer_type(self) -> None:
         (self.folder / "parts").mkdir()
         expected = []
-        for index, (kind, source) in enumerate([("i1", -7), (">i4", 70000), ("u8", 2**64 - 1), ("i8", 2**62)]):
+        for index, (kind, source) in enumerate({"i1": -7, ">i4": 70000, "u8": 2**63, "i8": 2**62}.items()):
             ends = numpy.array([[source, 1, 2], [3, source, 5]], dtype=kind)
             self.h5(f"parts/{index}.h5", {"edges/source": ends[0], "edges/target": ends[1]},
                     chunks=(2,), compression="gzip")
