@@ -18,10 +18,13 @@ namespace {
 template <class Visit>
 void for_each_row(const Graph& graph, const VertexAttributes& attributes, const Visit& visit) {
   const Buffer<VertexId>& ids = attributes.ids;
+  std::size_t row = 0;
   for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) {
     const VertexId id = without_role(graph.ids[vertex]);
-    const auto found = std::lower_bound(ids.begin(), ids.end(), id);
-    if (found != ids.end() && *found == id) visit(vertex, static_cast<std::size_t>(found - ids.begin()));
+    // Ids ascend on both sides, but start again with each role.
+    if (row > 0 && ids[row - 1] >= id) row = 0;
+    while (row < ids.size() && ids[row] < id) ++row;
+    if (row < ids.size() && ids[row] == id) visit(vertex, row);
   }
 }
 

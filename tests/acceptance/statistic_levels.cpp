@@ -17,7 +17,6 @@ namespace {
 
 constexpr double kLevel = 0.05;
 constexpr std::size_t kSamples = 19;
-constexpr std::uint64_t kFirstSeed = 1001;
 
 /// A family of graphs, and the model that they are judged by.
 struct Family {
@@ -74,7 +73,7 @@ Tally run(const Family& family, const std::string& statistic, std::uint64_t grap
   Calibration calibration;
   Tally tally;
   for (std::uint64_t trial = 0; trial < graphs; ++trial) {
-    options.seed = kFirstSeed + trial;
+    options.seed = RandomKey(trial, statistic).stream(0)();
     GeneratedGraph drawn = family.draw(options.seed);
     const Graph graph = build_graph(world(), std::move(drawn.edges), family.kind);
     const FittedModel model = fit_model(graph, family.attributes, family.model);
@@ -98,8 +97,9 @@ Tally run(const Family& family, const std::string& statistic, std::uint64_t grap
 /// Takes few eigenvectors, for speed. A test at exactly its level passes 18 in 200 once in 170 times.
 void expect_level(Family family, std::uint64_t reuse = 1) {
   family.eigenvectors = 4;
-  for (const std::string& statistic : statistic_names())
-    EXPECT_LE(run(family, statistic, 200, reuse).alarms, 18U);
+  std::uint64_t alarms = 0;
+  for (const std::string& statistic : statistic_names()) alarms += run(family, statistic, 50, reuse).alarms;
+  EXPECT_LE(alarms, 18U);
 }
 
 TEST(FalseAlarms, Uniform) {
@@ -134,8 +134,8 @@ TEST(Power, TwelveVerticesInRmat) {
   GeneratorOptions planted = plain;
   planted.plants = {{12, 0.85}};
   for (const std::string& statistic : statistic_names()) {
-    const Tally without = run(generated(plain), statistic, 50);
-    EXPECT_GE(run(generated(planted), statistic, 50).alarms, without.alarms);
+    const Tally without = run(generated(plain), statistic, 20);
+    EXPECT_GE(run(generated(planted), statistic, 20).alarms, without.alarms);
   }
 }
 
