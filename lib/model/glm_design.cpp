@@ -94,6 +94,7 @@ void add_indicators(const Communicator& comm, Levels levels, Design& design, std
 }
 
 void keep_rows(Design& design, const std::vector<bool>& fitted) {
+  if (std::find(fitted.begin(), fitted.end(), false) == fitted.end()) return;
   Buffer<LocalId> rows;
   for (LocalId row = 0; row < fitted.size(); ++row) {
     if (fitted[row]) rows.push_back(row);
@@ -110,6 +111,9 @@ Design rows_of_role(const Graph& graph, const Groups& groups, bool targets) {
   const double unit = edge_weights(graph).mean;
   Design design;
   design.groups = groups.per_role;
+  design.vertices.reserve(graph.owned());
+  design.strength.reserve(graph.owned());
+  design.group.reserve(graph.owned());
   for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) {
     if (is_target(graph.ids[vertex]) != targets) continue;
     design.vertices.push_back(vertex);

@@ -10,6 +10,8 @@
 namespace residua {
 namespace {
 
+constexpr std::size_t kLookAhead = 6;
+
 /// Entries of a matrix over groups, as `compress` takes them.
 struct PairWeights {
   Buffer<std::uint64_t> pairs;
@@ -39,6 +41,11 @@ PairWeights sum_own_rows(const Graph& graph, const Groups& groups, const Buffer<
   std::vector<std::uint32_t> touched;
   PairWeights result;
   for (std::size_t place = 0; place < order.size(); ++place) {
+    if (place + 2 * kLookAhead < order.size()) {
+      __builtin_prefetch(edges.row(order[place + 2 * kLookAhead]).data());
+      for (const LocalId other : edges.row(order[place + kLookAhead]))
+        __builtin_prefetch(&by_local_id[other]);
+    }
     const LocalId vertex = order[place];
     for (std::uint64_t entry = edges.offsets[vertex]; entry < edges.offsets[vertex + 1]; ++entry) {
       const std::uint32_t other = by_local_id[edges.columns[entry]];

@@ -55,6 +55,8 @@ Calibration obtain_calibration(Job& job, const Graph& graph, const FittedModel& 
     const std::string objection = why_unsuitable(saved, graph, model, options);
     require_input(objection.empty(), fmt::format("{}: {}; drop --calibration to simulate anew",
                                                  settings.calibration, objection));
+    job.progress.note(
+        "using a saved calibration; the p-value is approximate unless it was made for this graph");
     return saved;
   }
   const std::size_t samples = settings.null_samples > 0
