@@ -141,8 +141,8 @@ TEST(Power, TwelveVerticesInRmat) {
   GeneratorOptions planted = plain;
   planted.plants = {{12, 0.85}};
   for (const std::string& statistic : statistic_names()) {
-    const Tally without = run(generated(plain), statistic, 20);
-    EXPECT_GE(run(generated(planted), statistic, 20).alarms, without.alarms);
+    const Tally without = run(generated(plain), statistic, 50);
+    EXPECT_GE(run(generated(planted), statistic, 50).alarms, without.alarms);
   }
 }
 

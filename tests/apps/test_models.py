@@ -13,7 +13,7 @@ SIZE = 90
 
 class Models(ProgramTest):
     def setUp(self) -> None:
-        """Writes arcs as g.txt, with many vertices that lack arcs in or out, and attributes as v.csv."""
+        """Writes arcs as g.txt, where many vertices have none in or none out, and attributes as v.csv."""
         super().setUp()
         random = numpy.random.default_rng(3)
         self.team = numpy.arange(SIZE) % 3
@@ -22,7 +22,8 @@ class Models(ProgramTest):
         self.arcs = (random.random((SIZE, SIZE)) < chances) * (1 - numpy.eye(SIZE))
         self.edges = numpy.maximum(self.arcs, self.arcs.T)
         self.write("g.txt", "".join(f"{row} {column}\n" for row, column in numpy.argwhere(self.arcs)))
-        self.write("v.csv", "id,team,age\n" + "".join(f"{v},t{self.team[v]},{self.age[v]}\n" for v in range(SIZE)))
+        self.write("v.csv", "id,team,age\n" +
+                   "".join(f"{v},t{self.team[v]},{self.age[v]}\n" for v in range(SIZE)))
 
     def eigs(self, *arguments: object, ranks: int = 0) -> Any:
         return self.json("eigs", "g.txt", "--attributes", "v.csv", "--tol", 1e-9, *arguments, ranks=ranks)
@@ -33,16 +34,19 @@ class Models(ProgramTest):
         degrees = self.edges.sum(axis=0)
         shares = members * degrees[:, None] / (degrees @ members)
         expected = shares @ (members.T @ self.edges @ members) @ shares.T
-        numpy.testing.assert_allclose(result["eigenvalues"], numpy.linalg.eigvalsh(self.edges - expected)[:-11:-1])
+        numpy.testing.assert_allclose(result["eigenvalues"],
+                                      numpy.linalg.eigvalsh(self.edges - expected)[:-11:-1])
         self.assertEqual((result["model"]["name"], result["model"]["categories"]), ("block", 3))
 
     def test_the_reported_coefficients_give_the_directed_glm(self) -> None:
         result = self.eigs("--directed", "--category", "team", "--covariates", "age", ranks=3)
         model = result["model"]
         terms = {term["term"]: term["estimate"] for term in model["coefficients"] + model["pair_terms"]}
-        pairs = numpy.array([[terms[f"t{first} -> t{second}"] for second in self.team] for first in self.team])
-        residual = self.arcs - numpy.exp(terms["source age"] * self.age[:, None] + terms["target age"] * self.age + pairs)
-        numpy.testing.assert_allclose([self.age @ residual.sum(axis=0), self.age @ residual.sum(axis=1)], 0, atol=1e-2)
+        pairs = numpy.array([[terms[f"t{one} -> t{other}"] for other in self.team] for one in self.team])
+        residual = self.arcs - numpy.exp(terms["source age"] * self.age[:, None] +
+                                         terms["target age"] * self.age + pairs)
+        numpy.testing.assert_allclose([self.age @ residual.sum(axis=0), self.age @ residual.sum(axis=1)], 0,
+                                      atol=1e-2)
         numpy.testing.assert_allclose(result["singular_values"], numpy.linalg.svd(residual)[1][:10])
         text = self.run_program("detect", "g.txt", "--attributes", "v.csv", "--covariates", "age,team").stdout
         self.assertRegex(text, r"(?s)Model: glm.*standard error.*team=t2.*intercept")
@@ -53,7 +57,8 @@ class Models(ProgramTest):
         with h5py.File(self.folder / "v.h5") as file:
             ids, is_target = file["vertices/id"][:].astype(int), file["vertices/is_target"][:] == 1
             rows = file["eigenvectors"][:]
-        left, right = numpy.zeros((residual.shape[0], len(values))), numpy.zeros((residual.shape[1], len(values)))
+        left, right = numpy.zeros((residual.shape[0], len(values))), numpy.zeros((residual.shape[1],
+                                                                                  len(values)))
         left[ids[~is_target]] = rows[~is_target]
         right[ids[is_target] - first_target] = rows[is_target]
         numpy.testing.assert_allclose(left * values @ right.T, residual, atol=1e-6)
@@ -68,7 +73,8 @@ class Models(ProgramTest):
         block = numpy.random.default_rng(1).random((10, SIZE - 10)) < 0.3
         block[0] = True
         self.write("b.txt", "".join(f"{row} {column + 10}\n" for row, column in numpy.argwhere(block)))
-        self.check_triplets(block - block.mean(), 10, "b.txt", "--bipartite", "--attributes", "v.csv", "--model", "uniform")
+        self.check_triplets(block - block.mean(), 10, "b.txt", "--bipartite", "--attributes", "v.csv",
+                            "--model", "uniform")
 
     def test_categories_explain_what_degrees_do_not(self) -> None:
         self.run_program("generate", "sbm", "--categories", 32, "--within", 0.9, "-o", "g.h5")
@@ -77,7 +83,8 @@ class Models(ProgramTest):
 
     def test_refusals(self) -> None:
         self.assertIn("--attributes", self.refusal("eigs", "g.txt", "--category", "team"))
-        self.assertIn("team, age", self.refusal("detect", "g.txt", "--attributes", "v.csv", "--covariates", "size", ranks=2))
+        self.assertIn("team, age", self.refusal("detect", "g.txt", "--attributes", "v.csv", "--covariates",
+                                                "size", ranks=2))
         self.assertIn("--category", self.refusal("detect", "g.txt", "--model", "block"))
 
 

@@ -29,7 +29,8 @@ class Statistics(ProgramTest):
 
     def test_a_saved_calibration_serves_like_graphs_only(self) -> None:
         self.generate("g.h5")
-        made = self.json("detect", "g.h5", "--statistic", "norm", "--null-samples", 9, "--save-calibration", "c.h5", ranks=2)
+        made = self.json("detect", "g.h5", "--statistic", "norm", "--null-samples", 9, "--save-calibration",
+                         "c.h5", ranks=2)
         reuse = ["--calibration", "c.h5", "--statistic"]
         reused = self.json("detect", "g.h5", *reuse, "norm", ranks=3)
         self.assertEqual(reused["p_value"], made["p_value"])
@@ -40,7 +41,8 @@ class Statistics(ProgramTest):
         self.assertIn("unlike graph", self.refusal("detect", "unlike.h5", *reuse, "norm", ranks=2))
         self.assertIn("made for --statistic norm", self.refusal("detect", "g.h5", *reuse, "l1"))
         self.assertIn("needs no calibration", self.refusal("detect", "g.h5", *reuse, "evidence"))
-        self.assertIn("not a calibration", self.refusal("detect", "g.h5", "--calibration", "like.h5", "--statistic", "norm"))
+        self.assertIn("not a calibration",
+                      self.refusal("detect", "g.h5", "--calibration", "like.h5", "--statistic", "norm"))
 
 
 class FollowUp(ProgramTest):
@@ -48,7 +50,8 @@ class FollowUp(ProgramTest):
         """Writes two cliques beside a sparse background, with a note on every row."""
         super().setUp()
         pairs = [pair for ring in RINGS for pair in itertools.combinations(ring, 2)]
-        pairs += [(f"v{vertex}", f"v{(vertex * step + 1) % 499}") for vertex in range(499) for step in [7, 61]]
+        pairs += [(f"v{vertex}", f"v{(vertex * step + 1) % 499}") for vertex in range(499) for step in [7,
+                                                                                                        61]]
         self.rows = [[*pair, f"note {index}"] for index, pair in enumerate(pairs)]
         self.write("g.csv", "source,target,note\n" + "".join(",".join(row) + "\n" for row in self.rows))
 
@@ -62,15 +65,21 @@ class FollowUp(ProgramTest):
         self.write("column.txt", "".join(f'"{name}"\n' for name in RINGS[0]))
         for ranks, name in enumerate(["first.csv", "line.txt", "column.txt"]):
             self.assertEqual(self.found("--exclude", name, ranks=ranks), [set(RINGS[1])])
-        self.assertEqual(self.found("--exclude", "line.txt", "--statistic", "norm", "--null-samples", 19), [set(RINGS[1])])
-        self.assertIn("names no vertex", self.refusal("detect", "g.csv", "--exclude", self.write("no.txt", "x,y\n")))
+        self.assertEqual(self.found("--exclude", "line.txt", "--statistic", "norm", "--null-samples", 19),
+                         [set(RINGS[1])])
+        self.assertIn("names no vertex",
+                      self.refusal("detect", "g.csv", "--exclude", self.write("no.txt", "x,y\n")))
 
     def test_exports(self) -> None:
-        self.run_program("detect", "g.csv", "--export-rows", "rows.csv", "--export-graphml", "sets.graphml", ranks=3)
-        expected = [[str(number + 1), *row] for number, ring in enumerate(RINGS) for row in self.rows if row[0] in ring]
-        self.assertEqual(list(csv.reader(io.StringIO(self.read("rows.csv")))), [["set", "source", "target", "note"], *expected])
+        self.run_program("detect", "g.csv", "--export-rows", "rows.csv", "--export-graphml", "sets.graphml",
+                         ranks=3)
+        expected = [[str(number + 1), *row] for number,
+                    ring in enumerate(RINGS) for row in self.rows if row[0] in ring]
+        self.assertEqual(list(csv.reader(io.StringIO(self.read("rows.csv")))),
+                         [["set", "source", "target", "note"], *expected])
         edges = ElementTree.fromstring(self.read("sets.graphml")).findall(".//{*}edge")
-        self.assertCountEqual([{edge.get("source"), edge.get("target")} for edge in edges], [set(row[1:3]) for row in expected])
+        self.assertCountEqual([{edge.get("source"), edge.get("target")} for edge in edges],
+                              [set(row[1:3]) for row in expected])
         self.run_program("detect", "g.csv", "--export-rows", "rows.csv", "--top", 1)
         self.assertEqual(self.read("rows.csv").count("\n"), 1 + 14 * 13 // 2)
 

@@ -20,7 +20,7 @@ FLAGS = {"degree": [], "glm": ["--category", "category", "--covariates", ",".joi
 
 
 def make(path: str, scale: int) -> None:
-    """A block model with a planted set. One covariate follows the degrees, with noise, and the rest are noise."""
+    """A block model with a planted set. One covariate follows the degrees, and the rest are noise."""
     subprocess.run([PROGRAM, "generate", "sbm", "--scale", str(scale), "--categories", str(CATEGORIES),
                     "--plant", "12:0.85", "-o", path], check=True)
     random = numpy.random.default_rng(1)
@@ -36,7 +36,7 @@ def time(path: str, ranks: str, model: str) -> None:
     result = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
     phases = ", ".join(f"{phase} {seconds:.2f}" for phase, seconds in result["seconds"].items())
     sizes = [len(each["vertices"]) for each in result["sets"][:5]]
-    print(f"{model}: {phases}; {result['products']} products; {len(result['sets'])} sets, first sizes {sizes}")
+    print(f"{model}: {phases}; {result['products']} products; {len(result['sets'])} sets, of {sizes}")
 
 
 def main(action: str, path: str, number: str = "", *models: str) -> None:
