@@ -2,6 +2,7 @@ residua_layer(graph
   SOURCES
     adjacency.cpp
     attributes.cpp
+    counts.cpp
     generate.cpp
     generate_pairs.cpp
     generate_plant.cpp

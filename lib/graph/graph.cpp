@@ -5,38 +5,13 @@
 #include <numeric>
 
 #include "core/exchange.hpp"
+#include "graph/counts.hpp"
 #include "graph/id_index.hpp"
 
 namespace residua {
 namespace {
 
 constexpr std::size_t kLookAhead = 16;
-
-/// Marks roles, and turns each row that is no edge into a declaration of its endpoints.
-void clean_rows(EdgeList& edges, GraphKind kind, GraphCounts& counts) {
-  const VertexId role = kind == GraphKind::undirected ? 0 : kTargetBit;
-  std::size_t kept = 0;
-  for (std::size_t row = 0; row < edges.size(); ++row) {
-    const VertexId source = edges.source[row];
-    const VertexId target = edges.target[row] | role;
-    const bool loop = kind != GraphKind::bipartite && source == without_role(target);
-    if (loop || (edges.weighted && edges.weight[row] == 0)) {
-      ++(loop ? counts.loops : counts.weightless);
-      edges.declared.push_back(source);
-      if (!loop) edges.declared.push_back(target);
-      continue;
-    }
-    if (kept != row || role != 0) {
-      edges.source[kept] = source;
-      edges.target[kept] = target;
-      if (edges.weighted) edges.weight[kept] = edges.weight[row];
-    }
-    ++kept;
-  }
-  edges.source.resize(kept);
-  edges.target.resize(kept);
-  edges.weight.resize(edges.weighted ? kept : 0);
-}
 
 /// Leaves each rank with the rows and declarations that name one of its vertices.
 void send_rows_home(const Communicator& comm, EdgeList& edges) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "graph/counts.hpp"
 #include "io/output_file.hpp"
 #include "io/write_graph.hpp"
 
@@ -39,10 +40,10 @@ void write_rows(Job& job, InputRows& rows, const GraphOutput& output) {
 }
 
 GraphSummary summarise(Job& job, InputRows rows, const SnapshotSettings& snapshots) {
-  if (!rows.data.edges.timed) return {take_graph(job, rows).counts};
+  if (!rows.data.edges.timed) return {take_counts(job, rows)};
   const Timeline timeline = plan_timeline(job.comm, rows, snapshots);
   rows.data.facts.remarks.push_back(describe_timeline(timeline, rows.data.time_format, !snapshots.step));
-  return {take_graph(job, rows).counts, timeline.snapshots};
+  return {take_counts(job, rows), timeline.snapshots};
 }
 
 GraphSummary run_import(Job& job, const GraphFiles& files, const GraphOutput& output) {
@@ -65,9 +66,9 @@ GenerateResult run_generate(Job& job, GeneratorOptions options, const GraphOutpu
 
   GenerateResult result{{{}, std::max(options.snapshots, 1U)}, std::move(graph.planted)};
   GraphCounts& counts = result.summary.counts;
-  // Rows are distinct within a snapshot, so only a series needs its graph built to count the edges.
+  // Rows are distinct within a snapshot, so only a series needs its edges counted.
   counts.edges = job.comm.sum<std::uint64_t>(rows.data.edges.size());
-  if (options.snapshots > 1) counts = build_graph(job.comm, std::move(rows.data.edges), options.kind).counts;
+  if (options.snapshots > 1) counts = count_graph(job.comm, std::move(rows.data.edges), options.kind);
   counts.vertices = std::uint64_t{1} << options.scale;
   return result;
 }

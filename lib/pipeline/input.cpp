@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "core/printable.hpp"
+#include "graph/counts.hpp"
 #include "io/read_graph.hpp"
 
 namespace residua {
@@ -16,12 +17,10 @@ std::string counted(std::uint64_t count, std::string_view one, std::string_view 
   return fmt::format("{} {}", count, count == 1 ? one : many);
 }
 
-std::vector<std::string> what_was_kept(const Graph& graph) {
-  const GraphCounts& counts = graph.counts;
-  std::vector<std::string> clauses = {fmt::format("{}, {} ({}, {})",
-                                                  counted(counts.vertices, "vertex", "vertices"),
-                                                  counted(counts.edges, "edge", "edges"), name_of(graph.kind),
-                                                  graph.weighted ? "weighted" : "unweighted")};
+std::vector<std::string> what_was_kept(const GraphCounts& counts, GraphKind kind, bool weighted) {
+  std::vector<std::string> clauses = {fmt::format(
+      "{}, {} ({}, {})", counted(counts.vertices, "vertex", "vertices"),
+      counted(counts.edges, "edge", "edges"), name_of(kind), weighted ? "weighted" : "unweighted")};
   if (counts.loops > 0) clauses.push_back(counted(counts.loops, "loop", "loops") + " dropped");
   if (counts.weightless > 0)
     clauses.push_back(counted(counts.weightless, "row", "rows") + " of weight 0 dropped");
@@ -112,8 +111,19 @@ Graph take_graph(Job& job, InputRows& rows) {
   Graph graph =
       job.timed("prepare", [&] { return build_graph(job.comm, std::move(rows.data.edges), rows.kind); });
   if (!rows.data.attributes.columns.empty()) remark_on_attributes(graph, rows.data);
-  note_input(job, rows, what_was_kept(graph));
+  note_input(job, rows, what_was_kept(graph.counts, graph.kind, graph.weighted));
   return graph;
+}
+
+GraphCounts take_counts(Job& job, InputRows& rows) {
+  // Matching attribute rows with vertices takes the graph itself.
+  if (!rows.data.attributes.columns.empty()) return take_graph(job, rows).counts;
+  job.progress.status("counting");
+  const bool weighted = rows.data.edges.weighted;
+  const GraphCounts counts =
+      job.timed("prepare", [&] { return count_graph(job.comm, std::move(rows.data.edges), rows.kind); });
+  note_input(job, rows, what_was_kept(counts, rows.kind, weighted));
+  return counts;
 }
 
 void require_edges(const Graph& graph, const InputRows& rows) {

@@ -35,6 +35,9 @@ InputRows rows_in_memory(Job& job, EdgeList edges, GraphKind kind = GraphKind::u
 /// notes what was read and what was left out.
 Graph take_graph(Job& job, InputRows& rows);
 
+/// The same for a job that needs only the counts of `count_graph`.
+GraphCounts take_counts(Job& job, InputRows& rows);
+
 std::string_view name_of(GraphKind kind);
 
 /// The one line that says what was read and what was left out. `clauses` say what became of the rows.

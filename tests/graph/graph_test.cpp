@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "graph/counts.hpp"
 #include "graph/halo.hpp"
 #include "support/small_graphs.hpp"
 
@@ -47,7 +48,13 @@ TEST(BuildGraph, MatchesBruteForceForEveryKindAndIdRange) {
     for (Row& row : rows) row = {row.source * stride, row.target * stride, row.weight};
     const auto kind = static_cast<GraphKind>(seed % 3);
     const bool weighted = seed % 2 == 1;
-    expect_equal(build_graph(world(), deal(rows, weighted), kind), brute_force(rows, kind, weighted));
+    const Graph graph = build_graph(world(), deal(rows, weighted), kind);
+    expect_equal(graph, brute_force(rows, kind, weighted));
+    const GraphCounts counts = count_graph(world(), deal(rows, weighted), kind);
+    EXPECT_EQ(counts.vertices, graph.counts.vertices);
+    EXPECT_EQ(counts.edges, graph.counts.edges);
+    EXPECT_EQ(counts.loops, graph.counts.loops);
+    EXPECT_EQ(counts.repeats, graph.counts.repeats);
   }
 }
 
