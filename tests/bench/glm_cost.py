@@ -16,7 +16,8 @@ import numpy
 PROGRAM = os.environ.get("RESIDUA", "build/bin/residua")
 CATEGORIES = 20
 COVARIATES = [f"x{index}" for index in range(10)]
-FLAGS = {"degree": [], "glm": ["--category", "category", "--covariates", ",".join(COVARIATES)]}
+FLAGS: dict[str, list[str]] = {"degree": [],
+                               "glm": ["--category", "category", "--covariates", ",".join(COVARIATES)]}
 
 
 def make(path: str, scale: int) -> None:
