@@ -16,6 +16,8 @@ void skip_network_start_if_alone() {
   const std::array launcher_variables = {"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK", "SLURM_STEP_ID"};
   if (std::any_of(launcher_variables.begin(), launcher_variables.end(), std::getenv)) return;
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+  // Isolated processes would all share one session folder, which the first to end removes under the others.
+  setenv("OMPI_MCA_orte_create_session_dirs", "0", 0);
   setenv("OMPI_MCA_pml", "ob1", 0);
   setenv("OMPI_MCA_btl", "self", 0);
 }

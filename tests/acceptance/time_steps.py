@@ -4,6 +4,7 @@ Usage: time_steps.py dynamic|persistent|turnover|messages|cost [--seed FIRST] [-
 """
 
 import argparse
+import functools
 import itertools
 import json
 import os
@@ -56,12 +57,18 @@ def check(name: str, value: float, least: float = -np.inf, most: float = np.inf)
     return met
 
 
-def dynamic_case(seed: int, peak: float) -> tuple[list[str], set[str]]:
-    """Eight independent snapshots of three categories, and 15 vertices that densify and disperse."""
-    draw = np.random.default_rng([seed, round(100 * peak)])
+@functools.cache
+def categorised_pairs() -> tuple[Rows, npt.NDArray[np.float64]]:
     pairs = np.column_stack(np.triu_indices(1024, 1))
     chance = (pairs + 10.0).prod(1) ** (-2 / 3) * np.where(pairs[:, 0] % 3 == pairs[:, 1] % 3, 10, 1)
     chance *= 5 * 1024 / chance.sum()
+    return pairs, chance
+
+
+def dynamic_case(seed: int, peak: float) -> tuple[list[str], set[str]]:
+    """Eight independent snapshots of three categories, and 15 vertices that densify and disperse."""
+    draw = np.random.default_rng([seed, round(100 * peak)])
+    pairs, chance = categorised_pairs()
     members = draw.choice(1024, 15, replace=False)
     signal = shuffled_pairs(draw, members)
     parts = [at_times(np.concatenate([pairs[draw.random(len(pairs)) < chance], signal[:round(105 * peak * share)]]), time)
