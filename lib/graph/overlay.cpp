@@ -74,6 +74,23 @@ Buffer<LocalId> match_vertices(const Graph& from, const Graph& to) {
   return places;
 }
 
+void count_common_entries(const Graph& graph, const Graph& other, Span<std::uint16_t> counts) {
+  const Buffer<LocalId> in_graph = match_vertices(other, graph);
+  const auto spare = static_cast<LocalId>(graph.ids.size());
+  Buffer<LocalId> last_neighbour(std::size_t{spare} + 1, kNotLocal);
+  const Adjacency& rows = *graph.adjacency;
+  for (LocalId theirs = 0; theirs < other.owned(); ++theirs) {
+    const LocalId vertex = in_graph[theirs];
+    if (vertex == kNotLocal) continue;
+    for (const LocalId column : other.neighbours(theirs))
+      last_neighbour[std::min(in_graph[column], spare)] = vertex;
+    for (std::uint64_t entry = rows.offsets[vertex]; entry < rows.offsets[vertex + 1]; ++entry) {
+      counts[entry] =
+          static_cast<std::uint16_t>(counts[entry] + (last_neighbour[rows.columns[entry]] == vertex));
+    }
+  }
+}
+
 Graph unite(const Graph& first, const Graph& second) {
   const LocalOrder before(first.comm);
   Graph both{first.comm, first.kind, false, {}, {}, nullptr};

@@ -35,6 +35,10 @@ void for_each_common_entry(const Graph& graph, const Graph& other, const Visit& 
   }
 }
 
+/// Adds 1 to the count of each entry that `other` has too. Quicker than visiting them, for it takes no
+/// branches.
+void count_common_entries(const Graph& graph, const Graph& other, Span<std::uint16_t> counts);
+
 /// Collective. The unweighted graph with the vertices and edges of both, which have no isolated vertices.
 Graph unite(const Graph& first, const Graph& second);
 

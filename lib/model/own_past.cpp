@@ -40,10 +40,7 @@ Buffer<double> peak_weights(const Graph& graph, const std::vector<const Snapshot
 void drop_habits(const Graph& graph, const SlidingWindow& window, Buffer<std::uint8_t>& kept) {
   const std::vector<const Snapshot*> past = window.past();
   Buffer<std::uint16_t> seen(kept.size(), 0);
-  for (const Snapshot* snapshot : past) {
-    for_each_common_entry(graph, snapshot->graph,
-                          [&](std::uint64_t entry, std::uint64_t /*other*/) { ++seen[entry]; });
-  }
+  for (const Snapshot* snapshot : past) count_common_entries(graph, snapshot->graph, seen);
   const bool weighted = past[0]->graph.weighted;
   const Buffer<double> before = weighted ? peak_weights(graph, past) : Buffer<double>();
   const Buffer<double> now = weighted ? peak_weights(graph, window.spanned()) : Buffer<double>();

@@ -19,10 +19,15 @@ namespace {
 constexpr std::uint64_t kDominantShare = 6;
 constexpr std::uint64_t kQuietEdges = 2000;
 
+// The detector spends more vectors on a small graph. The news of a large window is small, but a step should
+// cost no more than a search of the whole window would.
+constexpr std::uint64_t kLargeWindowEdges = std::uint64_t{1} << 19;
+constexpr std::size_t kVectorsOfLargeWindow = 8;
+
 std::vector<std::string> recipe_of(const DetectSettings& settings, const TimeSettings& time) {
   const DetectOptions& search = settings.search;
   return {"detect",
-          model_recipe(settings.model),
+          spell_model(settings.model),
           fmt::format("--statistic {}", settings.statistic.name),
           fmt::format("--null-samples {}", settings.statistic.null_samples),
           fmt::format("--history {}", time.history),
@@ -50,10 +55,14 @@ class StepDetector {
     const Graph news = job_.timed("prepare", [&] { return without_habits(window.filtered, state.window); });
     window.sum.adjacency = window.filtered.adjacency = nullptr;
     if (news.counts.edges == 0) return;
+    DetectOptions options = options_;
+    if (options.eigenvectors == 0 && uses_evidence() && step.edges >= kLargeWindowEdges) {
+      options.eigenvectors = kVectorsOfLargeWindow;
+    }
     const FittedModel model = fit_model(job_, news, rows_, settings_.model);
     job_.timed("solve", [&] {
       StatisticOutcome found = run_statistic(job_, news, rows_, settings_.model, model, settings_.statistic,
-                                             options_, solver_from(state.start));
+                                             options, solver_from(state.start));
       step.statistic = found.summary.value;
       Detection& detection = found.detection;
       if (!detection.detected) detection.sets.clear();
@@ -72,9 +81,11 @@ class StepDetector {
     };
   }
 
+  [[nodiscard]] bool uses_evidence() const { return settings_.statistic.name == kDefaultStatistic; }
+
   [[nodiscard]] bool needs_second_search(const Graph& news, const SlidingWindow& window) const {
-    return news.counts.edges <= kQuietEdges && !window.past().empty() &&
-           settings_.statistic.name == kDefaultStatistic && matches_degrees(settings_.model);
+    return news.counts.edges <= kQuietEdges && !window.past().empty() && uses_evidence() &&
+           matches_degrees(settings_.model);
   }
 
   /// Searches against degrees that lean on the past. A dominant set goes first, unless it was found already.

@@ -11,7 +11,7 @@ namespace {
 
 std::vector<std::string> recipe_of(const EigsSettings& settings) {
   return {"eigs",
-          model_recipe(settings.model),
+          spell_model(settings.model),
           fmt::format("-k {}", settings.solver.count),
           fmt::format("--tol {}", settings.solver.tolerance),
           fmt::format("--max-products {}", settings.solver.max_products),

@@ -66,12 +66,6 @@ void run_step(Job& job, SnapshotRows& cut, GraphKind kind, const StepAnalysis& a
 
 }  // namespace
 
-std::string model_recipe(const ModelOptions& model) {
-  return fmt::format("--model {}{}{}{}{}", model.name, model.category.empty() ? "" : " --category ",
-                     model.category, model.covariates.empty() ? "" : " --covariates ",
-                     fmt::join(model.covariates, ","));
-}
-
 TimeState open_state(Job& job, InputRows& rows, const TimeSettings& settings, std::vector<std::string> recipe,
                      std::uint32_t past_length) {
   const Taps taps = agree(job.comm, [&] { return filter_taps(settings.filter, settings.window); });

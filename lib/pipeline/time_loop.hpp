@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "model/models.hpp"
 #include "pipeline/time_settings.hpp"
 #include "pipeline/time_state.hpp"
 
@@ -23,9 +22,6 @@ struct TimeSeries {
 
 /// Collective. Fills in what it finds in a window that has edges. `state.steps` holds the steps before.
 using StepAnalysis = std::function<void(FilteredWindow window, TimeState& state, TimeStep& step)>;
-
-/// The line of a recipe that names the model.
-std::string model_recipe(const ModelOptions& model);
 
 /// Collective. The state that `settings` names if it exists, or else a new one. `recipe` is the command and
 /// its own settings. The saved vertices' names join those of `rows`.

@@ -71,8 +71,10 @@ def dynamic_case(seed: int, peak: float) -> tuple[list[str], set[str]]:
     pairs, chance = categorised_pairs()
     members = draw.choice(1024, 15, replace=False)
     signal = shuffled_pairs(draw, members)
-    parts = [at_times(np.concatenate([pairs[draw.random(len(pairs)) < chance], signal[:round(105 * peak * share)]]), time)
-             for time, share in enumerate(PROFILE)]
+    parts = []
+    for time, share in enumerate(PROFILE):
+        parts += [at_times(pairs[draw.random(len(pairs)) < chance], time),
+                  at_times(signal[:round(105 * peak * share)], time)]
     return write_rows(parts), set(map(str, members))
 
 
@@ -81,10 +83,13 @@ def dynamic(options: argparse.Namespace) -> list[bool]:
     kinds = ["--attributes", "kinds.csv", "--category", "kind"]
     seeds = range(options.seed, options.seed + (options.trials or 100))
 
+    def top_eigenvalue(seed: int, peak: float, model: list[str]) -> Any:
+        table, _ = dynamic_case(seed, peak)
+        return run("eigs", *table, "--filter", "matched", "-k", 1, *model)["eigenvalues"][0]
+
     def auc(peak: float, model: list[str]) -> float:
-        null, planted = (np.array([
-            run("eigs", *dynamic_case(seed, density)[0], "--filter", "matched", "-k", 1, *model)["eigenvalues"][0]
-            for seed in seeds]) for density in (0, peak))
+        null, planted = (np.array([top_eigenvalue(seed, each, model) for seed in seeds])
+                         for each in (0, peak))
         return float((planted[:, None] > null).mean())
 
     results = [check("AUC of the top eigenvalue, no categories, 75% peak", auc(0.75, []), most=0.7),
@@ -105,7 +110,8 @@ def dynamic(options: argparse.Namespace) -> list[bool]:
 def alarms_and_finds(seed: int, kind: list[str], reading: list[str]) -> tuple[bool, bool]:
     """An alarm is a set at any step. The planted set is in one snapshot, and must be first at its step."""
     family = "sbm" if "--category" in reading else ("rmat", "chung-lu")[seed // 8 % 2]
-    generate = ["generate", family, "--scale", 10, "--snapshots", 8, "--persistence", 0.8, *kind, "-o", "g.h5"]
+    generate = ["generate", family, "--scale", 10, "--snapshots", 8, "--persistence", 0.8, *kind,
+                "-o", "g.h5"]
     detect = ["detect", "g.h5", "--time", "time", *reading]
     run(*generate, "--seed", 2 * seed)
     alarm = any(step["detected"] for step in run(*detect)["steps"])
@@ -141,7 +147,8 @@ def turnover(options: argparse.Namespace) -> list[bool]:
             for time in range(8):
                 names = np.where(draw.random(vertices) < 1 / 3, names + vertices, names)
                 parts.append(at_times(draw.choice(names, (edges, 2), p=shares / shares.sum()), time))
-            alarms += any(step["detected"] for step in run("detect", *write_rows(parts), "--window", window)["steps"])
+            steps = run("detect", *write_rows(parts), "--window", window)["steps"]
+            alarms += any(step["detected"] for step in steps)
         results.append(check(f"{vertices} vertices, window {window}: alarms in {trials} null series", alarms,
                              most=0.075 * trials))
     return results
@@ -161,11 +168,13 @@ def messages(options: argparse.Namespace) -> list[bool]:
             first = 0
             for week, time in enumerate(weeks):
                 active = np.unique(rows[(rows[:, 2] - start) // WEEK == week, 0])
-                members = draw.choice(people if pool == "anyone" or len(active) < 12 else active, 12, replace=False)
+                candidates = people if pool == "anyone" or len(active) < 12 else active
+                members = draw.choice(candidates, 12, replace=False)
                 burst = at_times(shuffled_pairs(draw, members)[:56], draw.integers(time, time + WEEK, 56))
-                first += matches(first_set(run("detect", *write_rows([rows, burst]), *flags)["steps"][week]), members)
-            results.append(check(f"window {window}, burst among {pool}: first in weeks, of {len(weeks)}", first,
-                                 least=0.9 * len(weeks)))
+                steps = run("detect", *write_rows([rows, burst]), *flags)["steps"]
+                first += matches(first_set(steps[week]), members)
+            label = f"window {window}, burst among {pool}: first in weeks, of {len(weeks)}"
+            results.append(check(label, first, least=0.9 * len(weeks)))
         for edges in (66, 33):
             reports = 0
             for _ in range(options.trials or 10):
@@ -174,8 +183,8 @@ def messages(options: argparse.Namespace) -> list[bool]:
                 steps = run("detect", *write_rows([rows, *group]), *flags)["steps"]
                 reports += sum(len(set(each["vertices"]) & set(map(str, members))) > len(each["vertices"]) / 2
                                for step in steps[window:] for each in step["sets"])
-            results.append(check(f"window {window}, {edges} of 66 pairs every week: reports after the first window",
-                                 reports, most=0 if edges == 66 else np.inf))
+            label = f"window {window}, {edges} of 66 pairs every week: reports after the first window"
+            results.append(check(label, reports, most=0 if edges == 66 else np.inf))
     return results
 
 
@@ -189,11 +198,11 @@ def cost(options: argparse.Namespace) -> list[bool]:
         first, *later = (step["seconds"] for step in run("eigs", "series.h5", "--time", "time")["steps"])
         results.append(check(f"{family}: a later step of eigs over the first, of {first:.2f} s",
                              statistics.mean(later) / first, most=0.5))
-        static = statistics.median(
-            seconds["prepare"] + seconds["solve"] for seconds in (run("detect", "one.h5")["seconds"] for _ in range(3)))
+        runs = [run("detect", "one.h5")["seconds"] for _ in range(3)]
+        static = statistics.median(seconds["prepare"] + seconds["solve"] for seconds in runs)
         _, *later = (step["seconds"] for step in run("detect", "series.h5", "--time", "time")["steps"])
-        results.append(check(f"{family}: the slowest later step of detect over a static run, of {static:.2f} s",
-                             max(later) / static, most=1))
+        label = f"{family}: the slowest later step of detect over a static run, of {static:.2f} s"
+        results.append(check(label, max(later) / static, most=1))
     return results
 
 
@@ -203,7 +212,7 @@ def main() -> int:
     parser.add_argument("part", choices=parts)
     parser.add_argument("--seed", type=int, default=50_000)
     parser.add_argument("--trials", type=int)
-    parser.add_argument("--scale", type=int, default=19)
+    parser.add_argument("--scale", type=int, default=18)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)

@@ -86,7 +86,8 @@ class Detect(TimeTest):
         self.assertEqual(found(result), [[]] * 4 + [[(1, BURST)]] + [[]] * 3)
         result = self.json("detect", *table, "--exclude", "known.txt", "--export-rows", "behind.csv")
         self.assertEqual(found(result)[4], [(1, GROUP)])
-        self.assertEqual(len(self.read("behind.csv").splitlines()) - 1, sum(row[0] in GROUP for row in story()))
+        exported = self.read("behind.csv").splitlines()[1:]
+        self.assertEqual(len(exported), sum(row[0] in GROUP for row in story()))
 
     def test_csv_has_a_row_for_each_member(self) -> None:
         rows = self.csv("detect", *self.table(story()))
@@ -117,10 +118,12 @@ class Eigs(TimeTest):
 class Snapshots(TimeTest):
     def test_dates_are_cut_at_midnight_and_spelled_back(self) -> None:
         start = datetime.datetime(2024, 2, 27, 9, 30)
-        table = self.table(background([start + datetime.timedelta(hours=20 * tick) for tick in range(5)], 9, 9))
+        moments = [start + datetime.timedelta(hours=20 * tick) for tick in range(5)]
+        table = self.table(background(moments, 9, 9))
         times = [step["time"] for step in self.json("eigs", *table, "--step", "2d")["steps"]]
         self.assertEqual(times, ["2024-02-27 00:00:00", "2024-02-29 00:00:00"])
-        times = [step["time"] for step in self.json("eigs", *table, "--step", "1w", "--origin", "2024-03-07")["steps"]]
+        weekly = self.json("eigs", *table, "--step", "1w", "--origin", "2024-03-07")
+        times = [step["time"] for step in weekly["steps"]]
         self.assertEqual(times, ["2024-02-22 00:00:00", "2024-02-29 00:00:00"])
         self.assertEqual(self.json("info", *table, "--step", "1mo")["snapshots"], 2)
 
@@ -149,7 +152,8 @@ class State(TimeTest):
             part = self.table([row for row in rows if first <= row[2] <= last])
             result = self.json("detect", *part, *flags, ranks=ranks)
         self.assertEqual(found(result), found(whole))
-        self.assertEqual([step["edges"] for step in result["steps"]], [step["edges"] for step in whole["steps"]])
+        self.assertEqual([step["edges"] for step in result["steps"]],
+                         [step["edges"] for step in whole["steps"]])
         self.assertEqual(result["products"], sum(step["products"] for step in result["steps"][6:]))
         again = self.json("detect", *self.table(rows), *flags)
         self.assertEqual((again["steps"], again["products"]), (result["steps"], 0))
