@@ -128,6 +128,16 @@ Order grow(const NullModel& model, const Patch& patch, Order members, std::size_
   return members;
 }
 
+Order by_cluster(const Patch& patch, Order members) {
+  std::vector<std::uint32_t> ties(patch.size());
+  for (auto next = members.begin(); next != members.end(); ++next) {
+    std::iter_swap(
+        next, std::max_element(next, members.end(), [&](Member a, Member b) { return ties[a] < ties[b]; }));
+    for (const Patch::Edge& edge : patch.edges(*next)) ++ties[edge.to];
+  }
+  return members;
+}
+
 std::size_t weakest_cut(const Patch& patch, const Order& order) {
   const std::vector<bool> inside = membership(patch, order);
   double volume = 0;

@@ -17,6 +17,10 @@ Order peel(const NullModel& model, const Patch& patch, Order members);
 /// Extends `members` to at most `size`, each time with the neighbour that adds the most evidence.
 Order grow(const NullModel& model, const Patch& patch, Order members, std::size_t size);
 
+/// The same members, each next one having the most edges to those before it, so that clusters come one by
+/// one.
+Order by_cluster(const Patch& patch, Order members);
+
 /// Where to cut an order in two so that the fewest edges cross for the sides' volumes, with at least three
 /// members on each side; 0 if it is too short.
 std::size_t weakest_cut(const Patch& patch, const Order& order);

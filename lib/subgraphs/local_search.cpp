@@ -124,18 +124,24 @@ std::array<LocalSearch::Prefix, 2> LocalSearch::best_prefixes(const Patch& patch
   return prefixes;
 }
 
+/// Adds both sides of the weakest cut to `parts`, if they are two sets.
+bool LocalSearch::split(const Patch& patch, const Order& members, std::vector<Order>& parts) const {
+  const std::size_t cut = weakest_cut(patch, members);
+  if (cut == 0 || !is_two_sets(patch, members, cut)) return false;
+  parts.push_back(part_of(members, cut, members.size()));
+  parts.push_back(part_of(members, 0, cut));
+  return true;
+}
+
 void LocalSearch::consider(const Patch& patch, const Order& order) {
   for (std::vector<Order> orders = {order}; !orders.empty();) {
     const Order next = std::move(orders.back());
     orders.pop_back();
     const std::array<Prefix, 2> prefixes = best_prefixes(patch, next);
     const Order longest = part_of(next, 0, std::max(prefixes[0].size, prefixes[1].size));
-    const std::size_t cut = weakest_cut(patch, longest);
-    if (cut > 0 && is_two_sets(patch, longest, cut)) {
-      orders.push_back(part_of(longest, cut, longest.size()));
-      orders.push_back(part_of(longest, 0, cut));
+    const bool may_be_two = std::max(prefixes[0].log_evidence, prefixes[1].log_evidence) > 0;
+    if (may_be_two && (split(patch, longest, orders) || split(patch, by_cluster(patch, longest), orders)))
       continue;
-    }
     for (const auto& [record, prefix] : {std::pair(&boldest_, prefixes[0]), std::pair(&best_, prefixes[1])}) {
       if (prefix.size == 0) continue;
       *record = {slots_of(patch, part_of(next, 0, prefix.size)), merit(prefix.log_evidence, prefix.size),

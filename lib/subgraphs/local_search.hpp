@@ -53,6 +53,7 @@ class LocalSearch {
   [[nodiscard]] bool outgrows_pool(const Patch& patch) const;
   [[nodiscard]] std::array<Prefix, 2> best_prefixes(const Patch& patch, const Order& order) const;
   [[nodiscard]] std::array<Prefix, 2> best_extensions(const Patch& patch, const Order& order) const;
+  bool split(const Patch& patch, const Order& members, std::vector<Order>& parts) const;
   void consider(const Patch& patch, const Order& order);
   void open(const Patch& patch);
   void climb(const Patch& patch);

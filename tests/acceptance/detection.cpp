@@ -68,7 +68,7 @@ Detection run_trial(const Communicator& comm, const DetectionCase& check, Trial 
     return pairs;
   };
   totals.all_seconds -= MPI_Wtime();
-  const Detection detection = detect_subgraphs(graph, expectation, timed_solve, options);
+  Detection detection = detect_subgraphs(graph, expectation, timed_solve, options);
   totals.all_seconds += MPI_Wtime();
   ++totals.trials;
   totals.alarms += detection.detected ? 1 : 0;

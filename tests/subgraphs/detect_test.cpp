@@ -79,6 +79,12 @@ TEST(Detect, FindsASetBesideAHubThatTouchesHalfTheGraph) {
   EXPECT_EQ(best_match(detection, {{100, 101, 102, 103, 104, 105, 106, 107, 108}, {}}).recall, 1);
 }
 
+TEST(Detect, KeepsSetsOfLikeStrengthApart) {
+  for (std::uint64_t seed = 1; seed <= 3; ++seed) {
+    EXPECT_GE(recovery(generated(world(), rmat({{8}, {8}, {30, 0.25}, {30, 0.25}}, seed, 12))), 0.8);
+  }
+}
+
 TEST(Detect, FindsASmallSetAmongHubs) {
   EXPECT_GE(recovery(generated(world(), rmat({{12, 0.85, 0, 0.05}}, 1, 13))), 0.9);
 }
