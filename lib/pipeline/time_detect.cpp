@@ -9,6 +9,7 @@
 #include "pipeline/follow_up.hpp"
 #include "pipeline/set_tracker.hpp"
 #include "pipeline/time_jobs.hpp"
+#include "subgraphs/lasting_ties.hpp"
 #include "subgraphs/set_totals.hpp"
 
 namespace residua {
@@ -67,6 +68,10 @@ class StepDetector {
       Detection& detection = found.detection;
       if (!detection.detected) detection.sets.clear();
       step.p_value = detection.detected ? 1 : detection.p_value;
+      if (uses_evidence() && !state.window.held().back().graph.weighted &&
+          state.window.spanned().size() > 1) {
+        admit_lasting_ties(news, model.expectation, options, detection.sets);
+      }
       if (needs_second_search(news, state.window)) add_dominant_sets(news, state.window, detection.sets);
       keep_news(std::move(detection.sets), state.window, step);
     });

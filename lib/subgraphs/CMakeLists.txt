@@ -8,6 +8,7 @@ residua_layer(subgraphs
     follow_leads.cpp
     greedy_order.cpp
     heavy_edges.cpp
+    lasting_ties.cpp
     local_search.cpp
     null_model.cpp
     patch.cpp

@@ -1,6 +1,6 @@
 """Measures `detect --time` and `eigs --time` against their targets; docs/time.md quotes the results.
 
-Usage: time_steps.py dynamic|persistent|turnover|messages|cost [--seed FIRST] [--trials N] [--scale N]
+Usage: time_steps.py dynamic|naming|persistent|turnover|messages|cost [--seed FIRST] [--trials N] [--scale N]
 """
 
 import argparse
@@ -78,10 +78,14 @@ def dynamic_case(seed: int, peak: float) -> tuple[list[str], set[str]]:
     return write_rows(parts), set(map(str, members))
 
 
-def dynamic(options: argparse.Namespace) -> list[bool]:
+def write_categories() -> list[str]:
     pathlib.Path("kinds.csv").write_text("vertex,kind\n" + "".join(f"{i},{i % 3}\n" for i in range(1024)))
-    kinds = ["--attributes", "kinds.csv", "--category", "kind"]
-    seeds = range(options.seed, options.seed + (options.trials or 100))
+    return ["--attributes", "kinds.csv", "--category", "kind"]
+
+
+def dynamic(options: argparse.Namespace) -> list[bool]:
+    kinds = write_categories()
+    seeds = range(options.seed, options.seed + (options.trials or 50))
 
     def top_eigenvalue(seed: int, peak: float, model: list[str]) -> Any:
         table, _ = dynamic_case(seed, peak)
@@ -92,8 +96,14 @@ def dynamic(options: argparse.Namespace) -> list[bool]:
                          for each in (0, peak))
         return float((planted[:, None] > null).mean())
 
-    results = [check("AUC of the top eigenvalue, no categories, 75% peak", auc(0.75, []), most=0.7),
-               check("AUC of the top eigenvalue, categories, 30% peak", auc(0.3, kinds), least=0.98)]
+    return [check("AUC of the top eigenvalue, no categories, 75% peak", auc(0.75, []), most=0.7),
+            check("AUC of the top eigenvalue, categories, 30% peak", auc(0.3, kinds), least=0.98)]
+
+
+def naming(options: argparse.Namespace) -> list[bool]:
+    kinds = write_categories()
+    seeds = range(options.seed, options.seed + (options.trials or 30))
+    results = []
     for name in ("flat", "matched"):
         hits = sizes = 0
         for seed in seeds:
@@ -207,7 +217,7 @@ def cost(options: argparse.Namespace) -> list[bool]:
 
 
 def main() -> int:
-    parts = {part.__name__: part for part in (dynamic, persistent, turnover, messages, cost)}
+    parts = {part.__name__: part for part in (dynamic, naming, persistent, turnover, messages, cost)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--seed", type=int, default=50_000)

@@ -78,6 +78,12 @@ class Detect(TimeTest):
         rows = background([0, 1, 2], 80, 120) + background([3], 80, 50) + among(BURST, 3, 0.85)
         self.assertEqual(found(self.json("detect", *self.table(rows), ranks=2)), [[], [], [], [(1, BURST)]])
 
+    def test_one_tie_that_lasts_makes_a_member(self) -> None:
+        times = list(range(6))
+        rows = background(times, 3000, 3000) + among(BURST, 5) + [("v20", "v99", time, 1) for time in times]
+        result = self.json("detect", *self.table(rows), "--window", 6, ranks=3)
+        self.assertEqual(found(result)[5], [(1, [*BURST, "v99"])])
+
     def test_categories_and_known_groups_hold_at_every_step(self) -> None:
         self.write("kinds.csv", "vertex,kind\n" + "".join(f"{name},team\n" for name in GROUP))
         self.write("known.txt", ",".join(BURST) + "\n")
