@@ -28,6 +28,7 @@ add_subdirectory(lib/linalg)
 add_subdirectory(lib/model)
 add_subdirectory(lib/subgraphs)
 add_subdirectory(lib/pipeline)
+add_subdirectory(lib/study)
 add_subdirectory(lib/report)
 add_subdirectory(apps)
 

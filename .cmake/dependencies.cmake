@@ -13,6 +13,8 @@ function(residua_header_library target header)
   target_include_directories(${target} INTERFACE "${${folder}}")
 endfunction()
 
+residua_header_library(nlohmann_json nlohmann/json.hpp)
+
 # fmt's headers are enough, but its compiled form saves seconds of compilation in every file that uses it.
 find_package(fmt QUIET)
 if(NOT TARGET fmt::fmt)
@@ -21,7 +23,7 @@ if(NOT TARGET fmt::fmt)
 endif()
 
 # Trilinos' own link line names every package it was built with, and loading them all slows each start.
-find_package(Trilinos 13 REQUIRED COMPONENTS Tpetra Anasazi)
+find_package(Trilinos 13 REQUIRED COMPONENTS Tpetra Anasazi Zoltan2)
 # residua_trilinos(<target> <library>...): an interface target for just these Trilinos libraries.
 function(residua_trilinos target)
   add_library(${target} INTERFACE)

@@ -9,12 +9,15 @@ add_executable(residua
   generate.cpp
   import.cpp
   info.cpp
+  partition.cpp
+  study_speed.cpp
   frame/config_file.cpp
   frame/flags.cpp
   frame/graph_settings.cpp
   frame/help.cpp
   frame/model_settings.cpp
   frame/output.cpp
+  frame/partition_settings.cpp
   frame/program.cpp
   frame/settings.cpp
   frame/time_settings.cpp)

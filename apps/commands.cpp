@@ -2,12 +2,15 @@
 
 namespace residua {
 
-// Each is defined in the file of its name.
+// Each is defined in the file of its name; the two studies of speed in study_speed.cpp.
 Command detect_command();
 Command eigs_command();
 Command generate_command();
 Command import_command();
 Command info_command();
+Command partition_command();
+Command study_amortization_command();
+Command study_scaling_command();
 
 std::vector<Command> all_commands() {
   std::vector<Command> commands;
@@ -16,6 +19,9 @@ std::vector<Command> all_commands() {
   commands.push_back(info_command());
   commands.push_back(import_command());
   commands.push_back(generate_command());
+  commands.push_back(partition_command());
+  commands.push_back(study_amortization_command());
+  commands.push_back(study_scaling_command());
   return commands;
 }
 

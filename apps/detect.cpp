@@ -1,6 +1,7 @@
 #include "apps/frame/command.hpp"
 #include "apps/frame/graph_settings.hpp"
 #include "apps/frame/model_settings.hpp"
+#include "apps/frame/partition_settings.hpp"
 #include "apps/frame/time_settings.hpp"
 #include "report/results.hpp"
 #include "report/time_results.hpp"
@@ -40,6 +41,7 @@ Command detect_command() {
     }
     return Outcome{describe_detection(run_detect(job, load_rows(job, files), detect), top)};
   };
+  add_partition_settings(command);
   return command;
 }
 

@@ -3,6 +3,7 @@
 #include "apps/frame/command.hpp"
 #include "apps/frame/graph_settings.hpp"
 #include "apps/frame/model_settings.hpp"
+#include "apps/frame/partition_settings.hpp"
 #include "apps/frame/time_settings.hpp"
 #include "report/results.hpp"
 #include "report/time_results.hpp"
@@ -53,6 +54,7 @@ Command eigs_command() {
   add_model_settings(settings, eigs.model);
   const TimeSettings& time = add_step_settings(settings, files.read);
   command.run = [&files, &eigs, &time](Job& job) { return run(job, files, eigs, time); };
+  add_partition_settings(command);
   return command;
 }
 

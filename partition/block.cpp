@@ -1,6 +1,7 @@
 #include "partition/block.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 
 #include "graph/halo.hpp"
@@ -9,32 +10,50 @@
 namespace residua {
 namespace {
 
-/// The nonzeros that have arrived on a rank, each with the parts of its row and column.
-struct Nonzeros {
-  Buffer<VertexId> rows, columns;
-  Buffer<std::uint32_t> row_parts, column_parts;
-  Buffer<double> weights;
-};
+constexpr std::size_t kLookAhead = 16;
 
-Parts homes_of(const Communicator& comm, Span<const VertexId> ids) {
-  Parts homes(ids.size());
-  for (std::size_t index = 0; index < ids.size(); ++index) {
-    homes[index] = static_cast<std::uint32_t>(home_rank(ids[index], comm.size()));
-  }
-  return homes;
+/// Collective. The parts of any vertices of the graph, which are given in ascending order.
+using PartFinder = std::function<Parts(const Buffer<VertexId>& ids)>;
+
+PartFinder ask_homes(const Graph& graph, const Parts& parts) {
+  return [&](const Buffer<VertexId>& ids) {
+    const Router router(graph.comm, ids.size(),
+                        [&](std::size_t item) { return home_rank(ids[item], graph.comm.size()); });
+    const Buffer<VertexId> asked = router.send(ids);
+    Parts replies(asked.size());
+    const std::vector<std::uint64_t>& starts = router.receive_starts();
+    for (std::size_t rank = 0; rank + 1 < starts.size(); ++rank) {
+      std::size_t vertex = 0;
+      for (std::size_t request = starts[rank]; request < starts[rank + 1]; ++request) {
+        vertex = gallop(graph.owned_ids(), vertex, asked[request]);
+        replies[request] = parts[vertex];
+      }
+    }
+    return router.reply(replies);
+  };
+}
+
+Block hold_owned_vertices(const Graph& graph) {
+  Block block{
+      graph.comm, graph.weighted, {graph.owned_ids().begin(), graph.owned_ids().end()}, {}, {}, {}, {}, {},
+      {}};
+  block.degree.resize(graph.owned());
+  for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) block.degree[vertex] = graph.degree(vertex);
+  block.strength.resize(graph.weighted ? graph.owned() : 0);
+  for (LocalId vertex = 0; vertex < block.strength.size(); ++vertex)
+    block.strength[vertex] = graph.strength(vertex);
+  return block;
 }
 
 /// Moves the held vertices and their degrees to their parts.
 void relocate_vertices(const Parts& parts, Block& block) {
   Router router(block.comm, parts.size(), [&](std::size_t vertex) { return parts[vertex]; });
   const Buffer<VertexId> arrivals = router.send(block.held);
-
   IdIndex index({arrivals});
   block.held = index.distinct();
   index.number(block.held);
   Buffer<LocalId> position(arrivals.size());
-  for (std::size_t arrival = 0; arrival < arrivals.size(); ++arrival)
-    position[arrival] = index[arrivals[arrival]];
+  std::transform(arrivals.begin(), arrivals.end(), position.begin(), [&](VertexId id) { return index[id]; });
   const auto relocate = [&](auto& values) {
     const auto arrived = router.send(values);
     values.resize(arrived.size());
@@ -46,91 +65,138 @@ void relocate_vertices(const Parts& parts, Block& block) {
   block.relocation = std::make_shared<Relocation>(Relocation{std::move(router), std::move(position)});
 }
 
-/// `parts` is by local id.
-Nonzeros send_nonzeros(const Graph& graph, Grid grid, const Parts& parts) {
-  const Adjacency& adjacency = *graph.adjacency;
-  Buffer<LocalId> row_of(adjacency.columns.size());
-  for (LocalId row = 0; row < adjacency.rows(); ++row) {
-    std::fill_n(row_of.data() + adjacency.offsets[row], adjacency.length(row), row);
-  }
-  const Router router(graph.comm, row_of.size(), [&](std::size_t entry) {
-    return grid.holder(static_cast<int>(parts[row_of[entry]]),
-                       static_cast<int>(parts[adjacency.columns[entry]]));
-  });
-  const auto send = [&](const auto& by_vertex, const Buffer<LocalId>& vertex_of) {
-    return router.send_each([&](std::size_t entry) { return by_vertex[vertex_of[entry]]; });
-  };
-  return {send(graph.ids, row_of), send(graph.ids, adjacency.columns), send(parts, row_of),
-          send(parts, adjacency.columns), graph.weighted ? router.send(adjacency.weights) : Buffer<double>()};
-}
+/// Carries one value for each of the graph's nonzeros to the rank that holds it, so that the rows, the
+/// columns and the weights can travel and be numbered one after another.
+class NonzeroRouter {
+ public:
+  /// `parts` is by local id.
+  NonzeroRouter(const Graph& graph, Grid grid, const Parts& parts)
+      : adjacency_(*graph.adjacency),
+        row_shares_(graph.owned()),
+        column_shares_(parts.size()),
+        exchange_(graph.comm, count(grid, parts)) {}
 
-/// Replaces each of `ids` by its local number, and returns those that are not held here.
-RemoteVertices number_vertices(const Block& block, Buffer<VertexId>& ids,
-                               const Buffer<std::uint32_t>& parts) {
+  /// Collective. Sends `value(row, entry)`.
+  template <class Value>
+  [[nodiscard]] auto send(const Value& value) const {
+    Buffer<decltype(value(0, 0))> grouped(exchange_.sent());
+    std::vector<std::uint64_t> next = exchange_.send_starts();
+    for_each([&](LocalId row, std::uint64_t entry, std::size_t holder) {
+      grouped[next[holder]++] = value(row, entry);
+    });
+    decltype(grouped) arrivals(exchange_.received());
+    exchange_.forward(grouped.data(), arrivals.data());
+    return arrivals;
+  }
+
+ private:
+  std::vector<std::uint64_t> count(Grid grid, const Parts& parts) {
+    for (std::size_t vertex = 0; vertex < parts.size(); ++vertex) {
+      const auto part = static_cast<int>(parts[vertex]);
+      if (vertex < row_shares_.size()) row_shares_[vertex] = static_cast<std::uint32_t>(grid.holder(part, 0));
+      column_shares_[vertex] = static_cast<std::uint32_t>(grid.holder(0, part));
+    }
+    std::vector<std::uint64_t> counts(static_cast<std::size_t>(grid.parts()));
+    for_each([&](LocalId /*row*/, std::uint64_t /*entry*/, std::size_t holder) { ++counts[holder]; });
+    return counts;
+  }
+
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    for (LocalId row = 0; row < adjacency_.rows(); ++row) {
+      for (std::uint64_t entry = adjacency_.offsets[row]; entry < adjacency_.offsets[row + 1]; ++entry) {
+        visit(row, entry, row_shares_[row] + column_shares_[adjacency_.columns[entry]]);
+      }
+    }
+  }
+
+  const Adjacency& adjacency_;
+  /// A nonzero's holder is the sum of its row's share and its column's.
+  Buffer<std::uint32_t> row_shares_;
+  Buffer<std::uint32_t> column_shares_;
+  Exchange exchange_;
+};
+
+/// Collective. The local number of each of `ids`. Those that are not held here are listed in `remote`.
+Buffer<LocalId> number_vertices(const Block& block, const Buffer<VertexId>& ids, const PartFinder& find_parts,
+                                RemoteVertices& remote) {
   const auto here = static_cast<std::uint32_t>(block.comm.rank());
   IdIndex index({block.held, ids});
-  const Buffer<VertexId> distinct = index.distinct();
-  index.number(distinct);
-  Parts part_of(distinct.size(), here);
+  Buffer<VertexId> ordered;
+  {
+    const Buffer<VertexId> distinct = index.distinct();
+    const Parts part_of = find_parts(distinct);
+    remote.count_by_rank.assign(static_cast<std::size_t>(block.comm.size()), 0);
+    for (const std::uint32_t part : part_of) ++remote.count_by_rank[part];
+    remote.count_by_rank[here] = 0;
+    std::vector<std::uint64_t> next(remote.count_by_rank.size());
+    std::exclusive_scan(remote.count_by_rank.begin(), remote.count_by_rank.end(), next.begin(),
+                        block.held.size());
+    next[here] = 0;
+    ordered.resize(distinct.size());
+    for (std::size_t vertex = 0; vertex < distinct.size(); ++vertex)
+      ordered[next[part_of[vertex]]++] = distinct[vertex];
+  }
+  index.number(ordered);
+  remote.ids.assign(ordered.data() + block.held.size(), ordered.data() + ordered.size());
+  release(ordered);
+  Buffer<LocalId> numbers(ids.size());
   for (std::size_t entry = 0; entry < ids.size(); ++entry) {
-    ids[entry] = index[ids[entry]];
-    part_of[ids[entry]] = parts[entry];
+    if (entry + kLookAhead < ids.size()) index.prefetch(ids[entry + kLookAhead]);
+    numbers[entry] = index[ids[entry]];
   }
-  RemoteVertices remote{Buffer<VertexId>(distinct.size() - block.held.size()),
-                        std::vector<std::uint64_t>(static_cast<std::size_t>(block.comm.size()))};
-  for (const std::uint32_t part : part_of) remote.count_by_rank[part] += part == here ? 0 : 1;
-  std::vector<std::uint64_t> next(remote.count_by_rank.size());
-  std::exclusive_scan(remote.count_by_rank.begin(), remote.count_by_rank.end(), next.begin(),
-                      block.held.size());
-  next[here] = 0;
-  Buffer<LocalId> number(distinct.size());
-  for (std::size_t vertex = 0; vertex < distinct.size(); ++vertex) {
-    number[vertex] = static_cast<LocalId>(next[part_of[vertex]]++);
-    if (part_of[vertex] != here) remote.ids[number[vertex] - block.held.size()] = distinct[vertex];
-  }
-  for (VertexId& id : ids) id = number[id];
-  return remote;
+  return numbers;
 }
 
-void assemble(Nonzeros nonzeros, Block& block) {
-  block.remote_rows = number_vertices(block, nonzeros.rows, nonzeros.row_parts);
-  release(nonzeros.row_parts);
-  block.remote_columns = number_vertices(block, nonzeros.columns, nonzeros.column_parts);
-  release(nonzeros.column_parts);
-  for (std::size_t entry = 0; entry < nonzeros.rows.size(); ++entry) {
-    nonzeros.rows[entry] =
-        pack_entry(static_cast<LocalId>(nonzeros.rows[entry]), static_cast<LocalId>(nonzeros.columns[entry]));
+/// Collective. Each function gives one of the arrays of this rank's nonzeros.
+template <class Rows, class Columns, class Weights>
+void assemble(Block& block, const PartFinder& find_parts, const Rows& rows, const Columns& columns,
+              const Weights& weights) {
+  Buffer<std::uint64_t> entries;
+  {
+    const Buffer<LocalId> column_of = number_vertices(block, columns(), find_parts, block.remote_columns);
+    entries = rows();
+    const Buffer<LocalId> row_of = number_vertices(block, entries, find_parts, block.remote_rows);
+    std::transform(row_of.begin(), row_of.end(), column_of.begin(), entries.begin(), pack_entry);
   }
-  release(nonzeros.columns);
-  const auto rows = narrow<LocalId>(block.held.size() + block.remote_rows.ids.size());
+  const auto count = narrow<LocalId>(block.held.size() + block.remote_rows.ids.size());
   block.entries = std::make_shared<Adjacency>(
-      compress(std::move(nonzeros.rows), std::move(nonzeros.weights), rows, false));
+      compress(std::move(entries), block.weighted ? weights() : Buffer<double>(), count, false));
 }
 
 }  // namespace
 
 Block distribute(const Graph& graph, Grid grid, const std::optional<Parts>& parts) {
-  const Communicator& comm = graph.comm;
-  Block block{comm, graph.weighted, {graph.owned_ids().begin(), graph.owned_ids().end()}, {}, {}, {}, {}, {},
-              {}};
-  block.degree.resize(graph.owned());
-  for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) block.degree[vertex] = graph.degree(vertex);
-  block.strength.resize(graph.weighted ? graph.owned() : 0);
-  for (LocalId vertex = 0; vertex < block.strength.size(); ++vertex)
-    block.strength[vertex] = graph.strength(vertex);
-
-  if (parts) {
-    relocate_vertices(*parts, block);
-    Parts extended = *parts;
-    Halo(graph).extend(extended);
-    assemble(send_nonzeros(graph, grid, extended), block);
-  } else if (grid.columns > 1) {
-    assemble(send_nonzeros(graph, grid, homes_of(comm, graph.ids)), block);
-  } else {
-    block.remote_rows.count_by_rank.resize(static_cast<std::size_t>(comm.size()));
+  Block block = hold_owned_vertices(graph);
+  if (!parts && grid.columns == 1) {
+    block.remote_rows.count_by_rank.resize(static_cast<std::size_t>(graph.comm.size()));
     block.remote_columns = {{graph.ghost_ids().begin(), graph.ghost_ids().end()}, ghosts_per_rank(graph)};
     block.entries = graph.adjacency;
+    return block;
   }
+  const auto hash = [&](const Buffer<VertexId>& ids) { return hashed_parts(ids, grid.parts()); };
+  if (parts) relocate_vertices(*parts, block);
+  const NonzeroRouter router(graph, grid, parts ? with_ghosts(graph, *parts) : hash(graph.ids));
+  const Adjacency& adjacency = *graph.adjacency;
+  assemble(
+      block, parts ? ask_homes(graph, *parts) : hash,
+      [&] { return router.send([&](LocalId row, std::uint64_t /*entry*/) { return graph.ids[row]; }); },
+      [&] {
+        return router.send(
+            [&](LocalId /*row*/, std::uint64_t entry) { return graph.ids[adjacency.columns[entry]]; });
+      },
+      [&] {
+        return router.send([&](LocalId /*row*/, std::uint64_t entry) { return adjacency.weights[entry]; });
+      });
+  return block;
+}
+
+Block adopt_block(const Graph& graph, const Parts& parts, Nonzeros nonzeros) {
+  Block block = hold_owned_vertices(graph);
+  relocate_vertices(parts, block);
+  assemble(
+      block, ask_homes(graph, parts), [&] { return std::move(nonzeros.rows); },
+      [&] { return std::move(nonzeros.columns); }, [&] { return std::move(nonzeros.weights); });
   return block;
 }
 

@@ -8,11 +8,9 @@
 #include "core/exchange.hpp"
 #include "graph/graph.hpp"
 #include "partition/grid.hpp"
+#include "partition/parts.hpp"
 
 namespace residua {
-
-/// The rank that holds each vertex's vector entries, by owned vertex. Without one, that is the vertex's home.
-using Parts = Buffer<std::uint32_t>;
 
 /// Vertices that a block names but another rank holds, grouped by that rank and ascending within each group.
 struct RemoteVertices {
@@ -43,5 +41,16 @@ struct Block {
 /// Collective. Lays the graph out on a grid of all its ranks. With the hashed partition on a one-column grid
 /// no nonzero moves, and the block shares the graph's rows.
 Block distribute(const Graph& graph, Grid grid, const std::optional<Parts>& parts = std::nullopt);
+
+/// Entries of the adjacency matrix, by vertex id.
+struct Nonzeros {
+  Buffer<VertexId> rows;
+  Buffer<VertexId> columns;
+  Buffer<double> weights;  ///< One for each, or none.
+};
+
+/// Collective. The block of nonzeros that are already on their rank; all ranks' together must be the graph's.
+/// Only vertices are exchanged.
+Block adopt_block(const Graph& graph, const Parts& parts, Nonzeros nonzeros);
 
 }  // namespace residua

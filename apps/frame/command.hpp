@@ -23,6 +23,8 @@ struct Outcome {
   // What -o holds beyond the document: a table in text, JSON and CSV, and arrays in HDF5.
   std::optional<ResultTable> full_table = {};
   std::function<void(StoreWriter&)> store_arrays = {};
+  /// Collective. If set, it writes an HDF5 -o, which is then a graph.
+  std::function<void(const std::string& path)> write_graph = {};
 };
 
 struct Command {

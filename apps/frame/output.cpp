@@ -1,5 +1,6 @@
 #include "apps/frame/output.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <filesystem>
@@ -61,9 +62,16 @@ std::optional<Format> format_of(const std::string& path) {
 /// Throws unless `written` can be written without losing a file that another setting names.
 void check_written_path(const Command& command, const Setting& written) {
   const std::string& path = written.words[0];
-  check_writable(path);
+  const auto& all = command.settings.all();
+  const bool folder = std::any_of(all.begin(), all.end(), [](const Setting& setting) {
+    return setting.name == "shards" && setting.words != Words{"0"};
+  });
+  if (folder && format_of(path))
+    throw InputError(path + ": shards are HDF5 files; drop --shards or name a folder");
+  const PendingPath trial(path, folder ? PendingPath::Kind::folder : PendingPath::Kind::file);
   for (const Setting& other : command.settings.all()) {
-    if (&other == &written || (other.type != "FILE" && other.type != "PATH")) continue;
+    if (&other == &written || (other.type.find("FILE") == std::string::npos && other.type != "PATH"))
+      continue;
     for (const std::string& word : other.words) {
       std::error_code absent;
       if (word != path && !std::filesystem::equivalent(word, path, absent)) continue;
@@ -88,6 +96,7 @@ void check_written_paths(const Job& job, const Command& command) {
 void write_result_file(const Job& job, const Command& command, const Outcome& outcome,
                        const std::string& path) {
   const std::optional<Format> format = format_of(path);
+  if (!format && outcome.write_graph) return outcome.write_graph(path);
   if (!format) return write_hdf5(job, command, outcome, path);
   Document document = with_record(job, command, outcome);
   if (outcome.full_table) document.add(*outcome.full_table);

@@ -22,6 +22,9 @@ struct EdgeList {
   /// Vertices that exist whether or not an edge names them. They too may repeat and be on any rank.
   Buffer<VertexId> declared;
 
+  /// The rows are distinct edges, and each is already on the homes of both its endpoints and nowhere else.
+  bool at_home = false;
+
   [[nodiscard]] std::size_t size() const { return source.size(); }
 };
 

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t kLookAhead = 16;
 
-/// Leaves each rank with the rows and declarations that name one of its vertices.
+/// Leaves each rank with the rows that name one of its vertices.
 void send_rows_home(const Communicator& comm, EdgeList& edges) {
   const auto ranks = static_cast<std::size_t>(comm.size());
   const auto home = [&](VertexId id) { return static_cast<std::uint32_t>(home_rank(id, comm.size())); };
@@ -47,9 +47,11 @@ void send_rows_home(const Communicator& comm, EdgeList& edges) {
   send(edges.source);
   send(edges.target);
   if (edges.weighted) send(edges.weight);
-  const Router router(comm, edges.declared.size(),
-                      [&](std::size_t item) { return home(edges.declared[item]); });
-  edges.declared = router.send(edges.declared);
+}
+
+void send_declared_home(const Communicator& comm, Buffer<VertexId>& declared) {
+  const auto home = [&](std::size_t item) { return home_rank(declared[item], comm.size()); };
+  declared = Router(comm, declared.size(), home).send(declared);
 }
 
 /// Puts this rank's ids first and the others' after them by rank, and returns how many are this rank's.
@@ -105,7 +107,8 @@ Graph build_graph(const Communicator& comm, EdgeList edges, GraphKind kind) {
   release(edges.time);
   clean_rows(edges, kind, graph.counts);
   const std::uint64_t local_rows = edges.size();
-  if (comm.size() > 1) send_rows_home(comm, edges);
+  if (comm.size() > 1 && !edges.at_home) send_rows_home(comm, edges);
+  if (comm.size() > 1) send_declared_home(comm, edges.declared);
 
   LocalId owned = 0;
   Buffer<std::uint64_t>& entries = edges.source;
@@ -129,6 +132,7 @@ Graph build_graph(const Communicator& comm, EdgeList edges, GraphKind kind) {
   graph.adjacency =
       std::make_shared<Adjacency>(compress(std::move(entries), std::move(edges.weight), owned, true));
   count_vertices_and_edges(graph, local_rows);
+  if (edges.at_home) graph.counts.repeats = 0;
   return graph;
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string_view>
 
 #include "core/communicator.hpp"
 #include "graph/adjacency.hpp"
@@ -15,6 +16,12 @@ namespace residua {
 /// graph the two roles of a name are different vertices, so (u, u) is an edge; in a directed one it is a
 /// loop.
 enum class GraphKind { undirected, directed, bipartite };
+
+constexpr std::string_view name_of(GraphKind kind) {
+  return kind == GraphKind::undirected ? "undirected"
+         : kind == GraphKind::directed ? "directed"
+                                       : "bipartite";
+}
 
 /// Totals over all ranks.
 struct GraphCounts {

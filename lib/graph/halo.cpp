@@ -3,9 +3,7 @@
 #include <algorithm>
 
 namespace residua {
-namespace {
 
-/// The first position at or after `from` whose id is not less than `id`; quick when it is near.
 std::size_t gallop(Span<const VertexId> ids, std::size_t from, VertexId id) {
   std::size_t step = 1;
   while (from + step <= ids.size() && ids[from + step - 1] < id) {
@@ -15,8 +13,6 @@ std::size_t gallop(Span<const VertexId> ids, std::size_t from, VertexId id) {
   const VertexId* last = ids.begin() + std::min(from + step - 1, ids.size());
   return static_cast<std::size_t>(std::lower_bound(ids.begin() + from, last, id) - ids.begin());
 }
-
-}  // namespace
 
 std::vector<std::uint64_t> ghosts_per_rank(const Graph& graph) {
   std::vector<std::uint64_t> counts(static_cast<std::size_t>(graph.comm.size()));

@@ -33,6 +33,9 @@ class Halo {
   Buffer<LocalId> requested_;
 };
 
+/// The first position at or after `from` whose id is not less than `id`; quick when it is near.
+std::size_t gallop(Span<const VertexId> ids, std::size_t from, VertexId id);
+
 /// Collective. Asks the owners of some vertices where they keep them. `wanted` is grouped by owner as
 /// `requests` describes and ascends within each group; `owned` ascends. Returns a position in `owned` for
 /// each request that this rank received.

@@ -36,6 +36,9 @@ struct ReadOptions {
 
   InputFormat format = InputFormat::detect;  ///< --input-format edges|matrix-market|metis|graphml|gml
   TextOptions text;
+
+  /// For a caller that takes the edges from the file's stored blocks: the columns are checked, but not read.
+  bool skip_hdf5_edges = false;
 };
 
 }  // namespace residua

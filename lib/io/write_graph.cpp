@@ -59,7 +59,7 @@ void write_facts(StoreWriter& store, const GraphData& graph) {
 }
 
 void write_shard(const Communicator& comm, const std::string& path, const GraphData& graph,
-                 const VertexAttributes& vertices, Shard shard) {
+                 const VertexAttributes& vertices, Shard shard, const ShardAppendix& appendix) {
   StoreWriter store(comm, path, hdf5::kGraphContent);
   const EdgeList& edges = graph.edges;
   store.write_array(hdf5::kSource, shard.of(edges.source));
@@ -86,6 +86,7 @@ void write_shard(const Communicator& comm, const std::string& path, const GraphD
                                               narrow<std::uint32_t>(shard.count)};
   if (shard.count > 1)
     store.write_array<std::uint32_t>(hdf5::kShard, {place.data(), comm.is_root() ? place.size() : 0});
+  if (appendix) appendix(store, shard.index);
   store.commit();
 }
 
@@ -123,14 +124,15 @@ void write_csv(const Communicator& comm, const std::string& path, const GraphDat
 
 }  // namespace
 
-void write_graph(const Communicator& comm, const std::string& path, const GraphData& graph, int shards) {
+void write_graph(const Communicator& comm, const std::string& path, const GraphData& graph, int shards,
+                 const ShardAppendix& appendix) {
   const bool is_csv = ends_with(lower_case(path), ".csv");
   if (is_csv && shards > 0)
     throw SharedError(ExitCode::bad_input, path + ": shards are HDF5 files; drop --shards or name a folder");
   if (is_csv) return write_csv(comm, path, graph);
   const VertexAttributes vertices =
       graph.attributes.columns.empty() ? VertexAttributes() : vertex_table(comm, graph);
-  if (shards <= 0) return write_shard(comm, path, graph, vertices, {});
+  if (shards <= 0) return write_shard(comm, path, graph, vertices, {}, appendix);
   agree(comm, [&] {
     if (comm.is_root()) require_only_shards(path);
   });
@@ -138,7 +140,7 @@ void write_graph(const Communicator& comm, const std::string& path, const GraphD
   const std::size_t digits = std::max<std::size_t>(std::to_string(shards).size(), 5);
   for (int index = 0; index < shards; ++index) {
     write_shard(comm, fmt::format("{}/shard-{:0{}}.h5", folder.temporary(), index, digits), graph, vertices,
-                {index, shards});
+                {index, shards}, appendix);
   }
   folder.commit();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "core/communicator.hpp"
@@ -7,9 +8,15 @@
 
 namespace residua {
 
+class StoreWriter;
+
+/// Collective. Adds to one of a graph's HDF5 files, once the graph's share of it is written.
+using ShardAppendix = std::function<void(StoreWriter& store, int shard)>;
+
 /// Collective. Writes HDF5, or a folder of `shards` HDF5 files if that is not 0, or CSV if the path ends in
 /// ".csv". CSV holds the rows alone: no attributes, and no vertex that lacks an edge. Nothing appears at
 /// `path` unless all of it does. Every failure is a SharedError.
-void write_graph(const Communicator& comm, const std::string& path, const GraphData& graph, int shards = 0);
+void write_graph(const Communicator& comm, const std::string& path, const GraphData& graph, int shards = 0,
+                 const ShardAppendix& appendix = {});
 
 }  // namespace residua

@@ -8,6 +8,8 @@ residua_layer(pipeline
     input.cpp
     job.cpp
     layout.cpp
+    partition.cpp
+    placement.cpp
     set_tracker.cpp
     statistics.cpp
     time_detect.cpp

@@ -9,6 +9,7 @@
 #include "core/printable.hpp"
 #include "graph/counts.hpp"
 #include "io/read_graph.hpp"
+#include "pipeline/placement.hpp"
 
 namespace residua {
 namespace {
@@ -61,12 +62,6 @@ void check_rows(const EdgeList& edges) {
 
 }  // namespace
 
-std::string_view name_of(GraphKind kind) {
-  return kind == GraphKind::undirected ? "undirected"
-         : kind == GraphKind::directed ? "directed"
-                                       : "bipartite";
-}
-
 void note_input(const Job& job, const InputRows& rows, std::vector<std::string> clauses) {
   const ReadFacts& facts = rows.data.facts;
   std::vector<std::string> how;
@@ -88,8 +83,11 @@ void note_input(const Job& job, const InputRows& rows, std::vector<std::string> 
 
 InputRows load_rows(Job& job, const GraphFiles& files) {
   require_input(!files.paths.empty(), "no graph was given; name a file or a folder");
-  InputRows rows{job.timed("load", [&] { return read_graph(job.comm, files.paths, files.read); }),
-                 files.read.kind, files.paths[0] == "-" ? "standard input" : files.paths[0], files};
+  const auto read = [&] {
+    return job.placement ? job.placement->read(job, files) : read_graph(job.comm, files.paths, files.read);
+  };
+  InputRows rows{job.timed("load", read), files.read.kind,
+                 files.paths[0] == "-" ? "standard input" : files.paths[0], files};
   if (files.paths.size() > 1) rows.origin += fmt::format(" and {} more", files.paths.size() - 1);
   if (rows.data.kind_hint == KindHint::bipartite) rows.kind = GraphKind::bipartite;
   return rows;
@@ -112,6 +110,7 @@ Graph take_graph(Job& job, InputRows& rows) {
       job.timed("prepare", [&] { return build_graph(job.comm, std::move(rows.data.edges), rows.kind); });
   if (!rows.data.attributes.columns.empty()) remark_on_attributes(graph, rows.data);
   note_input(job, rows, what_was_kept(graph.counts, graph.kind, graph.weighted));
+  if (job.placement) job.placement->meet(job, graph);
   return graph;
 }
 

@@ -38,8 +38,6 @@ Graph take_graph(Job& job, InputRows& rows);
 /// The same for a job that needs only the counts of `count_graph`.
 GraphCounts take_counts(Job& job, InputRows& rows);
 
-std::string_view name_of(GraphKind kind);
-
 /// The one line that says what was read and what was left out. `clauses` say what became of the rows.
 void note_input(const Job& job, const InputRows& rows, std::vector<std::string> clauses);
 

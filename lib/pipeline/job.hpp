@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,6 +11,8 @@
 #include "core/resources.hpp"
 
 namespace residua {
+
+class Placement;
 
 /// What a job has used so far. Times and memory are those of the rank that used most.
 struct Costs {
@@ -44,6 +47,8 @@ class Job {
   std::uint64_t seed = 1;  ///< Replaces the seed, as `progress` does the display, in any step's options.
   Progress progress;
   std::uint64_t products = 0;
+  /// How matrices are spread over the ranks. If null, vertices are hashed onto a 2D grid.
+  std::shared_ptr<Placement> placement;
 
  private:
   class PhaseTimer {

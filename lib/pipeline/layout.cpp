@@ -1,12 +1,13 @@
 #include "pipeline/layout.hpp"
 
 #include "linalg/sparse_matrix.hpp"
-#include "partition/block.hpp"
+#include "pipeline/placement.hpp"
 
 namespace residua {
 namespace {
 
 Block place_block(Job& job, const Graph& graph) {
+  if (job.placement) return job.placement->place(job, graph);
   job.progress.status("laying out the matrix");
   return job.timed("redistribute", [&] { return distribute(graph, grid_for(job.comm.size())); });
 }

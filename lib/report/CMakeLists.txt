@@ -1,13 +1,13 @@
-residua_header_library(nlohmann_json nlohmann/json.hpp)
-
 residua_layer(report
   SOURCES
     csv.cpp
     document.cpp
     json.cpp
     model_results.cpp
+    partition_results.cpp
     results.cpp
+    speed_results.cpp
     text.cpp
     time_results.cpp
-  USES pipeline
+  USES study
   PRIVATE nlohmann_json)

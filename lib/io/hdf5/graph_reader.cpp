@@ -32,7 +32,9 @@ class GraphFile {
     rows_ = store_.shape(source_).rows;
   }
 
-  [[nodiscard]] Share my_rows() const { return even_share(rows_, comm_); }
+  [[nodiscard]] Share my_rows() const {
+    return even_share(collector_.options().skip_hdf5_edges ? 0 : rows_, comm_);
+  }
 
   [[nodiscard]] std::string text_or_nothing(const char* name) const {
     return is_ours() && store_.has(name) ? store_.read_text(name) : "";
@@ -50,8 +52,10 @@ class GraphFile {
     EdgeList& edges = collector_.edges();
     const ReadOptions& options = collector_.options();
     ReadFacts& facts = collector_.graph().facts;
-    read_ids(source_, rows_, edges.source);
-    read_ids(target_, rows_, edges.target);
+    if (!options.skip_hdf5_edges) {
+      read_ids(source_, rows_, edges.source);
+      read_ids(target_, rows_, edges.target);
+    }
     const std::string weight = read_column("--weight", options.weight, 0, edges.weight);
     const std::string time = read_column("--time", options.time, -HUGE_VAL, edges.time);
     facts.weight = label_of(weight);
@@ -175,6 +179,7 @@ class GraphFile {
     if (column.empty()) return {};
     std::string name = dataset_for(flag, column);
     require_list(name, rows_);
+    if (collector_.options().skip_hdf5_edges) return name;
     const Span<double> added = append(name, rows_, values);
     agree(comm_, [&] {
       const double* bad = std::find_if(added.begin(), added.end(),

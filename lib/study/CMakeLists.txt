@@ -1,0 +1,14 @@
+residua_layer(study
+  SOURCES
+    amortization.cpp
+    interval.cpp
+    machine.cpp
+    product_timer.cpp
+    scaling.cpp
+    scaling_files.cpp
+    study_graph.cpp
+  USES pipeline
+  PRIVATE Boost::headers nlohmann_json)
+
+# These run once for each figure, and optimising their libraries' templates would only lengthen the build.
+set_source_files_properties(interval.cpp scaling_files.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -1,0 +1,17 @@
+#include "study/study_graph.hpp"
+
+namespace residua {
+
+InputRows study_rows(Job& job, const StudyGraph& graph) {
+  if (!graph.files.paths.empty()) return load_rows(job, graph.files);
+  GeneratorOptions options = graph.generator;
+  options.seed = job.seed;
+  options.progress = job.progress;
+  options.kind = graph.files.read.kind;
+  InputRows rows = job.timed(
+      "load", [&] { return rows_in_memory(job, generate_graph(job.comm, options).edges, options.kind); });
+  rows.origin = "a random graph of scale " + std::to_string(options.scale);
+  return rows;
+}
+
+}  // namespace residua

@@ -1,0 +1,161 @@
+#include "partition/stored_blocks.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "core/error.hpp"
+#include "io/read_graph.hpp"
+#include "io/store.hpp"
+#include "io/write_graph.hpp"
+#include "partition/saved.hpp"
+#include "partition/slabs.hpp"
+
+namespace residua {
+namespace {
+
+constexpr const char* kBlocks = "blocks/nonzeros";
+constexpr const char* kHomes = "blocks/home_edges";
+constexpr const char* kKind = "blocks/kind";
+constexpr std::uint32_t kNoSlab = ~std::uint32_t{0};
+
+/// Whether an entry is the one of an edge's two that runs from its source to its target.
+bool runs_forward(VertexId row, VertexId column) {
+  return is_target(row) == is_target(column) ? row < column : is_target(column);
+}
+
+/// Each edge once, and the isolated vertices.
+EdgeList list_edges(const Graph& graph) {
+  EdgeList edges;
+  edges.weighted = graph.weighted;
+  edges.source.reserve(graph.adjacency->columns.size());
+  edges.target.reserve(graph.adjacency->columns.size());
+  for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) {
+    const VertexId row = graph.ids[vertex];
+    if (graph.degree(vertex) == 0) edges.declared.push_back(without_role(row));
+    for (std::uint64_t entry = graph.adjacency->offsets[vertex]; entry < graph.adjacency->offsets[vertex + 1];
+         ++entry) {
+      const VertexId column = graph.ids[graph.adjacency->columns[entry]];
+      // Either end lists half of its edges, so that a hub's rank does not list them all.
+      const bool forward = runs_forward(row, column);
+      if (forward != (mix_bits(row ^ column) % 2 == 0)) continue;
+      edges.source.push_back(forward ? row : column);
+      edges.target.push_back(without_role(forward ? column : row));
+      if (graph.weighted) edges.weight.push_back(graph.adjacency->weights[entry]);
+    }
+  }
+  return edges;
+}
+
+void write_blocks(StoreWriter& store, const Graph& graph, Grid grid, const Parts& part_of, Share chosen) {
+  store.write_text(kKind, name_of(graph.kind));
+  write_slabs(store, kBlocks, graph, grid.parts(), chosen, [&](LocalId row, LocalId column) {
+    return static_cast<std::uint32_t>(
+        grid.holder(static_cast<int>(part_of[row]), static_cast<int>(part_of[column])));
+  });
+  write_slabs(store, kHomes, graph, grid.parts(), chosen, [&](LocalId row, LocalId column) {
+    const int home = home_rank(graph.ids[row], grid.parts());
+    const bool repeat =
+        home == home_rank(graph.ids[column], grid.parts()) && graph.ids[row] > graph.ids[column];
+    return repeat ? kNoSlab : static_cast<std::uint32_t>(home);
+  });
+}
+
+bool has_blocks_for(const Communicator& comm, const std::string& file, const ReadOptions& options) {
+  bool is_hdf5 = comm.is_root() && is_hdf5_file(file);
+  comm.broadcast(is_hdf5);
+  if (!is_hdf5) return false;
+  const StoreReader store(comm, file);
+  if (!store.has(kKind) ||
+      store.shape(std::string(kBlocks) + "/end").rows != static_cast<std::uint64_t>(comm.size()))
+    return false;
+  const std::string kind = store.read_text(kKind);
+  return kind == name_of(options.kind) || kind == name_of(GraphKind::bipartite);
+}
+
+void take_home_edges(Nonzeros slab, const Communicator& comm, const std::string& path, EdgeList& edges) {
+  bool intact = std::all_of(slab.weights.begin(), slab.weights.end(),
+                            [](double weight) { return std::isfinite(weight) && weight > 0; });
+  for (std::size_t entry = 0; entry < slab.rows.size(); ++entry) {
+    VertexId& row = slab.rows[entry];
+    VertexId& column = slab.columns[entry];
+    intact = intact && home_rank(row, comm.size()) == comm.rank();
+    if (is_target(row)) std::swap(row, column);
+    column = without_role(column);
+  }
+  require_input(!comm.any(!intact), path + ": its blocks are damaged; run partition again");
+  edges.source = std::move(slab.rows);
+  edges.target = std::move(slab.columns);
+  edges.weight = std::move(slab.weights);
+  edges.at_home = true;
+}
+
+std::uint64_t entry_hash(VertexId row, VertexId column, double weight) {
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &weight, sizeof(bits));
+  return mix_bits(mix_bits(row + bits) + column);
+}
+
+/// Collective. Whether the ranks' slabs together are the graph's matrix.
+bool same_matrix(const Nonzeros& slab, const Graph& graph) {
+  std::uint64_t difference = 0;
+  for (std::size_t entry = 0; entry < slab.rows.size(); ++entry) {
+    difference += entry_hash(slab.rows[entry], slab.columns[entry], graph.weighted ? slab.weights[entry] : 1);
+  }
+  const Adjacency& adjacency = *graph.adjacency;
+  for (LocalId row = 0; row < graph.owned(); ++row) {
+    for (std::uint64_t entry = adjacency.offsets[row]; entry < adjacency.offsets[row + 1]; ++entry) {
+      difference -= entry_hash(graph.ids[row], graph.ids[adjacency.columns[entry]], adjacency.weight(entry));
+    }
+  }
+  return graph.comm.sum(difference) == 0;
+}
+
+}  // namespace
+
+void write_partitioned_graph(const std::string& path, int shards, const Graph& graph, GraphData& data,
+                             const Parts& parts, const KnownParts& about) {
+  data.edges = list_edges(graph);
+  data.facts.time.clear();
+  data.time_format = {};
+  if (graph.kind != GraphKind::undirected)
+    data.kind_hint = graph.kind == GraphKind::directed ? KindHint::directed : KindHint::bipartite;
+  if (graph.kind == GraphKind::undirected) data.kind_hint = KindHint::undirected;
+  const Parts part_of = with_ghosts(graph, parts);
+  write_graph(graph.comm, path, data, shards, [&](StoreWriter& store, int shard) {
+    if (shard + 1 >= shards) data.edges = {};  // All are written, and the slabs need the room.
+    if (shard == 0) store_partition(store, graph, data.names, parts, about);
+    write_blocks(store, graph, about.grid, part_of,
+                 even_share(static_cast<std::uint64_t>(about.grid.parts()), shard, std::max(shards, 1)));
+  });
+}
+
+std::optional<BlockedGraph> read_blocked_graph(const Communicator& comm, const std::string& path,
+                                               const ReadOptions& options) {
+  if (comm.size() == 1 || !(options.source + options.target + options.time).empty()) return std::nullopt;
+  std::vector<std::string> files = files_at(comm, path);
+  if (files.empty() || !has_blocks_for(comm, files[0], options)) return std::nullopt;
+  ReadOptions without_edges = options;
+  without_edges.skip_hdf5_edges = true;
+  GraphData data = read_graph(comm, {path}, without_edges);
+  // The folder may hold more than the shards of one partitioned graph.
+  if (data.facts.files != files.size()) return std::nullopt;
+  for (const std::string& file : files) {
+    if (file != files[0] && !has_blocks_for(comm, file, options)) return std::nullopt;
+    if (file != files[0] && StoreReader(comm, file).has("partition")) return std::nullopt;
+  }
+  SavedPartition saved = load_partition(comm, path, data.names);
+  if (!saved.same_ids) return std::nullopt;
+  take_home_edges(read_slab(comm, files, kHomes, data.edges.weighted), comm, path, data.edges);
+  return BlockedGraph{std::move(data), {std::move(files), std::move(saved.known)}};
+}
+
+std::optional<Block> read_block(const StoredBlocks& stored, const Graph& graph) {
+  if (graph.weighted && !StoreReader(graph.comm, stored.files[0]).has(std::string(kBlocks) + "/weight"))
+    return std::nullopt;
+  Nonzeros slab = read_slab(graph.comm, stored.files, kBlocks, graph.weighted);
+  if (!same_matrix(slab, graph)) return std::nullopt;
+  return adopt_block(graph, carry_parts(stored.known, graph).parts, std::move(slab));
+}
+
+}  // namespace residua

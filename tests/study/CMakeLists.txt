@@ -1,0 +1,5 @@
+residua_test(study
+  SOURCES
+    speed_test.cpp
+  LINK residua_study
+  RANKS 1)
