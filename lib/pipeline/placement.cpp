@@ -8,7 +8,7 @@
 namespace residua {
 namespace {
 
-// About what a solve for ten eigenpairs takes.
+// A generous figure for one solve.
 constexpr double kUsualProducts = 1000;
 
 }  // namespace

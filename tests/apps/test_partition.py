@@ -14,7 +14,7 @@ class Partition(ProgramTest):
         super().setUp()
         made = self.json("generate", "rmat", "--scale", 10, "--plant", "12:1", "-o", "ids.csv")
         self.planted = {"v" + vertex for vertex in made["planted"][0]["vertices"]}
-        self.edges = [tuple(line.split(",")) for line in self.read("ids.csv").split()[1:]]
+        self.edges = [line.split(",") for line in self.read("ids.csv").split()[1:]]
         self.write_edges("g.csv", self.edges)
 
     def write_edges(self, name: str, edges: list[Any], prefix: str = "v") -> str:
@@ -107,7 +107,7 @@ class Partition(ProgramTest):
     def test_time_steps_share_a_partition_until_the_graph_is_reshuffled(self) -> None:
         shuffled = random.Random(1).sample(range(1024), 1024)
         steps = [self.edges[400:], self.edges[200:], self.edges,
-                 [(str(shuffled[int(u)]), str(shuffled[int(v)])) for u, v in self.edges]]
+                 [[str(shuffled[int(u)]), str(shuffled[int(v)])] for u, v in self.edges]]
         rows = "".join(f"{u},{v},{time}\n" for time, edges in enumerate(steps) for u, v in edges)
         series = self.write("series.csv", "source,target,time\n" + rows)
         record = self.json("eigs", series, "--time", "time", "--step", 1, "--window", 1,
