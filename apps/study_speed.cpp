@@ -85,7 +85,7 @@ void add_machine_settings(Settings& settings, MachineSettings& machine) {
 
 Command study_amortization_command() {
   Command command{"study amortization", "Find after how many products a partition has paid for itself",
-                  "mpirun -n 16 residua study amortization edges.csv --parts 64,1024 -o amortization.csv"};
+                  "residua study amortization edges.csv --parts 64,1024 -o amortization.csv"};
   Settings& settings = command.settings;
   auto& study = settings.make<AmortizationSettings>();
   add_study_graph(settings, study.graph);
@@ -109,7 +109,7 @@ Command study_amortization_command() {
 
 Command study_scaling_command() {
   Command command{"study scaling", "Time the eigensolver on several rank counts, for strong and weak scaling",
-                  "mpirun -n 16 residua study scaling --scale 20 -o scaling.json"};
+                  "residua study scaling --scale 20 -o scaling.json"};
   Settings& settings = command.settings;
   auto& study = settings.make<ScalingSettings>();
   add_study_graph(settings, study.graph);
@@ -120,7 +120,7 @@ Command study_scaling_command() {
       .within(1, kMostParts);
   settings.add_choice("method", study.method, method_choices(), "The partition");
   settings.add_choice("layout", study.layout, layout_choices(), "The layout");
-  settings.add("k", study.eigenpairs, "How many eigenpairs").within(1, 4096);
+  settings.add("k", study.eigenpairs, "How many eigenpairs").within(1, 1024);
   settings.add("repeats", study.repeats, "Timed runs on each rank count, after one to warm up")
       .within(1, 1000);
   add_numbers(settings, "parts", study.parts, "Part counts for which to model the product")
