@@ -132,8 +132,9 @@ def alarms_and_finds(seed: int, kind: list[str], reading: list[str]) -> tuple[bo
 
 def persistent(options: argparse.Namespace) -> list[bool]:
     full = options.trials or 200
-    cases = [([], [], full), ([], ["--window", "4"], full // 4), (["--directed"], ["--directed"], full // 8),
-             (["--weighted"], ["--weight", "weight"], full // 8), ([], ["--category", "category"], full // 8)]
+    cases: list[tuple[list[str], list[str], int]] = [
+        ([], [], full), ([], ["--window", "4"], full // 4), (["--directed"], ["--directed"], full // 8),
+        (["--weighted"], ["--weight", "weight"], full // 8), ([], ["--category", "category"], full // 8)]
     results = []
     for kind, reading, trials in cases:
         outcomes = [alarms_and_finds(options.seed + trial, kind, reading) for trial in range(trials)]
