@@ -155,12 +155,12 @@ LocalId band_rows_for(Banding banding, double order, double mean_degree, int ran
   const auto cache_bytes = [](int level) {
     return std::max(static_cast<double>(sysconf(level)), 512.0 * 1024);
   };
-  // The sums get half of a cache, and the vector streams through the rest. Other programs have a claim on the
+  // The sums get part of a cache, and the vector streams through the rest. Other programs have a claim on the
   // shared one too, and sums that spill from it halve the speed.
   const double sharing = std::clamp(std::thread::hardware_concurrency(), 1U, static_cast<unsigned>(ranks));
   const double near = cache_bytes(_SC_LEVEL2_CACHE_SIZE) / 2;
   const double far =
-      std::clamp(cache_bytes(_SC_LEVEL3_CACHE_SIZE) / sharing / 2, 1.0 * (1 << 20), 8.0 * (1 << 20));
+      std::clamp(cache_bytes(_SC_LEVEL3_CACHE_SIZE) / sharing / 3, 1.0 * (1 << 20), 8.0 * (1 << 20));
   const double bytes = 2 * bytes_per_use <= near ? near : std::min(8 * bytes_per_use, far);
   return static_cast<LocalId>(std::min<double>(bytes / row_bytes, Tiles::kMostBandRows));
 }

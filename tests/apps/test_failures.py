@@ -46,8 +46,8 @@ class Failures(ProgramTest):
         self.assertIn("standard output", self.only_message(done))
 
     def test_one_rank_runs_out_of_memory_in_the_middle_of_collective_work(self) -> None:
-        self.run_program("generate", "er", "--scale", 17, "-o", "g.h5")
-        arguments = [PROGRAM, "eigs", "g.h5", "-k", "2048", "-o", "v.h5"]
+        self.run_program("generate", "er", "--scale", 18, "-o", "g.h5")
+        arguments = [PROGRAM, "eigs", "g.h5", "-k", "1024", "-o", "v.h5"]
         limited = ["sh", "-c", 'ulimit -d 500000 && exec "$@"', "sh"]
         done = self.launch([MPIEXEC, "-n", "1", *arguments, ":", "-n", "1", *limited, *arguments], 1)
         self.assertIn("out of memory", self.only_message(done))
