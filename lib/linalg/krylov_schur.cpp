@@ -20,6 +20,9 @@ constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr double kSlack = 16;
 constexpr double kFilterError = 8;
 
+// Where the spectrum has gaps, the bound on a filtered residual is usually this much too high or more.
+constexpr double kBoundExcess = 2.5;
+
 /// A solver manager for Anasazi's iteration: it starts it, judges convergence and restarts it.
 class Manager {
  public:
@@ -77,6 +80,7 @@ class Manager {
     const std::optional<ChebyshevFilter> filter = first_filter(found.spectrum, found.flat, costs());
     if (!filter) return;
     low_ = found.spectrum.low;
+    if (!found.flat) goal_ *= kBoundExcess;
     if (found.outlier_filter) lift_lowest_pair(*found.outlier_filter, filter->centre);
     start_again(*filter, block_);
   }

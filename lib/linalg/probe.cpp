@@ -37,7 +37,7 @@ Probe read_probe(const RitzPairs& ritz, Eigen::Index count, double tolerance) {
       std::min(0.8, 1.25 * std::sqrt(static_cast<double>(ritz.block()) / static_cast<double>(count)));
   const double target = probe.flat ? known : std::max(ritz.values[std::min(last, count - 1)], fall * known);
   probe.spectrum = {ritz.reach_below(probe.outlier_filter ? last - 1 : last),
-                    (probe.flat ? 0.98 : 0.75) * target, target, top};
+                    (probe.flat ? 0.98 : 0.7) * target, target, top};
   return probe;
 }
 
