@@ -115,7 +115,8 @@ class Manager {
     const double residual = ritz_.residual(pair) * (filtered() ? filter_.residual_gain(value, low_) : 1);
     // Iterating below the noise of rounding would never end.
     if (residual <= basis_.rounding() * norm_) return 0;
-    return std::min(1.0, residual / (is_zero(basis_, value, norm_) ? norm_ : std::abs(value)));
+    return std::min(
+        1.0, residual / (is_zero(basis_, value, norm_) ? zero_divisor(basis_, norm_) : std::abs(value)));
   }
 
   /// Counts a step, and says whether a review is due. On a small graph one costs more than many steps.

@@ -9,6 +9,10 @@ bool is_zero(const Basis& basis, double value, double norm) {
   return std::abs(value) <= 32 * basis.rounding() * std::max(norm, basis.typical_mass());
 }
 
+double zero_divisor(const Basis& basis, double norm) {
+  return std::max(is_zero(basis, norm / 32, 0) ? basis.typical_mass() : norm, basis.rounding());
+}
+
 std::vector<MeasuredPair> measure(Basis& basis, std::size_t first_panel, std::size_t count, double norm) {
   const Eigen::Index width = as_index(basis.width());
   const std::size_t spare = first_panel + divide_up(count, basis.width());
@@ -24,7 +28,7 @@ std::vector<MeasuredPair> measure(Basis& basis, std::size_t first_panel, std::si
     for (Eigen::Index index = 0; index < width && pairs.size() < count; ++index) {
       const bool zero = is_zero(basis, values[index], norm);
       const double value = zero ? 0 : values[index];
-      const double divisor = zero ? std::max(norm, basis.rounding()) : std::abs(value);
+      const double divisor = zero ? zero_divisor(basis, norm) : std::abs(value);
       const double error =
           std::hypot(std::sqrt(errors(index, index) / squares[index]), values[index] - value);
       pairs.push_back({value, error / divisor, divisor, pairs.size()});

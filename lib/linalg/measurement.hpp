@@ -25,6 +25,9 @@ struct Attempt {
 /// Whether rounding cannot tell an eigenvalue from zero, in an operator of this norm.
 bool is_zero(const Basis& basis, double value, double norm);
 
+/// What the residual of such a value is relative to: the norm, unless the whole operator cancels to rounding.
+double zero_divisor(const Basis& basis, double norm);
+
 /// Collective. Takes the Rayleigh quotients and residuals of `count` vectors from a fresh product. They start
 /// at `first_panel`, from which the result counts its columns. The panel after their last is overwritten.
 std::vector<MeasuredPair> measure(Basis& basis, std::size_t first_panel, std::size_t count, double norm);

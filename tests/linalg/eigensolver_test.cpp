@@ -70,6 +70,16 @@ TEST(Eigensolver, IsolatedVerticesComeBeforeNegativeEigenvalues) {
   expect_agreement_with_dense_solve(Problem(clique(200) + Rows{{500, 500}, {501, 501}, {502, 502}}), 7);
 }
 
+TEST(Eigensolver, AResidualThatIsAllZero) {
+  for (const Rows& rows : {star(7), star(30'000), biclique(90, 150)}) {
+    const Problem problem(build_graph(world(), deal(rows), GraphKind::bipartite));
+    const Eigenpairs pairs = problem.solve(asking(4, 1e-4));
+    EXPECT_TRUE(pairs.converged);
+    EXPECT_EQ(pairs.values, std::vector<double>(4, 0));
+    EXPECT_LT(pairs.products, 500U);
+  }
+}
+
 TEST(Eigensolver, WeightsFarBeyondSinglePrecision) {
   for (const double unit : {1e-60, 1e60}) {
     Rows rows = random_rows(250, 900, 2);
