@@ -39,6 +39,7 @@ std::optional<ChebyshevFilter> first_filter(const SpectrumEstimate& spectrum, bo
   const int usual = costs.step < 0.55 ? 1 : costs.step < 2 ? 3 : costs.step < 6 ? 5 : 7;
   for (int degree = flat ? 3 * std::max(usual, 3) : usual; degree > 1; degree -= 2) {
     const ChebyshevFilter filter = ChebyshevFilter::damping(spectrum.low, spectrum.edge, degree);
+    if (filter(spectrum.target) <= kClearOfDamping) break;
     if (range_of(filter, spectrum) <= costs.most_range) return filter;
   }
   return std::nullopt;

@@ -25,6 +25,9 @@ struct FilterCosts {
   double most_range;     ///< The largest p(top) / p(target) that the precision can carry.
 };
 
+/// A filtered value must exceed this to be told from the damped ones, which reach 1.
+inline constexpr double kClearOfDamping = 1.02;
+
 /// A filter of low degree cut at `edge`, unless orthogonalising is cheap anyway. Such a filter loses little
 /// if the estimates are poor. A `flat` spectrum will take many products, and is given three times the degree.
 std::optional<ChebyshevFilter> first_filter(const SpectrumEstimate& spectrum, bool flat,

@@ -160,7 +160,7 @@ class Manager {
   [[nodiscard]] std::optional<ChebyshevFilter> choose_filter() const {
     const double target = ritz_.values[count_ - 1];
     // The probe's guess at a cut was too high, and is damping wanted pairs.
-    if (filtered() && target <= 1) return ChebyshevFilter();
+    if (filtered() && target <= kClearOfDamping) return ChebyshevFilter();
     const double edge = filtered() ? std::max(1.0, ritz_.values[kept_ - 1]) : ritz_.values[kept_ - 1];
     return better_filter(
         filter_, {low_, filter_.inverse(edge), filter_.inverse(target), filter_.inverse(ritz_.values[0])},
