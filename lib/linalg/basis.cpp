@@ -86,14 +86,15 @@ class PanelBasis final : public Basis {
     // Each entry is 16 random bits about zero, whose variance is 2^32 / 12.
     const double length =
         std::sqrt(total([&](std::size_t row) { return lean(row) * lean(row); }) * 0x1p32 / 12);
-    const Eigen::Matrix<T, Eigen::Dynamic, 1> keep = kept.cast<T>();
-    const Eigen::Matrix<T, Eigen::Dynamic, 1> add = (added / length).cast<T>();
+    const std::vector<T> keep(kept.begin(), kept.end());
+    std::vector<T> add;
+    for (const double wanted : added) add.push_back(static_cast<T>(wanted / length));
     T* values = data(panel);
     for (std::size_t row = 0; row < local_rows(); ++row) {
       RandomStream random = key.stream(matrix_.keys()[row]);
       const auto weight = static_cast<T>(lean(row));
       std::uint64_t bits = 0;
-      for (Eigen::Index column = 0; column < keep.size(); ++column, ++values, bits >>= 16) {
+      for (std::size_t column = 0; column < keep.size(); ++column, ++values, bits >>= 16) {
         if (column % 4 == 0) bits = random();
         const T noise = (static_cast<T>(static_cast<std::int16_t>(bits)) + T{0.5}) * weight * add[column];
         *values = keep[column] == 0 ? noise : noise + keep[column] * *values;

@@ -35,7 +35,7 @@ ChebyshevFilter filter_of_degree(const SpectrumEstimate& spectrum, int degree) {
 
 std::optional<ChebyshevFilter> first_filter(const SpectrumEstimate& spectrum, bool flat,
                                             const FilterCosts& costs) {
-  if (!(spectrum.target > 0 && spectrum.low < spectrum.edge / 2)) return std::nullopt;
+  if (spectrum.target <= 0 || spectrum.edge - spectrum.low <= costs.least_width) return std::nullopt;
   const int usual = costs.step < 0.55 ? 1 : costs.step < 2 ? 3 : costs.step < 6 ? 5 : 7;
   for (int degree = flat ? 3 * std::max(usual, 3) : usual; degree > 1; degree -= 2) {
     const ChebyshevFilter filter = ChebyshevFilter::damping(spectrum.low, spectrum.edge, degree);
@@ -58,7 +58,7 @@ std::optional<ChebyshevFilter> better_filter(const ChebyshevFilter& current, con
     best = ChebyshevFilter();
     least_cost = std::numeric_limits<double>::infinity();
   }
-  if (spectrum.edge - spectrum.low <= 1e-4 * (spectrum.top - spectrum.low)) return best;
+  if (spectrum.edge - spectrum.low <= costs.least_width) return best;
   for (int degree = 3; degree <= kHighestDegree; degree += 2) {
     const ChebyshevFilter filter = filter_of_degree(spectrum, degree);
     if (!(range_of(filter, spectrum) <= costs.most_range)) break;

@@ -22,6 +22,7 @@ struct FilterCosts {
   double step;           ///< Orthogonalising a block, with its share of the restarts.
   double setback;        ///< The reduction needed after starting again with another filter.
   double restart_steps;  ///< The further steps that starting again takes.
+  double least_width;    ///< The shortest interval that a filter can damp without magnifying rounding.
   double most_range;     ///< The largest p(top) / p(target) that the precision can carry.
 };
 

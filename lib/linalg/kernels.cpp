@@ -23,8 +23,10 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 // A loop over registers, which must be unrolled for them to stay out of memory.
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define RESIDUA_FOR_EACH(index, count) \
   _Pragma("GCC unroll 16") for (std::size_t index = 0; index < (count); ++index)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define RESIDUA_INLINE_LAMBDA __attribute__((always_inline))
 
@@ -219,6 +221,7 @@ void add_gram(const T* left, const T* right, std::size_t rows, double* sums) {
   for (std::size_t top = 0; top < Shape::kShape.group; top += Shape::kDepth) {
     for (std::size_t side = 0; side < kRow; side += Shape::kLanes) {
       Part tile[8];
+      // NOLINTNEXTLINE(modernize-loop-convert)
       RESIDUA_FOR_EACH(chain, 8) tile[chain] = Part::zero();
       for (std::size_t row = 0; row < rows; row += kAtOnce) {
         __builtin_prefetch(left + (row + rows) * kRow + side, 0, 2);

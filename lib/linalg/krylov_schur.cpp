@@ -153,6 +153,7 @@ class Manager {
     // Vectors that share a column of the new block take most of a solve to come apart again.
     costs.setback = (count_ > block_ ? 0.3 : estimate_) / goal_;
     costs.restart_steps = static_cast<double>(count_) / static_cast<double>(block_) + 0.5;
+    costs.least_width = 1e4 * basis_.rounding() * std::max(norm_, basis_.typical_mass());
     costs.most_range = shape_.tolerance / (kFilterError * basis_.rounding());
     return costs;
   }

@@ -1,4 +1,4 @@
-"""Times `residua eigs` beside its peers, on the same graphs at the same tolerance. Prints a Markdown table."""
+"""Times `residua eigs` beside its peers, on the same graphs at the same tolerance, as a Markdown table."""
 
 import argparse
 import itertools
@@ -31,7 +31,7 @@ def parse_arguments() -> argparse.Namespace:
                         help="SLEPc's basis sizes and residua's runs, of which the best counts")
     parser.add_argument("--patience", type=float, default=3,
                         help="stop a peer at this multiple of the fastest peer's time, plus its reading")
-    parser.add_argument("--scaled", action="store_true", help="the operator that `detect` solves (SLEPc only)")
+    parser.add_argument("--scaled", action="store_true", help="the operator of `detect` (SLEPc only)")
     parser.add_argument("--seed", type=int, default=2027)
     if parser.parse_args().quick:
         parser.set_defaults(scales=[16], degrees=[8], k=[10], tol=[1e-4], ranks=[1])
@@ -69,8 +69,9 @@ def compare(name: str, graph: Graph, problem: Problem, options: argparse.Namespa
     if not is_right(ours, problem, best_last_value):
         sys.exit(f"{name}: residua is wrong: {ours}, against {finished}")
     ratio = min(result.seconds for result in finished) / ours.seconds if finished else None
-    cells = [name, problem.count, f"{problem.tolerance:g}", problem.ranks, cell(ours), *map(cell, peers.values()),
-             f"{ratio:.2f}" if ratio else "", "; ".join(result.note for result in [ours, *finished] if result.note)]
+    notes = "; ".join(result.note for result in [ours, *finished] if result.note)
+    cells = [name, problem.count, f"{problem.tolerance:g}", problem.ranks, cell(ours),
+             *map(cell, peers.values()), f"{ratio:.2f}" if ratio else "", notes]
     print("|", " | ".join(map(str, cells)), "|", flush=True)
     return ratio
 
@@ -78,8 +79,8 @@ def compare(name: str, graph: Graph, problem: Problem, options: argparse.Namespa
 def main() -> None:
     options = parse_arguments()
     os.environ["BASIS_SIZES"] = str(options.tries)
-    names = [f"{family}:{scale}:{degree}"
-             for scale, degree, family in itertools.product(options.scales, options.degrees, options.families)]
+    sizes = itertools.product(options.scales, options.degrees)
+    names = [f"{family}:{scale}:{degree}" for scale, degree in sizes for family in options.families]
     header = ["graph", "k", "tol", "ranks", "residua", *options.peers, "ratio", "notes"]
     print("|", " | ".join(header), "|\n" + "|---" * len(header) + "|")
     ratios: dict[Problem, list[float]] = {}
@@ -94,8 +95,8 @@ def main() -> None:
                     ratios.setdefault(problem, []).extend([ratio] if ratio else [])
     for problem, values in ratios.items():
         if values:
-            print(f"\nk = {problem.count}, tol {problem.tolerance:g}, {problem.ranks} rank(s): geometric mean "
-                  f"{statistics.geometric_mean(values):.2f}, least {min(values):.2f}", end="")
+            print(f"\nk = {problem.count}, tol {problem.tolerance:g}, {problem.ranks} rank(s): "
+                  f"geometric mean {statistics.geometric_mean(values):.2f}, least {min(values):.2f}", end="")
     print()
 
 

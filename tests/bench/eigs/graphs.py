@@ -32,8 +32,9 @@ def read_edges(name: str, folder: pathlib.Path, seed: int) -> Any:
     """Distinct edges without loops, a row each. `name` is FAMILY:SCALE:DEGREE, or a real graph's."""
     if ":" in name:
         family, scale, degree = name.split(":")
-        subprocess.run([PROGRAM, "generate", *FAMILIES[family], "--scale", scale, "--degree", degree, "--seed",
-                        str(seed), "--quiet", "-o", str(folder / "graph.h5")], check=True, stdout=subprocess.DEVNULL)
+        size = ["--scale", scale, "--degree", degree, "--seed", str(seed)]
+        subprocess.check_output([PROGRAM, "generate", *FAMILIES[family], *size, "--quiet",
+                                 "-o", str(folder / "graph.h5")])
         with h5py.File(folder / "graph.h5") as file:
             return np.column_stack([file["edges/source"][:], file["edges/target"][:]]).astype(np.int32)
     (path,) = pathlib.Path(os.environ["RESIDUA_DATA"], name).glob("edges.*")
@@ -43,7 +44,7 @@ def read_edges(name: str, folder: pathlib.Path, seed: int) -> Any:
 
 
 class Graph:
-    """Writes a graph without its isolated vertices into a folder, as graph.h5 and as 32-bit pairs in edges.bin."""
+    """Writes a graph without its isolated vertices as graph.h5, and as 32-bit pairs in edges.bin."""
 
     def __init__(self, name: str, folder: pathlib.Path, seed: int) -> None:
         edges = read_edges(name, folder, seed)

@@ -1,7 +1,7 @@
 """Runs one solver on one problem.
 
-A peer is a program with the arguments FOLDER COUNT TOLERANCE FIRST_ROW... (a row for each rank, then the size).
-Each rank reads its rows' nonzeros from FOLDER/edges.bin, untimed; then assembly and solve are timed. It writes
+A peer takes the arguments FOLDER COUNT TOLERANCE FIRST_ROW... (a row for each rank, then the size).
+Each rank reads its nonzeros from FOLDER/edges.bin, untimed; then assembly and solve are timed. It writes
 the vectors into FOLDER/vectors.bin as rows of doubles, and prints `seconds` and `eigenvalues` as JSON.
 """
 
@@ -60,6 +60,10 @@ def launch(command: list[str], problem: Problem, limit: Optional[float] = None) 
     return json.loads(output)
 
 
+def timed_seconds(answer: Any) -> float:
+    return float(answer["seconds"]["prepare"] + answer["seconds"]["solve"])
+
+
 def run_residua(graph: Graph, problem: Problem, repeats: int) -> Result:
     """Its `prepare` and `solve`, at best of as many runs as SLEPc has basis sizes."""
     command = [PROGRAM, "eigs", str(graph.folder / "graph.h5"), "-k", str(problem.count), "--tol",
@@ -67,15 +71,15 @@ def run_residua(graph: Graph, problem: Problem, repeats: int) -> Result:
                "--quiet"]
     answers = [launch([*command, "-o", str(graph.folder / "pairs.h5")], problem)]
     answers += [launch(command, problem) for _ in range(repeats - 1)]
-    best = min(answers, key=lambda answer: float(answer["seconds"]["prepare"] + answer["seconds"]["solve"]))
+    best = min(answers, key=timed_seconds)
     with h5py.File(graph.folder / "pairs.h5") as file:
         vectors = np.empty((graph.size, problem.count))
         vectors[file["vertices/id"][:]] = file["eigenvectors"][:].reshape(graph.size, -1)
     values = np.array(answers[0]["eigenvalues"])
     note = (f"prepare {best['seconds']['prepare']:.3g} s, {best['products']} products, "
             f"{best['peak_memory_bytes'] / 1e6:.0f} MB")
-    return Result(best["seconds"]["prepare"] + best["seconds"]["solve"],
-                  graph.worst_residual(values, vectors, problem.scaled), values.min(), note)
+    return Result(timed_seconds(best), graph.worst_residual(values, vectors, problem.scaled),
+                  values.min(), note)
 
 
 def run_peer(name: str, graph: Graph, problem: Problem, limit: Optional[float]) -> Optional[Result]:
