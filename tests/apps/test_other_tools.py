@@ -96,9 +96,9 @@ class OtherToolsTest(ProgramTest):
                              {"team": [b"x", b"yz"], "ok": [1, 0], "f0": [1.5, 3], "f1": [2, 4]})
 
     def test_h5py_files_that_are_no_graph(self) -> None:
-        for cause, target, options in [("entries", [1], {}), ("real numbers", [1.5, 2], {}),
-                                       ("LZF", [1, 2], {"compression": "lzf"})]:
-            name = self.h5("g.h5", {"edges/source": [0, 1], "edges/target": target}, **options)
+        for cause, target, compression in [("entries", [1], None), ("real numbers", [1.5, 2], None),
+                                           ("LZF", [1, 2], "lzf")]:
+            name = self.h5("g.h5", {"edges/source": [0, 1], "edges/target": target}, compression=compression)
             self.assertIn(cause, self.refusal("info", name))
         self.assertIn("--source", self.refusal("info", self.h5("g.h5", {"src": [0]})))
 

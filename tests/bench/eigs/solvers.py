@@ -67,8 +67,8 @@ def timed_seconds(answer: Any) -> float:
 def run_residua(graph: Graph, problem: Problem, repeats: int) -> Result:
     """Its `prepare` and `solve`, at best of as many runs as SLEPc has basis sizes."""
     command = [PROGRAM, "eigs", str(graph.folder / "graph.h5"), "-k", str(problem.count), "--tol",
-               str(problem.tolerance), "--scaling", "degree" if problem.scaled else "none", "--format", "json",
-               "--quiet"]
+               str(problem.tolerance), "--scaling", "degree" if problem.scaled else "none",
+               "--format", "json", "--quiet"]
     answers = [launch([*command, "-o", str(graph.folder / "pairs.h5")], problem)]
     answers += [launch(command, problem) for _ in range(repeats - 1)]
     best = min(answers, key=timed_seconds)
