@@ -94,6 +94,7 @@ GraphOutput& add_graph_output(Settings& settings) {
   settings.group("Writing a graph", [&] {
     settings.add("output", output.path, "Where to write the graph: HDF5, or CSV if the name ends in .csv")
         .short_flag('o')
+        .written()
         .shown_as("PATH")
         .required();
     settings.add("shards", output.shards, "Write a folder of this many HDF5 files; 0 writes one file")

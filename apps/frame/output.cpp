@@ -11,6 +11,7 @@
 
 #include "io/output_file.hpp"
 #include "io/store.hpp"
+#include "io/text/strings.hpp"
 #include "report/results.hpp"
 
 namespace residua {
@@ -52,7 +53,7 @@ void write_hdf5(const Job& job, const Command& command, const Outcome& outcome, 
 }
 
 std::optional<Format> format_of(const std::string& path) {
-  const std::filesystem::path extension = std::filesystem::path(path).extension();
+  const std::string extension = lower_case(std::filesystem::path(path).extension().string());
   if (extension == ".json") return Format::json;
   if (extension == ".csv") return Format::csv;
   if (extension == ".txt") return Format::text;

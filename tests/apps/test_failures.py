@@ -39,6 +39,7 @@ class Failures(ProgramTest):
         self.assertIn("absent/r.json", self.refusal("eigs", "g.txt", "-o", "absent/r.json", ranks=2))
         self.assertIn("absent/g.h5", self.refusal("generate", "er", "-o", "absent/g.h5", ranks=2))
         self.assertIn("replace this input", self.refusal("eigs", "g.txt", "-o", "./g.txt"))
+        self.assertIn("replace this input", self.refusal("import", "g.txt", "-o", "g.txt"))
 
     def test_full_standard_output(self) -> None:
         self.write("g.txt", "1 2\n")
