@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "core/error.hpp"
 #include "io/text/strings.hpp"
@@ -20,8 +21,11 @@ void pad(AttributeColumn& column, std::size_t rows) {
   }
 }
 
+/// Digits that a double would not give back: they start with a zero, or are past 2^53.
 bool is_code(std::string_view cell) {
-  return cell.size() > 1 && cell[0] == '0' && std::all_of(cell.begin(), cell.end(), is_digit);
+  constexpr std::string_view kLargestExact = "9007199254740992";
+  const bool is_long = std::pair(cell.size(), cell) > std::pair(kLargestExact.size(), kLargestExact);
+  return cell.size() > 1 && (cell[0] == '0' || is_long) && std::all_of(cell.begin(), cell.end(), is_digit);
 }
 
 /// Collective. The decimal mark that any rank's cells show, or 0.

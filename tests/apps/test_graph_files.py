@@ -56,6 +56,13 @@ class GraphFiles(ProgramTest):
         self.run_program("import", "g.h5", "-o", "g.csv")
         self.assertEqual(sorted(self.read("g.csv").split()), ["007,7", "ann,bob", "bob,cy", "source,target"])
 
+    def test_column_numbers_never_swap_the_weights_and_times_of_an_import(self) -> None:
+        rows, flags = "1,2,10,1\n2,3,11,1\n3,4,12,1\n", ["--time", "3", "--weight", "4"]
+        self.run_program("import", self.write("bare.csv", rows), *flags, "-o", "g.h5")
+        self.assertEqual(counts(self.json("info", "g.h5", *flags)), (4, 3, 3))
+        self.run_program("import", self.write("named.csv", "from,to,day,sum\n" + rows), *flags, "-o", "g.h5")
+        self.assertIn("not a number", self.refusal("info", "g.h5", *flags, ranks=2))
+
     def test_read_settings_reach_the_reader(self) -> None:
         self.write("g.txt", "x;1;2|3\nx;2;3\n")
         self.write("people.txt", "age;who\n30;1\n40;9\n")

@@ -81,6 +81,10 @@ class Models(ProgramTest):
         self.assertTrue(self.json("detect", "g.h5")["detected"])
         self.assertFalse(self.json("detect", "g.h5", "--category", "category", ranks=2)["detected"])
 
+    def test_long_ids_stay_apart_as_categories(self) -> None:
+        self.write("v.csv", "id,team\n" + "".join(f"{v},{2**60 + v % 3}\n" for v in range(SIZE)))
+        self.assertEqual(self.eigs("--category", "team")["model"]["categories"], 3)
+
     def test_refusals(self) -> None:
         self.assertIn("--attributes", self.refusal("eigs", "g.txt", "--category", "team"))
         self.assertIn("team, age", self.refusal("detect", "g.txt", "--attributes", "v.csv", "--covariates",

@@ -103,15 +103,21 @@ class GraphFile {
  private:
   [[nodiscard]] bool is_ours() const { return !store_.content().empty(); }
 
+  /// The column that a dataset was imported from, if known: its header, or such as "column 3".
+  [[nodiscard]] std::string origin_of(const std::string& dataset) const {
+    return dataset == hdf5::kWeight ? text_or_nothing(hdf5::kWeightColumn)
+           : dataset == hdf5::kTime ? text_or_nothing(hdf5::kTimeColumn)
+                                    : "";
+  }
+
   /// The name of the column that a dataset was imported from, or else its own.
   [[nodiscard]] std::string label_of(const std::string& dataset) const {
-    const std::string column = dataset == hdf5::kWeight ? text_or_nothing(hdf5::kWeightColumn)
-                               : dataset == hdf5::kTime ? text_or_nothing(hdf5::kTimeColumn)
-                                                        : "";
+    const std::string column = origin_of(dataset);
     return column.empty() || starts_with(column, "column ") ? dataset.substr(dataset.rfind('/') + 1) : column;
   }
 
-  /// A column is a dataset's path, its name in /edges, the name it was imported under, or its number.
+  /// A column is a dataset's path, its name in /edges, the name or number it was imported under, or its
+  /// place among the datasets.
   [[nodiscard]] std::string dataset_for(std::string_view flag, std::string column) const {
     column.erase(0, column.find_first_not_of('/'));
     if (store_.has("edges/" + column)) return "edges/" + column;
@@ -119,7 +125,9 @@ class GraphFile {
     std::vector<std::string> datasets;
     std::vector<std::string> labels;
     for (const char* dataset : {hdf5::kSource, hdf5::kTarget, hdf5::kWeight, hdf5::kTime}) {
-      if (store_.has(dataset)) labels.push_back(label_of(datasets.emplace_back(dataset)));
+      if (!store_.has(dataset)) continue;
+      if (origin_of(dataset) == "column " + column) return dataset;
+      labels.push_back(label_of(datasets.emplace_back(dataset)));
     }
     if (const std::size_t index = column_index(labels, column); index < labels.size()) return datasets[index];
     const bool has_edges = !store_.list("edges").empty();
@@ -178,6 +186,9 @@ class GraphFile {
                           Buffer<double>& values) {
     if (column.empty()) return {};
     std::string name = dataset_for(flag, column);
+    // The text that was imported may have had its times before its weights.
+    if (integer_id(column) && name == (flag == "--time" ? hdf5::kWeight : hdf5::kTime))
+      refuse(fmt::format("column {} of this file is /{}; give {} a name, not a number", column, name, flag));
     require_list(name, rows_);
     if (collector_.options().skip_hdf5_edges) return name;
     const Span<double> added = append(name, rows_, values);
