@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <unordered_set>
 
 #include "core/error.hpp"
 #include "core/printable.hpp"
@@ -45,6 +46,22 @@ std::vector<InnerEdge> edges_inside(const Graph& graph, Span<const AnomalousSet>
     return std::tie(a.set, a.source, a.target) < std::tie(b.set, b.source, b.target);
   });
   return all;
+}
+
+/// The members' names, with a mark on each target of a bipartite graph that would pass for one of the
+/// sources.
+std::vector<std::vector<std::string>> node_names(GraphKind kind, Span<const AnomalousSet> sets,
+                                                 std::vector<std::vector<std::string>> members) {
+  if (kind != GraphKind::bipartite) return members;
+  std::unordered_set<VertexId> all;
+  for (const AnomalousSet& set : sets) all.insert(set.vertices.begin(), set.vertices.end());
+  for (std::size_t set = 0; set < sets.size(); ++set) {
+    for (std::size_t member = 0; member < members[set].size(); ++member) {
+      const VertexId id = sets[set].vertices[member];
+      if (is_target(id) && all.count(without_role(id)) > 0) members[set][member] += " (target)";
+    }
+  }
+  return members;
 }
 
 }  // namespace
@@ -99,13 +116,14 @@ void write_rows_behind(Job& job, const GraphFiles& files, const std::vector<RowF
 void write_sets_as_graphml(Job& job, const Graph& graph, Span<const AnomalousSet> sets,
                            const std::vector<std::vector<std::string>>& members, const std::string& path) {
   job.timed("write", [&] {
+    const std::vector<std::vector<std::string>> nodes = node_names(graph.kind, sets, members);
     std::vector<NamedSubgraph> named;
     for (const AnomalousSet& set : sets) {
       named.push_back(
-          {members[named.size()], {}, {{"p_value", set.p_value}, {"log_evidence", set.log_evidence}}});
+          {nodes[named.size()], {}, {{"p_value", set.p_value}, {"log_evidence", set.log_evidence}}});
     }
     for (const InnerEdge& edge : edges_inside(graph, sets)) {
-      const std::vector<std::string>& names = members[edge.set];
+      const std::vector<std::string>& names = nodes[edge.set];
       named[edge.set].edges.push_back({names[edge.source], names[edge.target], edge.weight});
     }
     agree(job.comm, [&] {

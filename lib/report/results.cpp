@@ -43,7 +43,7 @@ List gather_eigenvector_rows(const Communicator& comm, const EigsResult& result,
 ResultTable sets_table(const DetectResult& result, std::size_t count, Formats formats) {
   ResultTable table{"sets", set_columns(result.kind, result.weighted), formats};
   for (std::size_t set = 0; set < count; ++set) {
-    table.add_row(set_row(set + 1, result.detection.sets[set], result.members[set]));
+    table.add_row(set_row(result.kind, set + 1, result.detection.sets[set], result.members[set]));
   }
   return table;
 }
@@ -80,17 +80,18 @@ std::vector<ResultColumn> set_columns(GraphKind kind, bool weighted) {
           {"role", "", has_roles ? kInCsv : 0}};
 }
 
-List set_row(std::size_t rank, const AnomalousSet& set, const std::vector<std::string>& names) {
+List set_row(GraphKind kind, std::size_t rank, const AnomalousSet& set,
+             const std::vector<std::string>& names) {
   List members;
   List sources;
   List targets;
   List roles;
   for (std::size_t member = 0; member < names.size(); ++member) {
     const VertexId id = set.vertices[member];
-    if (std::find(names.begin(), names.end(), names[member]) ==
-        names.begin() + static_cast<std::ptrdiff_t>(member)) {
-      members.emplace_back(names[member]);
-    }
+    // Only in a directed graph are a source and a target of one name the same vertex.
+    const bool second_role = kind == GraphKind::directed && is_target(id) &&
+                             std::binary_search(set.vertices.begin(), set.vertices.end(), without_role(id));
+    if (!second_role) members.emplace_back(names[member]);
     (is_target(id) ? targets : sources).emplace_back(names[member]);
     roles.emplace_back(role_of(id));
   }

@@ -26,7 +26,8 @@ inline constexpr std::size_t kSetsInText = 10;
 
 /// The columns of a table of sets, and a row for them. `names` spells the set's vertices.
 std::vector<ResultColumn> set_columns(GraphKind kind, bool weighted);
-List set_row(std::size_t rank, const AnomalousSet& set, const std::vector<std::string>& names);
+List set_row(GraphKind kind, std::size_t rank, const AnomalousSet& set,
+             const std::vector<std::string>& names);
 
 /// The ranking, then what its p-values mean. It has the `top` best sets, or all for 0. Without `top` it has
 /// all, but text shows only the first few.

@@ -67,7 +67,7 @@ std::vector<ResultColumn> tracked_set_columns(const TimeSeries& series) {
 List tracked_set_rows(const TimeSeries& series, const TimeStep& step, std::size_t top) {
   List rows;
   for (const TrackedSet& found : step.sets) {
-    List row = set_row(rows.size() + 1, found.set, found.members);
+    List row = set_row(series.kind, rows.size() + 1, found.set, found.members);
     row.insert(row.begin() + 1, {found.id, time_of(series, found.first_step), found.standing.fading});
     row.insert(row.end(), {found.standing.edges, found.standing.usual_edges});
     rows.emplace_back(std::move(row));

@@ -11,7 +11,7 @@ class Detect(ProgramTest):
     def test_finds_a_planted_set_alone_and_on_several_ranks(self) -> None:
         (planted,) = self.json("generate", "rmat", "--plant", "12:1", "-o", "g.h5")["planted"]
         for ranks in [0, 4]:
-            result = self.json("detect", "g.h5", "-o", "result.json", ranks=ranks)
+            result = self.json("detect", "g.h5", "-o", "result.JSON", ranks=ranks)
             first = result["sets"][0]
             self.assertTrue(result["detected"])
             self.assertEqual(first["vertices"], planted["vertices"])
@@ -19,7 +19,7 @@ class Detect(ProgramTest):
             self.assertLess(first["expected_edges"], 10)
             self.assertGreater(first["log_evidence"], 3)
             self.assertLessEqual(result["p_value"], first["p_value"])
-            self.assertEqual(json.loads(self.read("result.json"))["sets"], result["sets"])
+            self.assertEqual(json.loads(self.read("result.JSON"))["sets"], result["sets"])
         members = [row["vertex"] for row in self.csv("detect", "g.h5") if row["rank"] == "1"]
         self.assertEqual(members, planted["vertices"])
 
@@ -41,6 +41,15 @@ class Detect(ProgramTest):
                 first = self.json("detect", "g.h5", kind, ranks=2)["sets"][0]
                 self.assertEqual(first["sources"], planted["sources"])
                 self.assertEqual(first["targets"], planted["targets"])
+
+    def test_a_name_on_both_sides_is_two_members_only_if_bipartite(self) -> None:
+        self.run_program("generate", "er", "-o", "g.csv")
+        block = "".join(f"n{a},n{b}\n" for a, b in itertools.product(range(8), repeat=2))
+        self.write("g.csv", self.read("g.csv") + block)
+        for kind, size in [("--directed", 8), ("--bipartite", 16)]:
+            (found,) = self.json("detect", "g.csv", kind, "--top", 1, "--export-graphml", "s.xml")["sets"]
+            self.assertEqual((found["size"], len(found["vertices"])), (size, size))
+            self.assertEqual(self.read("s.xml").count("<node "), size)
 
     def test_names_stay_text(self) -> None:
         names = ["=SUM(A1)", "Doe, Jane", 'the "boss"', "Zoë", "\x1b[2Jred", "007", "a\\b", "<b>", "x y"]
