@@ -19,8 +19,10 @@ bool may_lack_copies(const std::vector<MeasuredPair>& pairs, std::size_t block, 
     const MeasuredPair& high = pairs[first];
     const MeasuredPair& low = pairs[first + block - 1];
     // Copies agree far within the tolerance: a value's error is of second order in its residual.
-    const double margin = tolerance * high.divisor;
-    if (high.value - low.value <= margin / 8 && low.value - pairs.back().value > margin) return true;
+    const double residual = std::max(high.residual, low.residual);
+    const double blur = std::min(tolerance / 8, std::max(4 * residual * residual, 1e-5));
+    const bool displaces = low.value - pairs.back().value > tolerance * high.divisor;
+    if (high.value - low.value <= blur * high.divisor && displaces) return true;
   }
   return false;
 }
