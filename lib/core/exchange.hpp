@@ -31,13 +31,6 @@ class Exchange {
   [[nodiscard]] const std::vector<std::uint64_t>& send_starts() const { return send_starts_; }
   [[nodiscard]] const std::vector<std::uint64_t>& receive_starts() const { return receive_starts_; }
 
-  /// The pattern of the replies.
-  [[nodiscard]] Exchange reversed() const {
-    Exchange result = *this;
-    result.send_starts_.swap(result.receive_starts_);
-    return result;
-  }
-
   /// Moves `sent()` items of `width` elements into room for `received()`.
   template <class T>
   void forward(const T* items, T* arrivals, std::size_t width = 1) const {
