@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "core/progress.hpp"
@@ -20,6 +21,10 @@ struct EigenOptions {
   std::uint64_t max_products = 0;  ///< Give up after about this many; 0 chooses a limit.
   const Vectors* start = nullptr;  ///< Optional estimates of the eigenvectors, by owned vertex.
   Progress progress;
+
+  /// Called on all ranks between the solver's steps. The function it is given is collective, and yields the
+  /// best estimates so far, to `start` a later solve. Throwing a SharedError stops the solve.
+  std::function<void(const std::function<Vectors()>& estimates)> on_pause;
 };
 
 struct Eigenpairs {

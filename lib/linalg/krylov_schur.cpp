@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "linalg/krylov_iteration.hpp"
 #include "linalg/probe.hpp"
@@ -73,6 +74,7 @@ class Manager {
     iteration_.extend(projected_, filter_, [&](const SmallMatrix& projected) {
       count_step();
       review(projected);
+      pause(projected);
       return finished() || complete();
     });
     if (finished() || !complete()) return;
@@ -100,6 +102,7 @@ class Manager {
     while (!finished()) {
       iteration_.extend(projected_, filter_, [&](const SmallMatrix& projected) {
         if (count_step() || as_size(projected.cols()) == plan_.most_panels * plan_.width) review(projected);
+        pause(projected);
         return finished();
       });
       if (finished()) return;
@@ -141,6 +144,19 @@ class Manager {
     }
     options_.progress.status("solving", fmt::format("{} of {} eigenpairs, worst residual {:.1e}, {} products",
                                                     converged, count_, estimate_, products_));
+  }
+
+  void pause(const SmallMatrix& projected) {
+    if (!options_.on_pause || projected.cols() < count_) return;
+    options_.on_pause([&] {
+      const std::size_t spare = plan_.panels_for(as_size(projected.rows()));
+      recombine(RitzPairs(projected).vectors.leftCols(count_), spare);
+      std::vector<std::size_t> columns(shape_.count);
+      std::iota(columns.begin(), columns.end(), spare * plan_.width);
+      Vectors estimates = basis_.extract(columns);
+      basis_.truncate(spare);
+      return estimates;
+    });
   }
 
   [[nodiscard]] FilterCosts costs() const {

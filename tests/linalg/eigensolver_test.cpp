@@ -120,6 +120,21 @@ TEST(Eigensolver, AWarmStartIsCheaperAndStillFindsANewLeadingPair) {
   EXPECT_NEAR(Problem(rows + clique(10, 5000)).solve(warm).values[0], 9, 0.05);
 }
 
+TEST(Eigensolver, PausesChangeNothingAndTheirEstimatesResumeTheSolve) {
+  const Problem problem(random_rows(4000, 12'000, 6));
+  EigenOptions options = asking(3, 1e-8);
+  const Eigenpairs unbroken = problem.solve(options);
+  Vectors saved;
+  options.on_pause = [&](const auto& estimates) { saved = estimates(); };
+  EXPECT_EQ(problem.solve(options).values, unbroken.values);
+
+  options.on_pause = nullptr;
+  options.start = &saved;
+  const Eigenpairs resumed = problem.solve(options);
+  EXPECT_NEAR(resumed.values.back(), unbroken.values.back(), 1e-8);
+  EXPECT_LT(resumed.products, unbroken.products);
+}
+
 TEST(Eigensolver, SaysWhenItRanOutOfProducts) {
   EigenOptions options = asking(10, 1e-10);
   options.max_products = 60;
