@@ -2,6 +2,7 @@ residua_layer(report
   SOURCES
     csv.cpp
     document.cpp
+    exhibits.cpp
     json.cpp
     model_results.cpp
     partition_results.cpp

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <iosfwd>
+#include <memory>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -11,6 +12,7 @@
 
 namespace residua {
 
+struct Exhibit;
 struct Value;
 using List = std::vector<Value>;
 using Record = std::vector<std::pair<std::string, Value>>;
@@ -40,6 +42,10 @@ inline constexpr Formats kInText = 1;
 inline constexpr Formats kInJson = 2;
 inline constexpr Formats kInCsv = 4;
 inline constexpr Formats kEverywhere = kInText | kInJson | kInCsv;
+/// The HTML page shows what text does, and what has this.
+inline constexpr Formats kOnPage = 8;
+/// For a field too bulky to print, which only the JSON of a result file has.
+inline constexpr Formats kInFile = 16;
 
 /// A cell may be a list. Text prints it under its row, and CSV repeats the row for each item, taking the
 /// lists of one row side by side.
@@ -85,16 +91,20 @@ struct Document {
   struct Paragraph {
     std::string text;
   };
+  using Shown = std::shared_ptr<const Exhibit>;
 
   void add(std::string key, Value value, Formats formats = kEverywhere) {
     parts.emplace_back(Field{std::move(key), std::move(value), formats});
   }
   void add(ResultTable table) { parts.emplace_back(std::move(table)); }
 
-  /// Prose, for text only.
+  /// Prose, for text and the page.
   void say(std::string text) { parts.emplace_back(Paragraph{std::move(text)}); }
 
-  std::vector<std::variant<Field, ResultTable, Paragraph>> parts;
+  /// A chart, a drawing or anything else in report/exhibits.hpp, for the page only.
+  void show(Exhibit exhibit);
+
+  std::vector<std::variant<Field, ResultTable, Paragraph, Shown>> parts;
 };
 
 /// Collective if a table streams: ranks other than 0 then pass a stream that discards.
@@ -102,6 +112,9 @@ void write_text(const Document& document, std::ostream& out);
 void write_json(const Document& document, std::ostream& out);
 void write_csv(const Document& document, std::ostream& out);
 void write_document(const Document& document, Format format, std::ostream& out);
+
+/// A value as text shows it, with numbers rounded to `digits` significant ones.
+std::string spell_value(const Value& value, int digits);
 
 /// Fills lines with the words. Those after the first are indented as far as `lead` reaches.
 void write_wrapped(std::ostream& out, const std::string& lead, const std::vector<std::string>& words);

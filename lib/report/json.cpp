@@ -49,6 +49,7 @@ class ObjectWriter {
   explicit ObjectWriter(std::ostream& out) : out_(out) { out_ << '{'; }
 
   void operator()(const Document::Paragraph& /*prose*/) {}
+  void operator()(const Document::Shown& /*exhibit*/) {}
 
   void operator()(const Document::Field& field) {
     if ((field.formats & kInJson) == 0) return;

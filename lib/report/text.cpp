@@ -149,6 +149,8 @@ class PartWriter {
     write_wrapped(out_, "", words);
   }
 
+  void operator()(const Document::Shown& /*exhibit*/) {}
+
   void operator()(const Document::Field& field) {
     if ((field.formats & kInText) == 0) return;
     start(Part::field);
@@ -175,6 +177,8 @@ class PartWriter {
 };
 
 }  // namespace
+
+std::string spell_value(const Value& value, int digits) { return show(value, digits); }
 
 void write_wrapped(std::ostream& out, const std::string& lead, const std::vector<std::string>& words) {
   out << lead;
