@@ -10,7 +10,9 @@ residua_layer(pipeline
     layout.cpp
     partition.cpp
     placement.cpp
+    set_sketch.cpp
     set_tracker.cpp
+    spectral_sketch.cpp
     statistics.cpp
     time_detect.cpp
     time_eigs.cpp
