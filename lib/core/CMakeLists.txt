@@ -7,4 +7,5 @@ residua_layer(core
     printable.cpp
     progress.cpp
     resources.cpp
+    scratch_file.cpp
   PUBLIC MPI::MPI_CXX fmt::fmt)

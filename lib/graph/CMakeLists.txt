@@ -12,6 +12,7 @@ residua_layer(graph
     name_table.cpp
     neighbourhoods.cpp
     overlay.cpp
+    row_spool.cpp
     snapshots.cpp
     string_list.cpp
     time_grid.cpp
