@@ -18,6 +18,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view kPartPrefix = ".residua-";
+constexpr std::string_view kPartSuffix = ".part";
+
 [[noreturn]] void fail_to_write(const std::string& path, int error) {
   throw std::runtime_error(
       fmt::format("{}: writing failed: {}; make room or write elsewhere", path, std::strerror(error)));
@@ -25,7 +28,11 @@ namespace fs = std::filesystem;
 
 /// A hidden name in the same folder, so that renaming is atomic and readers of the folder pass it over.
 std::string name_beside(const fs::path& path) {
-  return path.parent_path() / fmt::format(".residua-{:08x}.part", std::random_device()());
+  constexpr std::size_t kLongestEnding = 200;
+  std::string name = path.filename();
+  if (name.size() > kLongestEnding) name.clear();
+  return path.parent_path() /
+         fmt::format("{}{:08x}-{}{}", kPartPrefix, std::random_device()(), name, kPartSuffix);
 }
 
 }  // namespace
@@ -102,6 +109,25 @@ void reserve_space(const std::string& path, std::uint64_t bytes, const std::stri
   const int error = errno;
   close(descriptor);
   if (!reserved) fail_to_write(shown_path, error);
+}
+
+void flush_to_disk(const std::string& path, const std::string& shown_path) {
+  const int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  if (descriptor < 0) fail_to_write(shown_path, errno);
+  const int error = TEMP_FAILURE_RETRY(fdatasync(descriptor)) == 0 ? 0 : errno;
+  close(descriptor);
+  if (error != 0) fail_to_write(shown_path, error);
+}
+
+void remove_abandoned_parts(const std::string& folder, std::string_view ending) {
+  const std::string suffix = fmt::format("{}{}", ending, kPartSuffix);
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder.empty() ? "." : folder, ignored)) {
+    const std::string name = entry.path().filename();
+    const bool abandoned = name.rfind(kPartPrefix, 0) == 0 && name.size() >= suffix.size() &&
+                           name.compare(name.size() - suffix.size(), suffix.size(), suffix) == 0;
+    if (abandoned) fs::remove(entry.path(), ignored);
+  }
 }
 
 void check_writable(const std::string& path) { const PendingPath trial(path); }

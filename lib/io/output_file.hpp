@@ -61,6 +61,13 @@ class SharedPendingPath {
 /// Makes sure that an existing file can grow to `bytes`, and takes the space if the file system can do that.
 void reserve_space(const std::string& path, std::uint64_t bytes, const std::string& shown_path);
 
+/// Waits until what this node has written to a file is on the disk.
+void flush_to_disk(const std::string& path, const std::string& shown_path);
+
+/// Removes what killed runs have left in a folder of their PendingPaths for names with this ending. In a
+/// temporary name, a hyphen comes before the destination's.
+void remove_abandoned_parts(const std::string& folder, std::string_view ending);
+
 /// Writes into an existing file, in which other ranks may be writing other ranges. Messages say `shown_path`.
 void write_at(const std::string& path, std::uint64_t offset, std::string_view bytes,
               const std::string& shown_path);

@@ -42,6 +42,8 @@ class StoreWriter {
   void write_text(const std::string& name, std::string_view text);
 
   void commit();
+  /// The same, once every rank's rows have reached the disk, so that losing a node cannot spoil the file.
+  void commit_to_disk();
 
  private:
   struct State;
@@ -60,7 +62,9 @@ struct ArrayShape {
 /// SharedError. Each rank reads only the rows it asks for.
 class StoreReader {
  public:
-  StoreReader(const Communicator& comm, const std::string& path);
+  /// `remedy` ends the message about a damaged file.
+  StoreReader(const Communicator& comm, const std::string& path,
+              std::string remedy = "write or copy the file again");
   ~StoreReader();
   StoreReader(const StoreReader&) = delete;
   StoreReader& operator=(const StoreReader&) = delete;

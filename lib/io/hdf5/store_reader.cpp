@@ -18,6 +18,7 @@ using hdf5::Handle;
 struct StoreReader::State {
   Communicator comm;
   std::string path;
+  std::string remedy;
   Handle file;
   bool is_ours = false;
   std::string content;
@@ -30,8 +31,8 @@ struct StoreReader::State {
       try {
         return work();
       } catch (const hdf5::Error& error) {
-        throw InputError(fmt::format("{}: {} is damaged or cut short ({}); write or copy it again", path,
-                                     object, error.what()));
+        throw InputError(
+            fmt::format("{}: {} is damaged or cut short ({}); {}", path, object, error.what(), remedy));
       } catch (const InputError& error) {
         throw InputError(fmt::format("{}: {} {}", path, object, error.what()));
       }
@@ -73,8 +74,7 @@ struct StoreReader::State {
     const bool has_gaps = comm.any(comm.sum_before(rows.size()) != rows.first && rows.size() > 0);
     if (comm.sum(rows.size()) != all_rows || has_gaps) return;
     on(name, [&] {
-      if (expected && sum != *expected)
-        throw InputError("does not match its checksum; write or copy the file again");
+      if (expected && sum != *expected) throw InputError("does not match its checksum; " + remedy);
     });
   }
 
@@ -91,11 +91,11 @@ struct StoreReader::State {
   }
 };
 
-StoreReader::StoreReader(const Communicator& comm, const std::string& path)
-    : state_(new State{comm, path, {}, false, {}}) {
+StoreReader::StoreReader(const Communicator& comm, const std::string& path, std::string remedy)
+    : state_(new State{comm, path, std::move(remedy), {}, false, {}}) {
   agree(comm, [&] { const FileStream readable(path); });
   const std::uint64_t version = state_->on("", [&] {
-    if (!is_hdf5_file(path)) throw InputError("is not in HDF5 format");
+    if (!is_hdf5_file(path)) throw InputError("is not in HDF5 format; " + state_->remedy);
     state_->file = Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, hdf5::file_access()));
     const std::uint64_t stored = hdf5::read_attribute(state_->file, hdf5::kVersionAttribute).value_or(0);
     if (stored > hdf5::kFormatVersion) {

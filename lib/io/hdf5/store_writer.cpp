@@ -58,6 +58,14 @@ struct StoreWriter::State {
     reserve_space(pending.temporary(), size() + bytes + kRecordBytes, path);
   }
 
+  void close() {
+    on_root([&] {
+      check(H5Fflush(file, H5F_SCOPE_LOCAL));
+      std::filesystem::resize_file(pending.temporary(), size());
+      file = Handle();
+    });
+  }
+
   [[nodiscard]] Handle create(const std::string& name, hid_t type, hid_t space) const {
     make_room(static_cast<std::uint64_t>(H5Sget_simple_extent_npoints(space)) * H5Tget_size(type));
     const Handle link(H5Pcreate(H5P_LINK_CREATE));
@@ -107,6 +115,9 @@ StoreWriter::StoreWriter(const Communicator& comm, const std::string& path, std:
     const Handle access = hdf5::file_access();
     // From this version of the format on, HDF5 checksums its own records.
     check(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
+    // Without spare room between the records, every byte of the file is under a checksum.
+    check(H5Pset_meta_block_size(access, 0));
+    check(H5Pset_small_data_block_size(access, 0));
     const Handle creation(H5Pcreate(H5P_FILE_CREATE));
     check(H5Pset_link_creation_order(creation, H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED));
     state_->file = Handle(H5Fcreate(state_->pending.temporary().c_str(), H5F_ACC_TRUNC, creation, access));
@@ -184,11 +195,13 @@ void StoreWriter::write_text(const std::string& name, std::string_view text) {
 }
 
 void StoreWriter::commit() {
-  state_->on_root([&] {
-    check(H5Fflush(state_->file, H5F_SCOPE_LOCAL));
-    std::filesystem::resize_file(state_->pending.temporary(), state_->size());
-    state_->file = Handle();
-  });
+  state_->close();
+  state_->pending.commit();
+}
+
+void StoreWriter::commit_to_disk() {
+  state_->close();
+  agree(state_->comm, [&] { flush_to_disk(state_->pending.temporary(), state_->path); });
   state_->pending.commit();
 }
 
