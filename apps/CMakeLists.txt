@@ -11,6 +11,7 @@ add_executable(residua
   info.cpp
   partition.cpp
   study_speed.cpp
+  frame/checkpoint_settings.cpp
   frame/config_file.cpp
   frame/flags.cpp
   frame/graph_settings.cpp
@@ -19,6 +20,7 @@ add_executable(residua
   frame/output.cpp
   frame/partition_settings.cpp
   frame/program.cpp
+  frame/provenance.cpp
   frame/settings.cpp
   frame/time_settings.cpp)
 target_include_directories(residua PRIVATE "${PROJECT_SOURCE_DIR}")
@@ -27,7 +29,7 @@ target_link_libraries(residua PRIVATE residua_report cli11 tomlplusplus)
 target_link_options(residua PRIVATE LINKER:--as-needed)
 # These parsers read a few lines, and optimising them would take much of the build.
 set_source_files_properties(frame/config_file.cpp frame/flags.cpp PROPERTIES COMPILE_OPTIONS -O0)
-set_source_files_properties(frame/output.cpp frame/program.cpp
+set_source_files_properties(frame/checkpoint_settings.cpp frame/program.cpp frame/provenance.cpp
   PROPERTIES COMPILE_DEFINITIONS RESIDUA_VERSION="${PROJECT_VERSION}")
 set_target_properties(residua PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 residua_warnings(residua)

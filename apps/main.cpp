@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <csignal>
 #include <cstdlib>
 
 #include "apps/frame/program.hpp"
+#include "core/stop_signal.hpp"
 
 /// Null unless the BLAS is OpenBLAS, which has read its environment before `main` starts.
 extern "C" [[gnu::weak]] void openblas_set_num_threads(int threads);
@@ -25,6 +27,10 @@ void skip_network_start_if_alone() {
 }  // namespace
 
 int main(int argc, char** argv) {
+  // A scheduler's warning may come before the job can heed it.
+  residua::catch_stop_signal(SIGUSR1);
+  // A file past its size limit is then a failed write, with a message.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   skip_network_start_if_alone();
   // The ranks already fill the cores.
   if (openblas_set_num_threads != nullptr) openblas_set_num_threads(1);

@@ -13,6 +13,7 @@
 namespace residua {
 
 class StoreWriter;
+struct CheckpointSettings;
 
 /// What a command hands back. The frame adds the costs and the record of the run, writes -o, and prints.
 struct Outcome {
@@ -35,6 +36,8 @@ struct Command {
 
   /// Collective. Called once the settings are stored.
   std::function<Outcome(Job&)> run = {};
+
+  std::shared_ptr<CheckpointSettings> checkpoint = {};  ///< Null unless the command has --checkpoint.
 };
 
 /// The table of commands, in the order that help lists them.

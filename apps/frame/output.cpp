@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
 #include <sstream>
 #include <system_error>
 
+#include "apps/frame/provenance.hpp"
 #include "io/output_file.hpp"
 #include "io/store.hpp"
 #include "io/text/strings.hpp"
@@ -20,15 +20,9 @@ namespace {
 /// Collective. The command's document, with what the run cost and how to repeat it.
 Document with_record(const Job& job, const Command& command, const Outcome& outcome) {
   Document document = outcome.document;
-  add_costs(document, job.costs());
-  const char* job_id = std::getenv("SLURM_JOB_ID");
-  document.add("run",
-               Record{{"version", RESIDUA_VERSION},
-                      {"command", command.name},
-                      {"ranks", job.comm.size()},
-                      {"job_id", job_id != nullptr ? Value(job_id) : Value()},
-                      {"settings", command.settings.record()}},
-               kInJson);
+  const Costs costs = job.costs();
+  add_costs(document, costs);
+  document.add("run", describe_run(job, command, costs), kInJson);
   return document;
 }
 

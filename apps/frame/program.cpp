@@ -4,8 +4,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <iostream>
 
+#include "apps/frame/checkpoint_settings.hpp"
 #include "apps/frame/config_file.hpp"
 #include "apps/frame/flags.hpp"
 #include "apps/frame/help.hpp"
@@ -101,14 +103,19 @@ void read_settings(const Words& arguments, std::vector<Command>& commands, Comma
   }
 }
 
+/// A launcher may put a terminal between a batch job and its log.
+Progress::Style progress_style() {
+  const char* environment = std::getenv("ENVIRONMENT");
+  const bool batch = environment != nullptr && std::string_view(environment) == "BATCH";
+  return isatty(STDERR_FILENO) != 0 && !batch ? Progress::Style::terminal : Progress::Style::log;
+}
+
 ExitCode run_command(Job& job, const Command& command, const CommonSettings& common) {
   job.seed = common.seed;
-  if (job.comm.is_root() && !common.quiet) {
-    job.progress =
-        Progress(std::cerr, isatty(STDERR_FILENO) != 0 ? Progress::Style::terminal : Progress::Style::log);
-  }
+  if (job.comm.is_root() && !common.quiet) job.progress = Progress(std::cerr, progress_style());
   const std::string& path = common.result_path;
   check_written_paths(job, command);
+  start_checkpoints(job, command);
   const Outcome outcome = command.run(job);
   if (!path.empty()) job.timed("write", [&] { write_result_file(job, command, outcome, path); });
   print_result(job, command, outcome, common.format);

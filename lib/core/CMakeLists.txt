@@ -8,4 +8,5 @@ residua_layer(core
     progress.cpp
     resources.cpp
     scratch_file.cpp
+    stop_signal.cpp
   PUBLIC MPI::MPI_CXX fmt::fmt)

@@ -3,6 +3,7 @@ residua_layer(graph
     adjacency.cpp
     attributes.cpp
     counts.cpp
+    fingerprint.cpp
     generate.cpp
     generate_pairs.cpp
     generate_plant.cpp

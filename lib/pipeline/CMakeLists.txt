@@ -1,5 +1,7 @@
 residua_layer(pipeline
   SOURCES
+    checkpoint.cpp
+    checkpoint_schedule.cpp
     detect.cpp
     eigs.cpp
     fitting.cpp

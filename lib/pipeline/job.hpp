@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,13 +13,29 @@
 
 namespace residua {
 
+class Checkpoints;
 class Placement;
+
+/// A figure over the ranks.
+struct Spread {
+  double least = 0;
+  double mean = 0;
+  double greatest = 0;
+};
+
+struct PhaseCosts {
+  std::string name;
+  Spread seconds;
+  /// Resident. A rank's peak if the phase raised that, and otherwise what it held at the phase's end.
+  Spread memory_bytes;
+};
 
 /// What a job has used so far. Times and memory are those of the rank that used most.
 struct Costs {
   std::vector<std::pair<std::string, double>> seconds;  ///< By phase, ending with "total".
   std::uint64_t peak_memory_bytes = 0;
-  std::uint64_t products = 0;  ///< Counted in single vectors.
+  std::uint64_t products = 0;           ///< Counted in single vectors.
+  std::vector<PhaseCosts> phases = {};  ///< Those of `seconds`, over all ranks.
 };
 
 /// What every step of one job shares: its ranks, its seed, its display and its accounts.
@@ -43,14 +60,28 @@ class Job {
   /// Collective.
   [[nodiscard]] Costs costs() const;
 
+  /// Since the job started, on this rank.
+  [[nodiscard]] double seconds() const { return since_start_.seconds(); }
+
+  /// Collective. Adds an input to `input_fingerprint`; each rank gives the fingerprint of its share.
+  void record_input(std::uint64_t share);
+
   Communicator comm;
   std::uint64_t seed = 1;  ///< Replaces the seed, as `progress` does the display, in any step's options.
   Progress progress;
   std::uint64_t products = 0;
   /// How matrices are spread over the ranks. If null, vertices are hashed onto a 2D grid.
   std::shared_ptr<Placement> placement;
+  std::shared_ptr<Checkpoints> checkpoints;  ///< Where work is saved and resumed from; null for nowhere.
+  std::optional<std::uint64_t> input_fingerprint;  ///< Of all that was loaded, whatever the rank count.
 
  private:
+  struct Phase {
+    std::string name;
+    double seconds = 0;
+    std::uint64_t memory_bytes = 0;
+  };
+
   class PhaseTimer {
    public:
     PhaseTimer(Job& job, const std::string& phase);
@@ -60,11 +91,13 @@ class Job {
     Job& job_;
     std::size_t phase_ = 0;
     double prepared_before_;
+    std::uint64_t peak_before_;
     Stopwatch watch_;
   };
 
   Stopwatch since_start_;
-  std::vector<std::pair<std::string, double>> seconds_;
+  std::vector<Phase> phases_;
+  std::uint64_t peak_bytes_ = 0;  ///< As last read.
 };
 
 }  // namespace residua

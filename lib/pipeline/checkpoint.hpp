@@ -1,0 +1,89 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "pipeline/checkpoint_schedule.hpp"
+#include "pipeline/job.hpp"
+#include "pipeline/word_archive.hpp"
+
+namespace residua {
+
+class StoreReader;
+class StoreWriter;
+
+struct CheckpointSettings {
+  std::string folder;
+  double interval_seconds = 600;
+  double limit_seconds = 0;  ///< From the job's start; 0 for none. $SLURM_JOB_END_TIME is heeded either way.
+};
+
+/// A folder in which a job keeps its work, so that the same job can go on later, on any number of ranks.
+///
+///     job.checkpoints = std::make_shared<Checkpoints>(job, CheckpointSettings{"saved"}, recipe);
+///     ... load the input ...
+///     job.checkpoints->load(job, "trials", [&](WordReader& record, const StoreReader&) { record(scores); });
+///     while (scores.size() < trials) {
+///       scores.push_back(run_trial(scores.size()));
+///       job.checkpoints->pause(job, [&] {
+///         job.checkpoints->save(job, "trials", [&](WordWriter& record, StoreWriter&) { record(scores); });
+///       });
+///     }
+///
+/// The work is in pieces, a file each, which has checksums and is replaced in one move. The first call after
+/// the constructor ties the folder to the input that the job has loaded by then. Every call is collective.
+class Checkpoints {
+ public:
+  /// A piece is a small record that is the same on every rank, and any arrays.
+  using Writer = std::function<void(WordWriter& record, StoreWriter& store)>;
+  using Reader = std::function<void(WordReader& record, const StoreReader& store)>;
+
+  /// `recipe` is what the result depends on besides the input, each item as it would be typed. Makes the
+  /// folder, refuses one that has another recipe, and starts to catch SIGUSR1 and SIGTERM.
+  Checkpoints(Job& job, const CheckpointSettings& settings, std::vector<std::string> recipe);
+
+  bool has(Job& job, const std::string& piece);
+  /// Calls `read` if the piece was saved, and says whether it was. Refuses a damaged one.
+  bool load(Job& job, const std::string& piece, const Reader& read);
+  void save(Job& job, const std::string& piece, const Writer& write);
+  void remove(Job& job, const std::string& piece);
+
+  /// Where to keep a piece that has a format of its own.
+  std::string path_of(Job& job, const std::string& piece);
+
+  /// A place between the steps of work that repeats. Calls `save` if the timer is due, or if
+  /// `finished_seconds`, the length of a step that has just ended, dwarfs that of saving. After a signal on
+  /// any rank, or near the time limit, it calls `save` and then throws a SharedError with the code
+  /// `checkpointed`.
+  void pause(Job& job, const std::function<void()>& save, double finished_seconds = 0);
+
+  /// A place between stages, at which all is saved. It stops the job as `pause` does.
+  void end_stage(Job& job);
+
+  /// Tells the user, and the record of the run, of work that need not be done again, such as "12 trials".
+  void note_resumed(const Job& job, const std::string& work);
+  [[nodiscard]] const std::vector<std::string>& resumed() const { return resumed_; }
+
+  /// Set while finished work is unsaved and cannot be saved. Pauses then do nothing.
+  bool deferred = false;
+
+ private:
+  /// By rising urgency.
+  enum class Call { none, save, time_limit, user_signal, termination };
+
+  [[nodiscard]] std::string file_of(const std::string& piece) const;
+  [[nodiscard]] bool open_folder() const;
+  void bind_input(Job& job);
+  [[nodiscard]] Call agree_on_call(const Job& job, double finished_seconds) const;
+  void stop_on(Call call) const;
+
+  std::string folder_;
+  std::vector<std::string> recipe_;
+  CheckpointSchedule schedule_;
+  std::optional<std::uint64_t> saved_input_;
+  std::optional<std::uint64_t> identity_;  ///< Of recipe and input; every piece starts with it.
+  std::vector<std::string> resumed_;
+};
+
+}  // namespace residua
