@@ -2,6 +2,7 @@ residua_test(graph
   SOURCES
     generate_test.cpp
     graph_test.cpp
+    id_index_test.cpp
     names_test.cpp
     snapshots_test.cpp
     neighbourhoods_test.cpp
