@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -92,8 +93,17 @@ class StoreReader {
     return values;
   }
 
+  /// Reads a list in slices: each call of the result fills `values` with the next rows of this rank's
+  /// `even_share`, and the one that ends the list verifies the checksum. T is double or std::uint64_t. The
+  /// result must not outlive the reader.
+  template <class T>
+  [[nodiscard]] std::function<void(Span<T> values)> slices_of(const std::string& name) const;
+
   /// This rank's `even_share` of strings, written either way, or by h5py.
   [[nodiscard]] StringList read_strings(const std::string& name) const;
+
+  /// Some rows of a dataset of strings.
+  [[nodiscard]] StringList read_strings(const std::string& name, Share rows) const;
 
   /// This rank's `even_share` of the spellings of what `write_vertices` wrote.
   [[nodiscard]] StringList read_vertex_names(const std::string& group) const;

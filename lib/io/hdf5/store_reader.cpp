@@ -72,7 +72,10 @@ struct StoreReader::State {
       return read(dataset);
     }));
     const bool has_gaps = comm.any(comm.sum_before(rows.size()) != rows.first && rows.size() > 0);
-    if (comm.sum(rows.size()) != all_rows || has_gaps) return;
+    if (comm.sum(rows.size()) == all_rows && !has_gaps) verify(name, sum, expected);
+  }
+
+  void verify(const std::string& name, std::uint64_t sum, std::optional<std::uint64_t> expected) const {
     on(name, [&] {
       if (expected && sum != *expected) throw InputError("does not match its checksum; " + remedy);
     });
@@ -150,8 +153,30 @@ template void StoreReader::read_rows(const std::string&, Share, double*) const;
 template void StoreReader::read_rows(const std::string&, Share, std::uint32_t*) const;
 template void StoreReader::read_rows(const std::string&, Share, std::uint64_t*) const;
 
+template <class T>
+std::function<void(Span<T>)> StoreReader::slices_of(const std::string& name) const {
+  const State& state = *state_;
+  const auto dataset = state.on(name, [&] { return std::make_shared<const Dataset>(state.open(name)); });
+  const std::optional<std::uint64_t> expected =
+      state.on(name, [&] { return state.is_ours ? dataset->template expected_checksum<T>() : std::nullopt; });
+  return [&state, name, dataset, expected, left = my_share(dataset->shape().rows),
+          sum = std::uint64_t{0}](Span<T> values) mutable {
+    const Share slice{left.first, left.first + values.size()};
+    sum += state.on(name, [&] { return dataset->read_numbers(slice, values.data()); });
+    left.first = slice.last;
+    if (!state.comm.any(left.size() > 0)) state.verify(name, state.comm.sum(sum), expected);
+  };
+}
+
+template std::function<void(Span<double>)> StoreReader::slices_of(const std::string&) const;
+template std::function<void(Span<std::uint64_t>)> StoreReader::slices_of(const std::string&) const;
+
+StringList StoreReader::read_strings(const std::string& name, Share rows) const {
+  return state_->read_dataset_strings(name, rows);
+}
+
 StringList StoreReader::read_strings(const std::string& name) const {
-  if (!has(name + "/end")) return state_->read_dataset_strings(name, my_share(shape(name).rows));
+  if (!has(name + "/end")) return read_strings(name, my_share(shape(name).rows));
   StringList strings{{}, read_array<std::uint64_t>(name + "/end")};
   const ArrayShape text = shape(name + "/text");
   // This rank's text starts where that of the last rank before it that has any ends.
