@@ -169,6 +169,7 @@ std::uint64_t export_rows(const Communicator& comm, const std::vector<std::strin
   }
   ReadOptions edges_only = options;
   edges_only.attributes.clear();
+  edges_only.spool = false;
   if (!others.empty()) export_graph(comm, read_graph(comm, others, edges_only), sets, membership, file);
   return file.commit();
 }

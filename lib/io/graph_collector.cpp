@@ -93,7 +93,35 @@ Buffer<VertexId> GraphCollector::ids_of(const StringList& names, const std::stri
   return ids;
 }
 
+void GraphCollector::spill(std::size_t least_rows) {
+  if (!spools()) return;
+  agree(comm_, [&] {
+    if (edges().size() >= least_rows) graph_.spool.take(edges());
+  });
+}
+
+std::uint64_t GraphCollector::mark_rows() {
+  spill(1);
+  return rows();
+}
+
+void GraphCollector::amend_rows(std::uint64_t mark, const std::function<void(EdgeList&, std::size_t)>& edit) {
+  agree(comm_, [&] {
+    graph_.spool.amend(mark, [&](EdgeList& batch) { edit(batch, 0); });
+    edit(edges(), spools() ? 0 : mark);
+  });
+}
+
+void GraphCollector::renumber_rows(std::uint64_t mark, const Renumbering& renumbering) {
+  if (renumbering.changes.empty()) return;
+  amend_rows(mark, [&](EdgeList& rows, std::size_t first) {
+    for (Buffer<VertexId>* ids : {&rows.source, &rows.target})
+      renumbering.apply({ids->data() + first, ids->size() - first});
+  });
+}
+
 void GraphCollector::reserve_rows(std::uint64_t more) {
+  if (spools()) return;
   EdgeList& rows = edges();
   if (rows.size() + more <= rows.source.capacity()) return;
   const std::size_t capacity = std::max(rows.size() + more, 2 * rows.size());
@@ -125,13 +153,11 @@ void GraphCollector::remark(const std::string& text) { add_once(graph_.facts.rem
 
 GraphData GraphCollector::finish(const std::string& attribute_file) {
   const Renumbering renumbering = graph_.names.settle(comm_);
-  for (Buffer<VertexId>* ids :
-       {&edges().source, &edges().target, &edges().declared, &graph_.attributes.ids}) {
-    renumbering.apply(*ids);
-  }
+  renumber_rows(0, renumbering);
+  for (Buffer<VertexId>* ids : {&edges().declared, &graph_.attributes.ids}) renumbering.apply(*ids);
   if (graph_.attributes.columns.empty()) release(graph_.attributes.ids);
   graph_.attributes = merge_attribute_rows(comm_, std::move(graph_.attributes), graph_.names, attribute_file);
-  graph_.facts.rows = comm_.sum<std::uint64_t>(edges().size());
+  graph_.facts.rows = comm_.sum(rows());
   return std::move(graph_);
 }
 

@@ -32,6 +32,23 @@ class GraphCollector {
   /// Collective. The ids of any number of names. An InputError's message starts with `place`.
   Buffer<VertexId> ids_of(const StringList& names, const std::string& place);
 
+  /// This rank's rows so far, spooled ones included.
+  [[nodiscard]] std::uint64_t rows() const { return graph_.spool.size() + graph_.edges.size(); }
+
+  [[nodiscard]] bool spools() const { return options_.spool && graph_.edges.timed; }
+
+  /// Collective. If rows are spooled, moves them out of `edges()` once they fill a batch.
+  void spill(std::size_t least_rows = RowSpool::batch_rows());
+
+  /// Collective. Where the next rows will start, for `amend_rows`.
+  std::uint64_t mark_rows();
+
+  /// Collective. Calls `edit` with lists of rows, and the first in each that came after the mark.
+  void amend_rows(std::uint64_t mark, const std::function<void(EdgeList&, std::size_t first)>& edit);
+
+  /// Collective. Of the endpoints of the rows after a mark.
+  void renumber_rows(std::uint64_t mark, const Renumbering& renumbering);
+
   /// Makes room for more rows at once, since growing copies the arrays and room that stays unused is free.
   void reserve_rows(std::uint64_t more);
 

@@ -50,9 +50,14 @@ void check_overlap(const Buffer<VertexId>& ids, GraphCollector& collector) {
   const auto meets = [&](const Buffer<VertexId>& others) {
     return std::any_of(others.begin(), others.end(), [&](VertexId id) { return sample.count(id) > 0; });
   };
-  const EdgeList& edges = collector.edges();
-  if (sample.empty() || !comm.any(edges.size() > 0)) return;
-  if (comm.any(meets(edges.source) || meets(edges.target) || meets(edges.declared))) return;
+  if (sample.empty() || !comm.any(collector.rows() > 0)) return;
+  bool met = false;
+  agree(comm, [&] {
+    collector.graph().for_each_batch([&](const EdgeList& edges) {
+      met = met || meets(edges.source) || meets(edges.target) || meets(edges.declared);
+    });
+  });
+  if (comm.any(met)) return;
   if (comm.any(count < ids.size()))
     return collector.remark("the first rows of the attribute table name no vertex that has an edge");
   throw SharedError(ExitCode::bad_input,
@@ -93,11 +98,11 @@ GraphData read_graph(const Communicator& comm, const std::vector<std::string>& p
   GraphCollector collector(comm, options);
   std::set<KindHint> hints;
   const auto read = [&](const auto& reader, const auto& source) {
-    const std::size_t first = collector.edges().size();
+    const std::uint64_t mark = collector.mark_rows();
     const KindHint hint = reader(source, collector);
     const bool needs_both_arcs = hint == KindHint::undirected && options.kind != GraphKind::undirected;
     if (needs_both_arcs) {
-      agree(comm, [&] { mirror_rows(collector.edges(), first); });
+      collector.amend_rows(mark, mirror_rows);
       collector.remark("undirected edges read as two arcs");
     }
     hints.insert(needs_both_arcs ? KindHint::none : hint);

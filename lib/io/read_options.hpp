@@ -37,6 +37,9 @@ struct ReadOptions {
   InputFormat format = InputFormat::detect;  ///< --input-format edges|matrix-market|metis|graphml|gml
   TextOptions text;
 
+  /// Whether rows with times go to `GraphData::spool` as they are read, so that memory holds only a batch.
+  bool spool = false;
+
   /// For a caller that takes the edges from the file's stored blocks: the columns are checked, but not read.
   bool skip_hdf5_edges = false;
 };

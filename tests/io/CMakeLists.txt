@@ -3,5 +3,6 @@ residua_test(io
     edge_list_test.cpp
     files.cpp
     formats_test.cpp
+    spool_test.cpp
     store_test.cpp
   LINK residua_io)

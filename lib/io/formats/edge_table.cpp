@@ -190,16 +190,17 @@ void refuse_counts_line(const TextInput& input, const TableLayout& layout, std::
 
 std::uint64_t read_edge_rows(TextInput& input, const EdgeTable& table, GraphCollector& collector,
                              const std::optional<MatrixSize>& size) {
-  const std::size_t before = collector.edges().size();
+  const std::uint64_t before = collector.rows();
   EdgeParser parser(table, collector, size);
   agree(input.comm(), [&] { collector.reserve_rows(expected_rows(input, table.layout.sample)); });
   input.start_at(table.layout.start, table.layout.dialect);
   while (input.next_block()) {
     collector.round([&] { input.parse_block([&](RecordReader& records) { parser.parse(records); }); });
+    collector.spill();
   }
   record_facts(table, collector);
   if (!collector.graph().time_format.dates()) collector.graph().time_format = parser.time_format();
-  return input.comm().sum<std::uint64_t>(collector.edges().size() - before);
+  return input.comm().sum(collector.rows() - before);
 }
 
 KindHint read_edge_table(TextInput& input, GraphCollector& collector) {

@@ -170,6 +170,7 @@ KindHint read_elements(const TextInput& input, ElementParser* parser, GraphColle
     deal_tail(comm, edges.target, first_row);
     if (edges.weighted) deal_tail(comm, edges.weight, first_row);
     if (edges.timed) deal_tail(comm, edges.time, first_row);
+    collector.spill();
   }
   rows.finish(input);
   infer_column_types(comm, attributes, {'.', ' '}, input.name(), collector.graph().facts.remarks);

@@ -17,6 +17,9 @@ namespace {
 
 using Type = ArrayShape::Type;
 
+/// Collective. Appends the next rows of this rank's share of a dataset to a column.
+using ReadSlice = std::function<void(Share rows)>;
+
 /// One file of a graph. Every method is collective.
 class GraphFile {
  public:
@@ -52,12 +55,15 @@ class GraphFile {
     EdgeList& edges = collector_.edges();
     const ReadOptions& options = collector_.options();
     ReadFacts& facts = collector_.graph().facts;
+    const std::string weight = find_column("--weight", options.weight);
+    const std::string time = find_column("--time", options.time);
     if (!options.skip_hdf5_edges) {
-      read_ids(source_, rows_, edges.source);
-      read_ids(target_, rows_, edges.target);
+      std::vector<ReadSlice> columns = {open_ids(source_, rows_, edges.source),
+                                        open_ids(target_, rows_, edges.target)};
+      if (!weight.empty()) columns.push_back(open_numbers("--weight", weight, 0, edges.weight));
+      if (!time.empty()) columns.push_back(open_numbers("--time", time, -HUGE_VAL, edges.time));
+      read_slices(columns);
     }
-    const std::string weight = read_column("--weight", options.weight, 0, edges.weight);
-    const std::string time = read_column("--time", options.time, -HUGE_VAL, edges.time);
     facts.weight = label_of(weight);
     facts.time = label_of(time);
     if (time == hdf5::kTime) collector_.graph().time_format.pattern = text_or_nothing(hdf5::kTimeFormat);
@@ -74,7 +80,7 @@ class GraphFile {
     const std::uint64_t count = store_.shape(hdf5::kVertexIds).rows;
     Buffer<VertexId>& declared = collector_.edges().declared;
     const auto before = static_cast<std::ptrdiff_t>(declared.size());
-    read_ids(hdf5::kVertexIds, count, declared);
+    open_ids(hdf5::kVertexIds, count, declared)(even_share(count, comm_));
     if (names.empty()) return;
     VertexAttributes rows{{declared.begin() + before, declared.end()}, {}};
     for (const std::string& name : names) read_attribute(name, count, rows.columns);
@@ -145,31 +151,48 @@ class GraphFile {
     return shape;
   }
 
-  /// Reads this rank's share of a list straight onto the end of `values`, and returns it.
-  template <class T>
-  Span<T> append(const std::string& name, std::uint64_t rows, Buffer<T>& values) const {
-    const Share share = even_share(rows, comm_);
-    const std::size_t before = values.size();
-    agree(comm_, [&] { values.resize(before + share.size()); });
-    store_.read_rows(name, share, values.data() + before);
-    return {values.data() + before, share.size()};
+  /// In one slice, unless the rows are spooled.
+  void read_slices(const std::vector<ReadSlice>& columns) {
+    const std::uint64_t most = collector_.spools() ? RowSpool::batch_rows() : rows_;
+    for (Share left = my_rows(); comm_.any(left.size() > 0);) {
+      const Share slice{left.first, left.first + std::min(left.size(), most)};
+      for (const ReadSlice& read : columns) read(slice);
+      collector_.spill();
+      left.first = slice.last;
+    }
   }
 
-  void read_ids(const std::string& name, std::uint64_t rows, Buffer<VertexId>& ids) {
-    const Type type = require_list(name, rows).type;
+  /// Reads a list's slices straight onto the end of `values`, and calls `check` with each and its first row.
+  template <class T, class Check>
+  ReadSlice append(const std::string& name, Buffer<T>& values, const Check& check) const {
+    return [this, &values, check, next = store_.slices_of<T>(name)](Share rows) {
+      agree(comm_, [&] { values.resize(values.size() + rows.size()); });
+      const Span<T> added(values.data() + values.size() - rows.size(), rows.size());
+      next(added);
+      check(added, rows.first);
+    };
+  }
+
+  ReadSlice open_ids(const std::string& name, std::uint64_t count, Buffer<VertexId>& ids) {
+    const Type type = require_list(name, count).type;
     const std::string place = fmt::format("{}: /{}", path_, name);
     if (type == Type::string) {
-      const Buffer<VertexId> named = collector_.ids_of(store_.read_strings(name), place);
-      ids.insert(ids.end(), named.begin(), named.end());
-      return;
+      return [this, name, place, &ids](Share rows) {
+        const Buffer<VertexId> named = collector_.ids_of(store_.read_strings(name, rows), place);
+        ids.insert(ids.end(), named.begin(), named.end());
+      };
     }
-    if (type == Type::real && rows > 0)
+    if (type == Type::real && count > 0)
       refuse(fmt::format("/{} holds real numbers; store vertex ids as integers", name));
-    const Span<VertexId> added = append(name, rows, ids);
-    if (is_ours() ||
-        !comm_.any(std::accumulate(added.begin(), added.end(), VertexId{0}, std::bit_or()) >= kTargetBit))
+    return append(name, ids, [this, type, place](Span<VertexId> added, std::uint64_t /*first*/) {
+      if (!is_ours()) name_odd_integers(added, type, place);
+    });
+  }
+
+  /// Negative and very large integers are names like any others.
+  void name_odd_integers(Span<VertexId> added, Type type, const std::string& place) {
+    if (!comm_.any(std::accumulate(added.begin(), added.end(), VertexId{0}, std::bit_or()) >= kTargetBit))
       return;
-    // Negative and very large integers are names like any others.
     StringList spellings;
     for (const VertexId id : added) {
       if (id < kTargetBit) continue;
@@ -181,26 +204,29 @@ class GraphFile {
     for (VertexId& id : added) id = id < kTargetBit ? id : *next++;
   }
 
-  /// Reads the column that a flag names, if it does, and returns its dataset.
-  std::string read_column(std::string_view flag, const std::string& column, double least,
-                          Buffer<double>& values) {
+  /// The dataset of the column that a flag names, if it does.
+  [[nodiscard]] std::string find_column(std::string_view flag, const std::string& column) const {
     if (column.empty()) return {};
     std::string name = dataset_for(flag, column);
     // The text that was imported may have had its times before its weights.
     if (integer_id(column) && name == (flag == "--time" ? hdf5::kWeight : hdf5::kTime))
       refuse(fmt::format("column {} of this file is /{}; give {} a name, not a number", column, name, flag));
     require_list(name, rows_);
-    if (collector_.options().skip_hdf5_edges) return name;
-    const Span<double> added = append(name, rows_, values);
-    agree(comm_, [&] {
+    return name;
+  }
+
+  ReadSlice open_numbers(std::string_view flag, const std::string& name, double least,
+                         Buffer<double>& values) const {
+    return append(name, values, [this, flag, name, least](Span<double> added, std::uint64_t first) {
       const double* bad = std::find_if(added.begin(), added.end(),
                                        [&](double value) { return !std::isfinite(value) || value < least; });
-      if (bad == added.end()) return;
-      throw InputError(fmt::format("{}: /{}[{}] is {}, which is {}; drop {} or fix the value", path_, name,
-                                   my_rows().first + static_cast<std::uint64_t>(bad - added.begin()), *bad,
-                                   std::isfinite(*bad) ? "negative" : "not finite", flag));
+      agree(comm_, [&] {
+        if (bad == added.end()) return;
+        throw InputError(fmt::format("{}: /{}[{}] is {}, which is {}; drop {} or fix the value", path_, name,
+                                     first + static_cast<std::uint64_t>(bad - added.begin()), *bad,
+                                     std::isfinite(*bad) ? "negative" : "not finite", flag));
+      });
     });
-    return name;
   }
 
   /// A matrix of numbers becomes the columns NAME0, NAME1 and so on.
@@ -237,10 +263,9 @@ class GraphFile {
 /// Reads the file at `paths[first]`, and the other shards if it is one. Names may be in any of them, so the
 /// rows are renumbered only after the last. Returns the number of files read.
 std::size_t read_shards(const std::vector<std::string>& paths, std::size_t first, GraphCollector& collector) {
-  EdgeList& edges = collector.edges();
+  const std::uint64_t mark = collector.mark_rows();
   std::vector<std::pair<Buffer<VertexId>*, std::size_t>> tails;
-  for (Buffer<VertexId>* ids :
-       {&edges.source, &edges.target, &edges.declared, &collector.graph().attributes.ids}) {
+  for (Buffer<VertexId>* ids : {&collector.edges().declared, &collector.graph().attributes.ids}) {
     tails.emplace_back(ids, ids->size());
   }
   Renumbering renumbering;
@@ -258,6 +283,7 @@ std::size_t read_shards(const std::vector<std::string>& paths, std::size_t first
     file.read_edges();
     file.read_vertices();
   }
+  collector.renumber_rows(mark, renumbering);
   for (const auto& [ids, before] : tails) renumbering.apply({ids->data() + before, ids->size() - before});
   return count;
 }
