@@ -1,13 +1,16 @@
 #include "graph/snapshots.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <limits>
 
+#include "core/error.hpp"
+#include "graph/counts.hpp"
+#include "graph/id_index.hpp"
+
 namespace residua {
 namespace {
-
-constexpr std::uint32_t kSkipped = std::numeric_limits<std::uint32_t>::max();
 
 std::uint64_t bits_of(double value) {
   std::uint64_t bits = 0;
@@ -15,62 +18,55 @@ std::uint64_t bits_of(double value) {
   return bits;
 }
 
-RowDigest digest_of(const EdgeList& edges, std::size_t row) {
-  const std::uint64_t weight = edges.weighted ? bits_of(edges.weight[row]) : 0;
-  const std::uint64_t when = mix_bits(mix_bits(bits_of(edges.time[row])) + weight);
-  return {1, mix_bits(mix_bits(when + edges.source[row]) + edges.target[row])};
-}
-
-/// Collective.
-void sum_over_ranks(const Communicator& comm, std::vector<RowDigest>& digests) {
-  for (const auto field : {&RowDigest::rows, &RowDigest::hash}) {
-    std::vector<std::uint64_t> sums;
-    for (const RowDigest& digest : digests) sums.push_back(digest.*field);
-    comm.sum_each(sums);
-    for (std::size_t index = 0; index < sums.size(); ++index) digests[index].*field = sums[index];
+RowDigest digest_of(const EdgeList& edges) {
+  RowDigest digest{edges.size(), 0};
+  for (std::size_t row = 0; row < edges.size(); ++row) {
+    const std::uint64_t weight = edges.weighted ? bits_of(edges.weight[row]) : 0;
+    const std::uint64_t when = mix_bits(mix_bits(bits_of(edges.time[row])) + weight);
+    digest.hash += mix_bits(mix_bits(when + edges.source[row]) + edges.target[row]);
   }
+  return digest;
 }
 
 }  // namespace
 
-SnapshotRows cut_into_snapshots(const Communicator& comm, EdgeList edges, const TimeGrid& grid,
-                                std::uint32_t count, double skip_until) {
-  SnapshotRows cut{std::vector<EdgeList>(count), std::vector<RowDigest>(count),
-                   std::vector<double>(count, std::numeric_limits<double>::lowest()),
-                   std::vector<RowDigest>(count)};
-  release(edges.declared);
-  Buffer<std::uint32_t> places(edges.size());
-  std::uint32_t snapshot = 0;
-  for (std::size_t row = 0; row < places.size(); ++row) {
-    const double time = edges.time[row];
-    if (row == 0 || time != edges.time[row - 1])
-      snapshot = static_cast<std::uint32_t>(grid.snapshot_of(time));
-    const bool skipped = time <= skip_until;
-    places[row] = skipped ? kSkipped : snapshot;
-    (skipped ? cut.skipped : cut.digests)[snapshot] += digest_of(edges, row);
-    cut.latest[snapshot] = std::max(cut.latest[snapshot], time);
-  }
-  release(edges.time);
+SnapshotRows take_snapshot(const Communicator& comm, RowSpool& spool, const TimeGrid& grid,
+                           std::uint32_t index, double skip_until) {
+  const auto is_due = [&](double time) { return grid.snapshot_of(time) <= index; };
+  SnapshotRows taken;
+  agree(comm, [&] {
+    EdgeList skipped;
+    spool.take_back([&](double time) { return time <= skip_until && is_due(time); }, skipped);
+    taken.skipped = digest_of(skipped);
+  });
+  agree(comm, [&] { spool.take_back(is_due, taken.rows); });
+  const RowDigest mine = digest_of(taken.rows);
+  std::array sums = {mine.rows, mine.hash, taken.skipped.rows, taken.skipped.hash};
+  comm.sum_each(sums);
+  taken.digest = {sums[0], sums[1]};
+  taken.skipped = {sums[2], sums[3]};
 
-  const auto deal = [&](auto column) {
-    for (std::uint32_t index = 0; index < count; ++index)
-      (cut.rows[index].*column).reserve(cut.digests[index].rows);
-    for (std::size_t row = 0; row < places.size(); ++row) {
-      if (places[row] != kSkipped) (cut.rows[places[row]].*column).push_back((edges.*column)[row]);
-    }
-    release(edges.*column);
-  };
-  deal(&EdgeList::source);
-  deal(&EdgeList::target);
-  if (edges.weighted) deal(&EdgeList::weight);
-  for (EdgeList& rows : cut.rows) rows.weighted = edges.weighted;
+  double latest = std::numeric_limits<double>::lowest();
+  for (const double time : taken.rows.time) latest = std::max(latest, time);
+  taken.latest = comm.max(latest);
+  release(taken.rows.time);
+  taken.rows.timed = false;
+  return taken;
+}
 
-  sum_over_ranks(comm, cut.digests);
-  sum_over_ranks(comm, cut.skipped);
-  for (std::uint32_t index = 0; index < count; ++index) {
-    if (cut.digests[index].rows > 0) cut.latest[index] = comm.max(cut.latest[index]);
-  }
-  return cut;
+Buffer<VertexId> vertices_in(const RowSpool& spool, GraphKind kind) {
+  Buffer<VertexId> ids;
+  std::size_t distinct = 0;
+  spool.for_each_batch([&](EdgeList rows) {
+    GraphCounts dropped;
+    clean_rows(rows, kind, dropped);
+    for (const Buffer<VertexId>* more : {&rows.source, &rows.target, &rows.declared})
+      ids.insert(ids.end(), more->begin(), more->end());
+    if (ids.size() < 2 * distinct) return;
+    ids = IdIndex({ids}).distinct();
+    distinct = ids.size();
+  });
+  return IdIndex({ids}).distinct();
 }
 
 EdgeList rows_of(const Graph& graph) {

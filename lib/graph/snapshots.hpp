@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "graph/graph.hpp"
+#include "graph/row_spool.hpp"
 #include "graph/time_grid.hpp"
 
 namespace residua {
@@ -17,18 +17,21 @@ struct RowDigest {
   friend bool operator==(RowDigest a, RowDigest b) { return a.rows == b.rows && a.hash == b.hash; }
 };
 
-/// The rows of a timed input by snapshot. All but `rows` is the same on every rank.
+/// The rows of one snapshot. All but `rows` is the same on every rank.
 struct SnapshotRows {
-  std::vector<EdgeList> rows;      ///< This rank's share, without times or declared vertices.
-  std::vector<RowDigest> digests;  ///< Of `rows`.
-  std::vector<double> latest;      ///< The last time among `rows`, if there are any.
-  std::vector<RowDigest> skipped;  ///< Of the rows left out.
+  EdgeList rows;      ///< This rank's share, without times.
+  RowDigest digest;   ///< Of `rows`.
+  double latest = 0;  ///< The last time among `rows`, if there are any.
+  RowDigest skipped;  ///< Of the rows left out.
 };
 
-/// Collective. Sorts rows into the first `count` snapshots of a grid, which must hold them all. Rows with
-/// times up to `skip_until` are left out. No row changes rank, and memory grows by one column.
-SnapshotRows cut_into_snapshots(const Communicator& comm, EdgeList edges, const TimeGrid& grid,
-                                std::uint32_t count, double skip_until);
+/// Collective. Takes a snapshot's rows out of a spool that holds no earlier ones. Rows with times up to
+/// `skip_until` are left out. No row changes rank.
+SnapshotRows take_snapshot(const Communicator& comm, RowSpool& spool, const TimeGrid& grid,
+                           std::uint32_t index, double skip_until);
+
+/// The vertices that spooled rows name, in their roles, ascending. Memory follows the vertices.
+Buffer<VertexId> vertices_in(const RowSpool& spool, GraphKind kind);
 
 /// Rows from which `build_graph` makes the graph again: each edge on one rank, and no isolated vertices.
 EdgeList rows_of(const Graph& graph);

@@ -62,17 +62,26 @@ double add_months(double time, double months) {
   return std::min(month_start(time, months) + (time - month_start(time, 0)), month_start(time, months + 1));
 }
 
-/// Collective. The greatest common divisor of the times since the earliest; 0 unless all are whole numbers.
-double common_spacing(const Communicator& comm, Span<const double> times, TimeRange range) {
-  const bool whole = std::all_of(times.begin(), times.end(), [](double time) {
-    return std::abs(time) < 0x1p53 && time == std::floor(time);
+/// Collective. Runs of equal times are tested once.
+template <class Test>
+bool holds_for_all(const Communicator& comm, const TimeScan& scan, const Test& test) {
+  bool holds = true;
+  scan([&](Span<const double> times) {
+    for (std::size_t row = 0; holds && row < times.size(); ++row)
+      holds = (row > 0 && times[row] == times[row - 1]) || test(times[row]);
   });
-  if (comm.any(!whole)) return 0;
+  return !comm.any(!holds);
+}
+
+/// Collective. The greatest common divisor of the times since the earliest; 0 unless all are whole numbers.
+double common_spacing(const Communicator& comm, const TimeScan& scan, TimeRange range) {
   std::int64_t spacing = 0;
-  for (const double* time = times.begin(); time != times.end() && spacing != 1; ++time) {
-    if (time != times.begin() && time[0] == time[-1]) continue;
-    spacing = std::gcd(spacing, static_cast<std::int64_t>(*time - range.earliest));
-  }
+  const auto take_whole = [&](double time) {
+    if (std::max(-range.earliest, range.latest) >= 0x1p53 || time != std::floor(time)) return false;
+    if (spacing != 1) spacing = std::gcd(spacing, static_cast<std::int64_t>(time - range.earliest));
+    return true;
+  };
+  if (!holds_for_all(comm, scan, take_whole)) return 0;
   for (const std::int64_t other : comm.gather_all(std::array{spacing})) spacing = std::gcd(spacing, other);
   return static_cast<double>(spacing);
 }
@@ -138,23 +147,24 @@ double TimeGrid::start_of(std::uint32_t snapshot) const {
   return std::round(start * scale) / scale;
 }
 
-TimeRange time_range(const Communicator& comm, Span<const double> times) {
+TimeRange time_range(const Communicator& comm, const TimeScan& scan) {
   TimeRange range{std::numeric_limits<double>::max(), std::numeric_limits<double>::lowest()};
-  for (const double time : times) range = {std::min(range.earliest, time), std::max(range.latest, time)};
+  scan([&](Span<const double> times) {
+    for (const double time : times) range = {std::min(range.earliest, time), std::max(range.latest, time)};
+  });
   return {comm.min(range.earliest), comm.max(range.latest)};
 }
 
-TimeSpan default_step(const Communicator& comm, Span<const double> times, TimeRange range, bool dates) {
+TimeSpan default_step(const Communicator& comm, const TimeScan& scan, TimeRange range, bool dates) {
   const bool seconds = dates || (range.earliest >= kUnixTimes.earliest && range.latest <= kUnixTimes.latest);
   const Unit unit = seconds ? Unit::seconds : Unit::column;
   const double extent = range.latest - range.earliest;
   if (!(extent > 0)) return {dates ? kDay : 1, unit};
-  const double spacing = common_spacing(comm, times, range);
+  const double spacing = common_spacing(comm, scan, range);
   const double shortest = extent / (kMostDefaultSnapshots - 1);
   // Days that are all the first of their month are regular in months, not in days.
   const bool monthly = seconds && spacing == kDay &&
-                       !comm.any(std::any_of(times.begin(), times.end(),
-                                             [](double time) { return time != month_start(time, 0); }));
+                       holds_for_all(comm, scan, [](double time) { return time == month_start(time, 0); });
   if (!monthly && spacing > 0 && extent / spacing < kMostTicks) return {spacing, unit};
   for (const NamedSpan& named : kUnits) {
     const bool months = named.span.unit == Unit::months;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -50,12 +51,15 @@ struct TimeRange {
   double latest;
 };
 
+/// Collective. Shows this rank's times to `visit`, some at a time.
+using TimeScan = std::function<void(const std::function<void(Span<const double>)>& visit)>;
+
 /// Collective.
-TimeRange time_range(const Communicator& comm, Span<const double> times);
+TimeRange time_range(const Communicator& comm, const TimeScan& scan);
 
 /// Collective. The spacing of whole times that fall on a few hundred regular ticks. For others, the shortest
 /// round step that gives at most 100 snapshots. `dates` says that the times were written as dates.
-TimeSpan default_step(const Communicator& comm, Span<const double> times, TimeRange range, bool dates);
+TimeSpan default_step(const Communicator& comm, const TimeScan& scan, TimeRange range, bool dates);
 
 /// Where the first snapshot starts unless the user says: at the earliest time, or for dates and calendar
 /// steps at the start of its year, month, day, hour or minute, whichever is the longest to divide the step.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/printable.hpp"
@@ -13,45 +14,66 @@ namespace residua {
 namespace {
 
 /// Refuses rows from the saved run's time that are not the ones it saw.
-void require_same_rows(const SnapshotRows& cut, const TimeState& state, const InputRows& rows) {
-  for (std::uint32_t index = 0; index < std::min(cut.skipped.size(), state.steps.size()); ++index) {
-    if (cut.skipped[index].rows == 0 || cut.skipped[index] == state.steps[index].rows) continue;
-    const TimeFormat& format = rows.data.time_format;
-    throw SharedError(
-        ExitCode::bad_input,
-        fmt::format(
-            "{}: the {} rows of the step at {} are not the {} that the saved run saw there; give only "
-            "rows after {}, or run them all with a new --state file",
-            rows.origin, cut.skipped[index].rows, format.spell(state.grid->start_of(index)),
-            state.steps[index].rows.rows, format.spell(state.latest)));
-  }
+void require_same_rows(RowDigest given, std::uint32_t index, const TimeState& state, const InputRows& rows) {
+  if (given.rows == 0 || given == state.steps[index].rows) return;
+  const TimeFormat& format = rows.data.time_format;
+  throw SharedError(
+      ExitCode::bad_input,
+      fmt::format("{}: the {} rows of the step at {} are not the {} that the saved run saw there; give only "
+                  "rows after {}, or run them all with a new --state file",
+                  rows.origin, given.rows, format.spell(state.grid->start_of(index)),
+                  state.steps[index].rows.rows, format.spell(state.latest)));
 }
 
 /// Takes the last finished step back, and adds the rows that it had to the new ones of its snapshot.
-void reopen_last_step(TimeState& state, SnapshotRows& cut) {
+void reopen_last_step(TimeState& state, SnapshotRows& taken) {
   const std::size_t index = state.steps.size() - 1;
-  cut.digests[index] += state.steps.back().rows;
+  taken.digest += state.steps.back().rows;
   state.steps.pop_back();
   if (state.window.held().empty() || state.window.held().back().index != index) return;
   const EdgeList old = rows_of(state.window.held().back().graph);
-  EdgeList& rows = cut.rows[index];
+  EdgeList& rows = taken.rows;
   rows.source.insert(rows.source.end(), old.source.begin(), old.source.end());
   rows.target.insert(rows.target.end(), old.target.begin(), old.target.end());
   rows.weight.insert(rows.weight.end(), old.weight.begin(), old.weight.end());
 }
 
-/// Collective. Runs the step after the last finished one.
-void run_step(Job& job, SnapshotRows& cut, GraphKind kind, const StepAnalysis& analysis, TimeState& state) {
+/// Collective. The next snapshot's rows, without those that the state has seen.
+SnapshotRows take_rows(Job& job, InputRows& rows, const TimeState& state, std::size_t index) {
+  return job.timed("load", [&] {
+    return take_snapshot(job.comm, rows.data.spool, *state.grid, narrow<std::uint32_t>(index), state.latest);
+  });
+}
+
+/// Collective. Checks the rows of the steps that a saved run finished. If the last has new ones, it is
+/// reopened and its rows are returned.
+std::optional<SnapshotRows> pass_saved_steps(Job& job, InputRows& rows, TimeState& state) {
+  for (std::uint32_t index = 0; index < state.steps.size(); ++index) {
+    SnapshotRows taken = take_rows(job, rows, state, index);
+    const bool is_last = index + 1 == state.steps.size();
+    if (!is_last) taken.skipped += taken.digest;
+    require_same_rows(taken.skipped, index, state, rows);
+    if (!is_last || taken.digest.rows == 0) continue;
+    reopen_last_step(state, taken);
+    return taken;
+  }
+  return std::nullopt;
+}
+
+/// Collective. Runs the step after the last finished one, on the rows given or else on the spool's next.
+void run_step(Job& job, InputRows& rows, std::optional<SnapshotRows> given, const StepAnalysis& analysis,
+              TimeState& state) {
   const Stopwatch watch;
   const std::uint64_t products_before = job.products;
   const auto index = static_cast<std::uint32_t>(state.steps.size());
-  TimeStep step;
-  step.rows = cut.digests[index];
   state.window.advance_to(index);
+  SnapshotRows taken = given ? std::move(*given) : take_rows(job, rows, state, index);
+  TimeStep step;
+  step.rows = taken.digest;
   if (step.rows.rows > 0) {
     job.timed("prepare",
-              [&] { state.window.set_newest(build_graph(job.comm, std::move(cut.rows[index]), kind)); });
-    state.latest = cut.latest[index];
+              [&] { state.window.set_newest(build_graph(job.comm, std::move(taken.rows), rows.kind)); });
+    state.latest = taken.latest;
   }
   if (!state.window.spanned().empty()) {
     FilteredWindow window = job.timed("prepare", [&] { return filter_window(state.window); });
@@ -62,6 +84,14 @@ void run_step(Job& job, SnapshotRows& cut, GraphKind kind, const StepAnalysis& a
   }
   step.products = job.products - products_before;
   state.steps.push_back(std::move(step));
+}
+
+/// Collective. Leaves all the rows in the spool, and settles their snapshots.
+Timeline spool_timeline(Job& job, InputRows& rows, const TimeSettings& settings, const TimeState& state) {
+  const Timeline timeline = plan_timeline(job.comm, rows, settings.snapshots, state.grid);
+  EdgeList edges = std::move(rows.data.edges);
+  agree(job.comm, [&] { rows.data.spool.take(edges); });
+  return timeline;
 }
 
 }  // namespace
@@ -87,25 +117,19 @@ TimeState open_state(Job& job, InputRows& rows, const TimeSettings& settings, st
 
 TimeSeries step_through_time(Job& job, InputRows& rows, const TimeSettings& settings, TimeState state,
                              const StepAnalysis& analysis) {
-  const Timeline timeline = plan_timeline(job.comm, rows, settings.snapshots, state.grid);
-  const TimeFormat& format = rows.data.time_format;
   const bool weighted = rows.data.edges.weighted;
+  const Timeline timeline = job.timed("load", [&] { return spool_timeline(job, rows, settings, state); });
+  const TimeFormat& format = rows.data.time_format;
   const bool step_was_chosen = !settings.snapshots.step && !state.grid;
   state.grid = timeline.grid;
   note_input(job, rows,
-             {fmt::format("{} rows ({}, {}) in {}", job.comm.sum<std::uint64_t>(rows.data.edges.size()),
-                          name_of(rows.kind), weighted ? "weighted" : "unweighted",
+             {fmt::format("{} rows ({}, {}) in {}", job.comm.sum(rows.data.spool.size()), name_of(rows.kind),
+                          weighted ? "weighted" : "unweighted",
                           describe_timeline(timeline, format, step_was_chosen)),
               "loops dropped and repeats merged in each"});
 
-  SnapshotRows cut = job.timed("prepare", [&] {
-    return cut_into_snapshots(job.comm, std::move(rows.data.edges), timeline.grid, timeline.snapshots,
-                              state.latest);
-  });
-  require_same_rows(cut, state, rows);
   const std::size_t saved = state.steps.size();
-  if (saved > 0 && saved <= timeline.snapshots && cut.digests[saved - 1].rows > 0)
-    reopen_last_step(state, cut);
+  std::optional<SnapshotRows> reopened = pass_saved_steps(job, rows, state);
   if (saved > 0)
     job.progress.note(
         fmt::format("kept {} finished steps from {}", state.steps.size(), printable(settings.state)));
@@ -117,7 +141,7 @@ TimeSeries step_through_time(Job& job, InputRows& rows, const TimeSettings& sett
   while (state.steps.size() < timeline.snapshots) {
     job.progress.status("stepping through time",
                         fmt::format("step {} of {}", state.steps.size() + 1, timeline.snapshots));
-    run_step(job, cut, rows.kind, analysis, state);
+    run_step(job, rows, std::exchange(reopened, {}), analysis, state);
     if (settings.after_step) settings.after_step(save);
   }
   require_input(std::any_of(state.steps.begin(), state.steps.end(), has_edges),

@@ -30,7 +30,7 @@ TimeState open_state(Job& job, InputRows& rows, const TimeSettings& settings, st
 
 /// Collective. Takes the edges out of `rows`, and runs the analysis at each step that `state` does not hold
 /// yet. Rows that it has seen may be given again, whole snapshots at a time. Later rows in its last snapshot
-/// make that step run again. A snapshot's rows are freed when its step starts.
+/// make that step run again. Rows wait in the spool until their step starts.
 TimeSeries step_through_time(Job& job, InputRows& rows, const TimeSettings& settings, TimeState state,
                              const StepAnalysis& analysis);
 

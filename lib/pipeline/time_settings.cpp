@@ -12,6 +12,13 @@ namespace {
 /// Seconds since 1970 reach this in the year 5138, and milliseconds did in 1973.
 constexpr double kLargestSeconds = 1e11;
 
+TimeScan scan_of(const Communicator& comm, const GraphData& data) {
+  return [&](const auto& visit) {
+    agree(comm, [&] { data.spool.for_each_times(visit); });
+    visit(data.edges.time);
+  };
+}
+
 /// Collective.
 double parse_origin(const Communicator& comm, const std::string& text, const TimeFormat& format) {
   return agree(comm, [&] {
@@ -29,7 +36,7 @@ TimeGrid new_grid(const Communicator& comm, const InputRows& rows, const Snapsho
   const TimeFormat& format = rows.data.time_format;
   TimeGrid grid;
   grid.step =
-      settings.step ? *settings.step : default_step(comm, rows.data.edges.time, range, format.dates());
+      settings.step ? *settings.step : default_step(comm, scan_of(comm, rows.data), range, format.dates());
   grid.origin = settings.origin.empty() ? range.earliest : parse_origin(comm, settings.origin, format);
   const double largest = std::max({std::abs(range.earliest), std::abs(range.latest), std::abs(grid.origin)});
   require_input(
@@ -60,7 +67,7 @@ Timeline plan_timeline(const Communicator& comm, const InputRows& rows, const Sn
   require_input(rows.data.edges.timed,
                 rows.origin + ": the rows have no times; name their column with --time");
   const TimeFormat& format = rows.data.time_format;
-  const TimeRange range = time_range(comm, rows.data.edges.time);
+  const TimeRange range = time_range(comm, scan_of(comm, rows.data));
   if (earlier) require_same_grid(comm, rows, settings, *earlier);
   if (range.earliest > range.latest) return {earlier.value_or(TimeGrid()), 0};
 

@@ -2,7 +2,11 @@
 
 #include <gtest/gtest.h>
 
+#include <set>
+#include <tuple>
+
 #include "core/error.hpp"
+#include "core/exchange.hpp"
 #include "support/small_graphs.hpp"
 
 namespace residua::test {
@@ -15,7 +19,10 @@ constexpr double kNewYear2024 = 1704067200;
 std::string step_for(const std::vector<double>& times, bool dates = false) {
   const Share share = even_share(times.size(), world());
   const Span<const double> mine = Span(times.data(), times.size()).subspan(share.first, share.size());
-  return default_step(world(), mine, time_range(world(), mine), dates).spell();
+  const TimeScan scan = [&](const auto& visit) {
+    for (const double& time : mine) visit({&time, 1});
+  };
+  return default_step(world(), scan, time_range(world(), scan), dates).spell();
 }
 
 TEST(TimeSpan, ReadsAndSpellsEachUnit) {
@@ -68,29 +75,83 @@ TEST(TimeGrid, TheDefaultStepFollowsTicksOrIsRound) {
   EXPECT_EQ(step_for({kNewYear2024, kNewYear2024 + 1, kNewYear2024 + 200 * kDay}), "1w");
 }
 
-EdgeList timed_rows(const Rows& rows, const Communicator& comm) {
+RowSpool timed_rows(const Rows& rows, const Communicator& comm) {
   EdgeList edges = deal(rows, true, comm);
   edges.timed = true;
   for (const double weight : edges.weight) edges.time.push_back(weight < 2 ? weight : weight + 1);
-  return edges;
+  RowSpool spool;
+  spool.take(edges);
+  return spool;
 }
 
 TEST(Snapshots, HoldTheirOwnRowsAndDigestThemAlikeOnAnyRanks) {
   const Rows rows = random_rows(30, 200, 1);
   const TimeGrid grid{0, {1}};
-  const SnapshotRows cut = cut_into_snapshots(world(), timed_rows(rows, world()), grid, 6, 0.5);
-  const SnapshotRows whole =
-      cut_into_snapshots(alone(), timed_rows(Rows(rows.rbegin(), rows.rend()), alone()), grid, 6, -1);
-  EXPECT_GT(cut.skipped[0].rows, 0U);
-  EXPECT_EQ(cut.digests[2].rows, 0U);
+  RowSpool spread = timed_rows(rows, world());
+  RowSpool whole = timed_rows(Rows(rows.rbegin(), rows.rend()), alone());
   for (std::uint32_t index = 0; index < 6; ++index) {
-    RowDigest digest = cut.digests[index];
-    EXPECT_EQ(world().sum<std::uint64_t>(cut.rows[index].size()), digest.rows);
-    EXPECT_EQ(digest += cut.skipped[index], whole.digests[index]);
-    for (const double weight : cut.rows[index].weight) {
+    SnapshotRows taken = take_snapshot(world(), spread, grid, index, 0.5);
+    EXPECT_EQ(taken.skipped.rows > 0, index == 0);
+    EXPECT_TRUE(index != 2 || taken.digest.rows == 0);
+    EXPECT_EQ(world().sum<std::uint64_t>(taken.rows.size()), taken.digest.rows);
+    EXPECT_EQ(taken.digest += taken.skipped, take_snapshot(alone(), whole, grid, index, -1).digest);
+    for (const double weight : taken.rows.weight) {
       EXPECT_EQ(static_cast<std::uint32_t>(weight < 2 ? weight : weight + 1), index);
     }
   }
+  EXPECT_EQ(spread.size(), 0U);
+}
+
+using TimedRows = std::multiset<std::tuple<double, VertexId, VertexId, double>>;
+
+void insert_rows(const EdgeList& edges, TimedRows& rows) {
+  for (std::size_t row = 0; row < edges.size(); ++row)
+    rows.emplace(edges.time[row], edges.source[row], edges.target[row], edges.weight[row]);
+}
+
+EdgeList random_timed_rows(RandomStream& random) {
+  EdgeList edges;
+  edges.weighted = edges.timed = true;
+  for (std::uint64_t rows = random.below(100); rows > 0; --rows) {
+    edges.source.push_back(random.below(50));
+    edges.target.push_back(random.below(50));
+    edges.weight.push_back(random.uniform());
+    edges.time.push_back(static_cast<double>(random.below(40)) / 4 - 5);
+  }
+  return edges;
+}
+
+TEST(RowSpool, GivesAmendedRowsBackInOrderOfTimeFromMemoryOrFile) {
+  const std::size_t usual = round_bytes();
+  for (std::uint64_t seed = 0; seed < 30; ++seed) {
+    set_round_bytes(8 << seed % 12);
+    RandomStream random(seed);
+    RowSpool spool;
+    TimedRows expected;
+    for (VertexId part = 0; part < 3; ++part) {
+      EdgeList edges = random_timed_rows(random);
+      const auto shift = [&](EdgeList& rows) {
+        for (VertexId& id : rows.source) id += 100 * part;
+      };
+      EdgeList shifted = edges;
+      shift(shifted);
+      insert_rows(shifted, expected);
+      const std::uint64_t mark = spool.size();
+      spool.take(edges);
+      spool.amend(mark, shift);
+    }
+    for (int end = -5; end <= 5; ++end) {
+      EdgeList due;
+      spool.take_back([&](double time) { return time < end; }, due);
+      TimedRows taken;
+      insert_rows(due, taken);
+      const auto last = expected.lower_bound({end, 0, 0, 0});
+      EXPECT_EQ(taken, TimedRows(expected.begin(), last)) << "seed " << seed;
+      expected.erase(expected.begin(), last);
+      EXPECT_EQ(spool.size(), expected.size());
+    }
+  }
+  set_round_bytes(usual);
 }
 
 TEST(Snapshots, AGraphIsRebuiltFromItsRows) {
