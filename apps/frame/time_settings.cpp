@@ -42,6 +42,7 @@ SnapshotSettings& add_snapshot_settings(Settings& settings, ReadOptions& read) {
 
 TimeSettings& add_step_settings(Settings& settings, ReadOptions& read, bool history) {
   auto& time = settings.make<TimeSettings>();
+  read.spool = true;
   bind_snapshots(settings, read, time.snapshots);
   add_timed_group(settings, read, "Steps through time", [&] {
     settings

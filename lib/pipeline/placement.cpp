@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "core/error.hpp"
 #include "core/printable.hpp"
+#include "graph/snapshots.hpp"
 #include "io/read_graph.hpp"
 
 namespace residua {
@@ -32,10 +34,13 @@ GraphData Placement::read(Job& job, const GraphFiles& files) {
   }
   GraphData data = read_graph(job.comm, files.paths, files.read);
   if (!settings_.file.empty()) saved_ = load_partition(job.comm, settings_.file, data.names);
-  if (saved_ && data.edges.timed) {
+  if (saved_ && data.edges.timed && data.facts.rows > 0) {
     // One time step may have few of the vertices, so the partition is compared with the whole series.
     const GraphKind kind = data.kind_hint == KindHint::bipartite ? GraphKind::bipartite : files.read.kind;
-    meet(job, build_graph(job.comm, data.edges, kind));
+    EdgeList series = data.edges;
+    const Buffer<VertexId> spooled = agree(job.comm, [&] { return vertices_in(data.spool, kind); });
+    series.declared.insert(series.declared.end(), spooled.begin(), spooled.end());
+    report_.overlap = note_overlap(job, *saved_, build_graph(job.comm, std::move(series), kind));
   }
   return data;
 }
