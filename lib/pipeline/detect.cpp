@@ -48,8 +48,10 @@ DetectResult run_detect(Job& job, InputRows rows, const DetectSettings& settings
                                 const EigenOptions& solver) {
     return solve_eigenproblem(job, *lay_out(job, searched, banding_for(solver)), terms, solver);
   };
+  SpectrumKeeper spectrum;
   StatisticOutcome found = job.timed("solve", [&] {
-    return run_statistic(job, graph, rows, settings.model, model, settings.statistic, options, solve);
+    return run_statistic(job, graph, rows, settings.model, model, settings.statistic, options,
+                         job.wants_sketches ? spectrum.watch(solve) : solve);
   });
   DetectResult result{std::move(found.detection),
                       {},
@@ -61,7 +63,10 @@ DetectResult run_detect(Job& job, InputRows rows, const DetectSettings& settings
                       found.summary};
   for (const AnomalousSet& set : result.detection.sets) {
     result.members.push_back(rows.data.names.spell(job.comm, set.vertices));
+    if (job.wants_sketches && result.sketches.size() < kSketchedSets)
+      result.sketches.push_back(sketch_set(graph, set.vertices));
   }
+  result.spectrum = spectrum.sketch(graph, result.detection.sets);
   export_sets(job, graph, rows, result, settings);
   return result;
 }

@@ -4,6 +4,8 @@
 #include <vector>
 
 #include "pipeline/input.hpp"
+#include "pipeline/set_sketch.hpp"
+#include "pipeline/spectral_sketch.hpp"
 #include "pipeline/statistics.hpp"
 #include "subgraphs/detect.hpp"
 
@@ -31,6 +33,10 @@ struct DetectResult {
   GraphCounts counts;
   ModelSummary model;
   StatisticSummary statistic;
+
+  // If the job wants sketches.
+  std::vector<SetSketch> sketches = {};  ///< Of the best sets.
+  SpectralSketch spectrum = {};
 };
 
 /// Refuses settings that cannot work with these rows, prepares the rows for the model, and returns the

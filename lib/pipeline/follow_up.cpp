@@ -11,39 +11,16 @@
 #include "io/graphml_writer.hpp"
 #include "io/output_file.hpp"
 #include "io/vertex_groups.hpp"
+#include "pipeline/set_sketch.hpp"
 
 namespace residua {
 namespace {
 
-/// An edge between the members at two places of a set.
-struct InnerEdge {
-  std::size_t set;
-  std::size_t source;
-  std::size_t target;
-  double weight;
-};
-
 /// Collective. On every rank, in an order that does not depend on the ranks.
-std::vector<InnerEdge> edges_inside(const Graph& graph, Span<const AnomalousSet> sets) {
-  const Adjacency& rows = *graph.adjacency;
-  std::vector<InnerEdge> mine;
-  for (std::size_t set = 0; set < sets.size(); ++set) {
-    const std::vector<VertexId>& members = sets[set].vertices;
-    for (std::size_t source = 0; source < members.size(); ++source) {
-      const std::optional<LocalId> vertex = graph.find_owned(members[source]);
-      if (!vertex || is_target(members[source])) continue;
-      for (std::uint64_t entry = rows.offsets[*vertex]; entry < rows.offsets[*vertex + 1]; ++entry) {
-        const VertexId other = graph.ids[rows.columns[entry]];
-        const auto found = std::lower_bound(members.begin(), members.end(), other);
-        if (found == members.end() || *found != other || (!is_target(other) && other < members[source]))
-          continue;
-        mine.push_back({set, source, static_cast<std::size_t>(found - members.begin()), rows.weight(entry)});
-      }
-    }
-  }
-  std::vector<InnerEdge> all = graph.comm.gather_all(mine);
+std::vector<InnerEdge> edges_inside(const Graph& graph, const AnomalousSet& set) {
+  std::vector<InnerEdge> all = graph.comm.gather_all(own_edges_among(graph, set.vertices));
   std::sort(all.begin(), all.end(), [](const InnerEdge& a, const InnerEdge& b) {
-    return std::tie(a.set, a.source, a.target) < std::tie(b.set, b.source, b.target);
+    return std::tie(a.source, a.target) < std::tie(b.source, b.target);
   });
   return all;
 }
@@ -119,12 +96,10 @@ void write_sets_as_graphml(Job& job, const Graph& graph, Span<const AnomalousSet
     const std::vector<std::vector<std::string>> nodes = node_names(graph.kind, sets, members);
     std::vector<NamedSubgraph> named;
     for (const AnomalousSet& set : sets) {
-      named.push_back(
-          {nodes[named.size()], {}, {{"p_value", set.p_value}, {"log_evidence", set.log_evidence}}});
-    }
-    for (const InnerEdge& edge : edges_inside(graph, sets)) {
-      const std::vector<std::string>& names = nodes[edge.set];
-      named[edge.set].edges.push_back({names[edge.source], names[edge.target], edge.weight});
+      const std::vector<std::string>& names = nodes[named.size()];
+      named.push_back({names, {}, {{"p_value", set.p_value}, {"log_evidence", set.log_evidence}}});
+      for (const InnerEdge& edge : edges_inside(graph, set))
+        named.back().edges.push_back({names[edge.source], names[edge.target], edge.weight});
     }
     agree(job.comm, [&] {
       if (job.comm.is_root()) write_text_file(path, to_graphml(named, graph.kind != GraphKind::undirected));

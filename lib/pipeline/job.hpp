@@ -70,6 +70,7 @@ class Job {
   std::uint64_t seed = 1;  ///< Replaces the seed, as `progress` does the display, in any step's options.
   Progress progress;
   std::uint64_t products = 0;
+  bool wants_sketches = false;  ///< Whether results also hold what only a report draws.
   /// How matrices are spread over the ranks. If null, vertices are hashed onto a 2D grid.
   std::shared_ptr<Placement> placement;
   std::shared_ptr<Checkpoints> checkpoints;  ///< Where work is saved and resumed from; null for nowhere.

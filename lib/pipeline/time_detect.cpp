@@ -61,9 +61,11 @@ class StepDetector {
       options.eigenvectors = kVectorsOfLargeWindow;
     }
     const FittedModel model = fit_model(job_, news, rows_, settings_.model);
+    SpectrumKeeper spectrum;
+    const EigenSolver solve = solver_from(state.start);
     job_.timed("solve", [&] {
       StatisticOutcome found = run_statistic(job_, news, rows_, settings_.model, model, settings_.statistic,
-                                             options, solver_from(state.start));
+                                             options, job_.wants_sketches ? spectrum.watch(solve) : solve);
       step.statistic = found.summary.value;
       Detection& detection = found.detection;
       if (!detection.detected) detection.sets.clear();
@@ -77,9 +79,26 @@ class StepDetector {
     });
     tracker_.identify(step.sets, state.steps);
     for (TrackedSet& found : step.sets) found.members = rows_.data.names.spell(job_.comm, found.set.vertices);
+    sketch(news, spectrum, state.steps.size(), step);
   }
 
+  SpectralSketch strongest_spectrum;
+  std::size_t strongest_step = 0;
+
  private:
+  void sketch(const Graph& news, const SpectrumKeeper& spectrum, std::size_t index, TimeStep& step) {
+    std::vector<AnomalousSet> best;
+    for (TrackedSet& found : Span(step.sets.data(), std::min(step.sets.size(), kSketchedSetsOfStep))) {
+      found.sketch = sketch_set(news, found.set.vertices);
+      best.push_back(found.set);
+    }
+    const double evidence = best.empty() ? std::numeric_limits<double>::lowest() : best[0].log_evidence;
+    if (evidence < most_evidence_) return;
+    most_evidence_ = evidence;
+    strongest_spectrum = spectrum.sketch(news, best);
+    strongest_step = index;
+  }
+
   EigenSolver solver_from(WarmStart& start) {
     return [this, &start](const Graph& searched, const OperatorTerms& terms, const EigenOptions& options) {
       return start.solve(job_, searched, terms, options);
@@ -138,6 +157,7 @@ class StepDetector {
   const DetectSettings& settings_;
   DetectOptions options_;
   SetTracker tracker_;
+  double most_evidence_ = std::numeric_limits<double>::lowest();
 };
 
 /// Collective. The rows among all the members that each id has had, numbered by it.
@@ -169,9 +189,11 @@ DetectSeries run_detect_in_time(Job& job, InputRows rows, const DetectSettings& 
   DetectOptions options = prepare_detection(job, rows, settings);
   rows.data.edges = std::move(edges);
 
-  DetectSeries result{
-      step_through_time(job, rows, time, std::move(state), StepDetector(job, rows, settings, options)),
-      options.level};
+  StepDetector detector(job, rows, settings, options);
+  DetectSeries result{step_through_time(job, rows, time, std::move(state), std::ref(detector)),
+                      options.level};
+  result.spectrum = std::move(detector.strongest_spectrum);
+  result.spectrum_step = detector.strongest_step;
   const std::vector<TimeStep>& steps = result.series.steps;
   const auto tests = static_cast<double>(std::count_if(steps.begin(), steps.end(), has_edges));
   for (const TimeStep& step : steps) result.p_value = std::min(result.p_value, step.p_value * tests);

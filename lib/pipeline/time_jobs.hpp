@@ -2,6 +2,7 @@
 
 #include "pipeline/detect.hpp"
 #include "pipeline/eigs.hpp"
+#include "pipeline/spectral_sketch.hpp"
 #include "pipeline/time_loop.hpp"
 
 namespace residua {
@@ -10,6 +11,10 @@ struct DetectSeries {
   TimeSeries series;
   double level = 0;
   double p_value = 1;  ///< Of the whole series: the smallest of any step, times the steps that have edges.
+
+  /// If the job wants sketches: of the step with the most evidence, among those that this run searched.
+  SpectralSketch spectrum = {};
+  std::size_t spectrum_step = 0;
 };
 
 /// At each step, the vertex sets that the model cannot explain and that are news against their own past.

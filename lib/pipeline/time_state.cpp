@@ -36,6 +36,17 @@ void transfer_steps(Archive& archive, State& state) {
   });
 }
 
+/// Stored apart from the steps, for a state need not have them.
+template <class Archive, class Steps>
+void transfer_sketches(Archive& archive, Steps& steps) {
+  for (auto& step : steps) {
+    for (auto& tracked : step.sets) {
+      archive(tracked.sketch.row_bands, tracked.sketch.column_bands);
+      archive.each(tracked.sketch.cells, [&](auto& cell) { archive(cell.row, cell.column, cell.weight); });
+    }
+  }
+}
+
 std::string snapshot_group(std::uint32_t index) { return fmt::format("snapshots/{}/", index); }
 
 /// Collective. The names that a later input may no longer mention.
@@ -135,6 +146,9 @@ void save_state(const Communicator& comm, const std::string& path, const TimeSta
     transfer_steps(archive, state);
   }
   store.write_array<std::uint64_t>("steps", archive.words());
+  WordWriter sketches;
+  if (comm.is_root()) transfer_sketches(sketches, state.steps);
+  store.write_array<std::uint64_t>("sketches", sketches.words());
   store.commit();
 }
 
@@ -157,6 +171,10 @@ void load_state(const Communicator& comm, const std::string& path, GraphKind kin
   require_same_recipe(recipe, state.recipe, path);
   state.grid.emplace();
   transfer_steps(archive, state);
+  if (store.has("sketches")) {
+    WordReader sketches(comm.gather_all(store.read_array<std::uint64_t>("sketches")), path);
+    transfer_sketches(sketches, state.steps);
+  }
 
   load_names(comm, store, path, names);
   for (const std::uint32_t index : held) {

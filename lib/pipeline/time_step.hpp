@@ -7,6 +7,7 @@
 
 #include "graph/snapshots.hpp"
 #include "model/own_past.hpp"
+#include "pipeline/set_sketch.hpp"
 #include "subgraphs/detect.hpp"
 
 namespace residua {
@@ -18,6 +19,7 @@ struct TrackedSet {
   Standing standing;
   std::uint32_t id = 0;          ///< From 1. A set that is found again keeps it.
   std::uint32_t first_step = 0;  ///< Where that id was first given.
+  SetSketch sketch = {};         ///< For the best few of a step.
 };
 
 /// What one step found. The same on every rank.
