@@ -1,3 +1,27 @@
+# The style sheet becomes a string in the program.
+file(READ html/page.css PAGE_STYLE)
+configure_file(html/style.cpp.in style.cpp @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS html/page.css)
+
+set(page_sources
+  page.cpp
+  page_parts.cpp
+  html/arrangement.cpp
+  html/chart.cpp
+  html/layout.cpp
+  html/markup.cpp
+  html/matrix.cpp
+  html/nodes.cpp
+  html/ruler.cpp
+  pages/detection.cpp
+  pages/run.cpp
+  pages/sets.cpp
+  pages/spectrum.cpp
+  pages/speed.cpp
+  pages/time_line.cpp)
+# A page takes milliseconds to write, and optimising these further would only lengthen the build.
+set_source_files_properties(${page_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+
 residua_layer(report
   SOURCES
     csv.cpp
@@ -7,8 +31,12 @@ residua_layer(report
     model_results.cpp
     partition_results.cpp
     results.cpp
+    sketch_results.cpp
     speed_results.cpp
+    stored.cpp
     text.cpp
     time_results.cpp
+    ${page_sources}
+    "${CMAKE_CURRENT_BINARY_DIR}/style.cpp"
   USES study
   PRIVATE nlohmann_json)

@@ -102,7 +102,7 @@ struct Breakdown {
   struct Part {
     std::string name;
     double amount = 0;
-    std::string note = {};
+    bool inner = false;  ///< Whether it is a part of the last one that is not.
   };
 
   std::string unit;
@@ -119,6 +119,7 @@ struct Headline {
 struct Section {
   std::string title;
   std::string text = {};
+  bool folded = false;  ///< Whether all up to the next heading is hidden until it is asked for.
 };
 
 /// What `Document::show` takes.

@@ -8,6 +8,11 @@
 
 namespace residua {
 
+/// The caution that goes with a detection by the default statistic.
+inline constexpr const char* kNaturalCliques =
+    "Real graphs hold natural cliques, so nearly all of them differ from a random model. A small p-value "
+    "alone does not make a set suspect: go by the ranking.";
+
 /// Adds `model` for JSON, and the same in words and tables for text.
 void add_model(Document& document, const ModelSummary& model);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "report/model_results.hpp"
+#include "report/sketch_results.hpp"
 
 namespace residua {
 namespace {
@@ -180,12 +181,8 @@ Document describe_detection(const DetectResult& result, std::optional<std::size_
   document.add(sets_table(result, shown, kInText));
   document.add(sets_table(result, listed, kInJson | kInCsv));
   add_statistic(document, result.statistic, result.model);
-  if (detection.detected && result.statistic.name == kDefaultStatistic) {
-    document.say(
-        "Real graphs hold natural cliques, so nearly all of them differ from that model. A small p-value "
-        "alone "
-        "does not make a set suspect: go by the ranking.");
-  }
+  if (detection.detected && result.statistic.name == kDefaultStatistic) document.say(kNaturalCliques);
+  add_sketches(document, result);
   add_model(document, result.model);
   document.add("vertices", result.counts.vertices, kInJson);
   document.add("edges", result.counts.edges, kInJson);

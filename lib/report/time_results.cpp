@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "report/results.hpp"
+#include "report/sketch_results.hpp"
 
 namespace residua {
 namespace {
@@ -108,6 +109,7 @@ Document describe_detection(const DetectSeries& result, std::optional<std::size_
       "A set's edges leave out pairs that are habits, and its usual edges are those of a snapshot in its "
       "past. The "
       "first window has no past, so it also shows the groups that are always there.");
+  add_sketches(document, result);
   return document;
 }
 

@@ -1,0 +1,138 @@
+#include "report/page.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "core/error.hpp"
+#include "io/output_file.hpp"
+#include "io/store.hpp"
+#include "report/html/layout.hpp"
+#include "report/html/markup.hpp"
+#include "report/page_parts.hpp"
+#include "report/pages/pages.hpp"
+
+namespace residua {
+namespace {
+
+constexpr std::size_t kMostSubjectLetters = 100;
+constexpr const char* kRemedy = "give an HDF5 or JSON file that a command such as detect wrote with -o";
+
+Stored field_of(const Document& document, std::string_view key) {
+  for (const auto& part : document.parts) {
+    const auto* field = std::get_if<Document::Field>(&part);
+    if (field != nullptr && field->key == key) return Stored(field->value);
+  }
+  return {};
+}
+
+/// The command, and its input without the folders.
+std::string subject_of(Stored result) {
+  std::string subject = result["run"]["command"].text();
+  for (const Stored path : result["run"]["settings"]["graph"].items()) {
+    const std::string name = std::filesystem::path(path.text()).filename().string();
+    subject += " " + (name.empty() ? path.text() : name);
+  }
+  return shortened(subject, kMostSubjectLetters);
+}
+
+Article article_of(Stored result) {
+  const std::string command = result["run"]["command"].text();
+  Document document;
+  if (command == "detect") add_detection(document, result);
+  if (command == "eigs") add_eigenvalues(document, result);
+  if (command == "study amortization") add_amortization(document, result);
+  if (command == "study scaling") add_scaling(document, result);
+  if (result["page"].exists()) {
+    for (auto& part : unpack_page(result["page"]).parts) document.parts.push_back(std::move(part));
+  } else if (command != "detect") {
+    add_plain_result(document, result);
+  }
+  add_run(document, result);
+  return {subject_of(result), abridged(document)};
+}
+
+Article overview_of(const std::vector<Article>& articles) {
+  Document document;
+  document.show(Headline{counted(static_cast<double>(articles.size()), "result"), "Each follows in full."});
+  for (const Article& article : articles) {
+    for (const auto& part : article.document.parts) {
+      const auto* shown = std::get_if<Document::Shown>(&part);
+      if (shown == nullptr || !std::holds_alternative<Chart>((*shown)->content)) continue;
+      document.parts.push_back(part);
+      break;
+    }
+  }
+  return {"report", std::move(document)};
+}
+
+/// Collective. On rank 0 only.
+Value read_result(const Communicator& comm, const std::string& path) {
+  const bool is_hdf5 = comm.any(comm.is_root() && is_hdf5_file(path));
+  std::istringstream stored;
+  if (is_hdf5) {
+    const StoreReader store(comm, path);
+    require_input(store.has("result"), fmt::format("{}: it holds no result; {}", path, kRemedy));
+    stored.str(store.read_text("result"));
+  }
+  return agree(comm, [&] {
+    if (!comm.is_root()) return Value();
+    std::ifstream file(path, std::ios::binary);
+    if (!file) throw InputError(fmt::format("{}: cannot be read; {}", path, kRemedy));
+    try {
+      Value result = is_hdf5 ? parse_json(stored) : parse_json(file);
+      if (Stored(result)["run"]["command"].exists()) return result;
+    } catch (const std::exception&) {
+      throw InputError(fmt::format("{}: it is not a result, or is cut short; {}", path, kRemedy));
+    }
+    throw InputError(fmt::format("{}: it is not a result; {}", path, kRemedy));
+  });
+}
+
+}  // namespace
+
+Document for_result_file(Document document) {
+  // The page of a detection comes from its sets alone.
+  if (field_of(document, "run")["command"].text() != "detect")
+    document.add("page", pack_page(abridged(document)), kInJson);
+  for (auto& part : document.parts) {
+    auto* field = std::get_if<Document::Field>(&part);
+    if (field != nullptr && (field->formats & kInFile) != 0) field->formats |= kInJson;
+  }
+  return document;
+}
+
+std::string html_page(const std::vector<Value>& results) {
+  std::vector<Article> articles;
+  for (const Value& result : results) articles.push_back(article_of(Stored(result)));
+  if (articles.size() > 1) articles.insert(articles.begin(), overview_of(articles));
+  return lay_out_page(articles);
+}
+
+void write_page(const Communicator& comm, Document document, const std::string& path) {
+  document = for_result_file(std::move(document));
+  // The page has its share of any streamed rows by now.
+  for (auto& part : document.parts) {
+    if (auto* table = std::get_if<ResultTable>(&part)) table->stream = nullptr;
+  }
+  agree(comm, [&] {
+    if (!comm.is_root()) return;
+    std::stringstream json;
+    write_json(document, json);
+    write_text_file(path, html_page({parse_json(json)}));
+  });
+}
+
+void write_page(const Communicator& comm, const std::vector<std::string>& result_paths,
+                const std::string& path) {
+  std::vector<Value> results;
+  for (const std::string& each : result_paths) results.push_back(read_result(comm, each));
+  agree(comm, [&] {
+    if (comm.is_root()) write_text_file(path, html_page(results));
+  });
+}
+
+}  // namespace residua
