@@ -10,6 +10,7 @@ add_executable(residua
   import.cpp
   info.cpp
   partition.cpp
+  report.cpp
   study_speed.cpp
   frame/checkpoint_settings.cpp
   frame/config_file.cpp

@@ -9,6 +9,7 @@ Command generate_command();
 Command import_command();
 Command info_command();
 Command partition_command();
+Command report_command();
 Command study_amortization_command();
 Command study_scaling_command();
 
@@ -22,6 +23,7 @@ std::vector<Command> all_commands() {
   commands.push_back(partition_command());
   commands.push_back(study_amortization_command());
   commands.push_back(study_scaling_command());
+  commands.push_back(report_command());
   return commands;
 }
 

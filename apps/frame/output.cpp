@@ -12,6 +12,7 @@
 #include "io/output_file.hpp"
 #include "io/store.hpp"
 #include "io/text/strings.hpp"
+#include "report/page.hpp"
 #include "report/results.hpp"
 
 namespace residua {
@@ -39,7 +40,7 @@ void write_from_root(const Communicator& comm, const Document& document, Format 
 
 void write_hdf5(const Job& job, const Command& command, const Outcome& outcome, const std::string& path) {
   std::ostringstream json;
-  write_from_root(job.comm, with_record(job, command, outcome), Format::json, json, path);
+  write_from_root(job.comm, for_result_file(with_record(job, command, outcome)), Format::json, json, path);
   StoreWriter store(job.comm, path, "result");
   store.write_text("result", json.str());
   if (outcome.store_arrays) outcome.store_arrays(store);
@@ -94,6 +95,7 @@ void write_result_file(const Job& job, const Command& command, const Outcome& ou
   if (!format && outcome.write_graph) return outcome.write_graph(path);
   if (!format) return write_hdf5(job, command, outcome, path);
   Document document = with_record(job, command, outcome);
+  if (format == Format::json) document = for_result_file(std::move(document));
   if (outcome.full_table) document.add(*outcome.full_table);
   std::optional<PendingPath> pending;
   std::ofstream file;
@@ -104,6 +106,10 @@ void write_result_file(const Job& job, const Command& command, const Outcome& ou
   agree(job.comm, [&] {
     if (pending) pending->commit();
   });
+}
+
+void write_report(const Job& job, const Command& command, const Outcome& outcome, const std::string& path) {
+  write_page(job.comm, with_record(job, command, outcome), path);
 }
 
 void print_result(const Job& job, const Command& command, const Outcome& outcome, Format format) {

@@ -14,6 +14,9 @@ void check_written_paths(const Job& job, const Command& command);
 void write_result_file(const Job& job, const Command& command, const Outcome& outcome,
                        const std::string& path);
 
+/// Collective. Writes the result's HTML page, whole or not at all.
+void write_report(const Job& job, const Command& command, const Outcome& outcome, const std::string& path);
+
 /// Collective. Rank 0 prints to standard output.
 void print_result(const Job& job, const Command& command, const Outcome& outcome, Format format);
 

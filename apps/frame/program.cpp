@@ -19,6 +19,7 @@ namespace {
 
 struct CommonSettings {
   std::string result_path;
+  std::string report_path;
   Format format = Format::text;
   std::uint64_t seed = 1;
   std::string config;
@@ -32,6 +33,8 @@ void add_common_settings(Settings& settings, CommonSettings& common) {
           .add("output", common.result_path,
                "Also write the full result here: HDF5, unless the name ends in .json, .csv or .txt")
           .short_flag('o')
+          .written();
+      settings.add("report", common.report_path, "Also write the result here as one self-contained HTML page")
           .written();
     });
   }
@@ -114,10 +117,13 @@ ExitCode run_command(Job& job, const Command& command, const CommonSettings& com
   job.seed = common.seed;
   if (job.comm.is_root() && !common.quiet) job.progress = Progress(std::cerr, progress_style());
   const std::string& path = common.result_path;
+  job.wants_sketches = !path.empty() || !common.report_path.empty();
   check_written_paths(job, command);
   start_checkpoints(job, command);
   const Outcome outcome = command.run(job);
   if (!path.empty()) job.timed("write", [&] { write_result_file(job, command, outcome, path); });
+  if (!common.report_path.empty())
+    job.timed("write", [&] { write_report(job, command, outcome, common.report_path); });
   print_result(job, command, outcome, common.format);
   if (job.comm.is_root() && !outcome.complaint.empty()) complain(outcome.complaint);
   return outcome.code;
