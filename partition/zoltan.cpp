@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "core/error.hpp"
+#include "core/page_reuse.hpp"
 
 namespace residua {
 namespace {
@@ -62,6 +63,7 @@ Buffer<std::uint32_t> call_zoltan(const Communicator& comm, const Hypergraph& hy
   const std::uint64_t pins = comm.max<std::uint64_t>(hypergraph.pins.size() + hypergraph.ids.size());
   require_input(pins <= std::numeric_limits<int>::max() / 2,
                 "a rank has more edges than Zoltan can count; run on more ranks, or use fast-hypergraph");
+  PageReuse::release_kept();
   const auto wrap = [](MPI_Comm handle) -> Teuchos::RCP<const Teuchos::Comm<int>> {
     return Teuchos::rcp(new Teuchos::MpiComm<int>(Teuchos::opaqueWrapper(handle)));
   };

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/communicator.hpp"
+#include "core/page_reuse.hpp"
 #include "core/progress.hpp"
 #include "core/resources.hpp"
 
@@ -96,6 +97,7 @@ class Job {
     Stopwatch watch_;
   };
 
+  PageReuse page_reuse_;
   Stopwatch since_start_;
   std::vector<Phase> phases_;
   std::uint64_t peak_bytes_ = 0;  ///< As last read.

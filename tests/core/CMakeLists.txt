@@ -1,1 +1,1 @@
-residua_test(core SOURCES core_test.cpp LINK residua_core)
+residua_test(core SOURCES buffer_test.cpp core_test.cpp LINK residua_core)
