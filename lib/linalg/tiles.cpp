@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <numeric>
 #include <thread>
+#include <utility>
 
 namespace residua {
 namespace {
@@ -71,7 +73,8 @@ std::vector<std::uint64_t> assign_slots(const Adjacency& matrix, std::vector<Row
   return sizes;
 }
 
-/// Deals entries to their bands. They wait in a short queue, so that the random reads of their slots overlap.
+/// Deals entries to their bands, a batch at a time, so that the random reads of their slots overlap and no
+/// loop but the first depends on where the rows end.
 class Dealer {
  public:
   Dealer(const Adjacency& matrix, const Buffer<LocalId>& codes, double unit, std::vector<std::uint64_t> next,
@@ -80,19 +83,20 @@ class Dealer {
 
   void add_window(Span<const LocalId> rows) {
     mark_window();
+    const std::uint64_t* offsets = matrix_.offsets.data();
+    std::size_t queued = 0;
     for (LocalId column = 0; column < rows.size(); ++column) {
       if (column + 16 < rows.size()) {
-        __builtin_prefetch(&matrix_.offsets[rows[column + 16]]);
-        __builtin_prefetch(matrix_.row(rows[column + 8]).data());
+        __builtin_prefetch(&offsets[rows[column + 16]]);
+        __builtin_prefetch(matrix_.columns.data() + offsets[rows[column + 8]]);
       }
-      const std::uint64_t end = matrix_.offsets[rows[column] + 1];
-      for (std::uint64_t entry = matrix_.offsets[rows[column]]; entry < end; ++entry) {
-        __builtin_prefetch(&codes_[matrix_.columns[entry]]);
-        queue_[queued_++] = {entry, column};
-        if (queued_ == queue_.size()) deal();
+      const std::uint64_t end = offsets[rows[column] + 1];
+      for (std::uint64_t entry = offsets[rows[column]]; entry < end; entry += kRun) {
+        queued += enqueue(entry, end, column, queued);
+        if (queued >= kBatch) deal(std::exchange(queued, 0));
       }
     }
-    deal();
+    deal(queued);
   }
 
   void mark_window() {
@@ -101,20 +105,34 @@ class Dealer {
   }
 
  private:
-  struct Queued {
-    std::uint64_t entry;
-    LocalId column;
-  };
+  static constexpr std::size_t kBatch = 1024;
+  static constexpr std::size_t kRun = 16;
 
-  void deal() {
-    const bool weighted = !matrix_.weights.empty();
-    for (const Queued& item : Span<const Queued>(queue_.data(), queued_)) {
-      const std::uint32_t slot = pick_slot(codes_[matrix_.columns[item.entry]], item.column);
-      const std::uint64_t place = next_[slot >> kSlotBits]++;
-      tiles_.entries[place] = slot << Tiles::kWindowBits | item.column;
-      if (weighted) tiles_.weights[place] = matrix_.weights[item.entry] / unit_;
+  /// Copies a whole run where the matrix has one, and returns how much of it belongs to the row.
+  std::size_t enqueue(std::uint64_t entry, std::uint64_t end, LocalId column, std::size_t place) {
+    const std::size_t count = std::min<std::uint64_t>(kRun, end - entry);
+    if (entry + kRun <= matrix_.columns.size()) {
+      std::memcpy(&slots_[place], &matrix_.columns[entry], kRun * sizeof(LocalId));
+    } else {
+      std::copy_n(&matrix_.columns[entry], count, &slots_[place]);
     }
-    queued_ = 0;
+    std::fill_n(&columns_[place], kRun, static_cast<std::uint16_t>(column));
+    if (!matrix_.weights.empty()) std::copy_n(&matrix_.weights[entry], count, &weights_[place]);
+    return count;
+  }
+
+  void deal(std::size_t count) {
+    const LocalId* codes = codes_.data();
+    for (std::size_t item = 0; item < count; ++item) slots_[item] = codes[slots_[item]];
+    std::uint64_t* next = next_.data();
+    std::uint32_t* entries = tiles_.entries.data();
+    double* weights = tiles_.weights.empty() ? nullptr : tiles_.weights.data();
+    for (std::size_t item = 0; item < count; ++item) {
+      const std::uint32_t slot = pick_slot(slots_[item], columns_[item]);
+      const std::uint64_t place = next[slot >> kSlotBits]++;
+      entries[place] = slot << Tiles::kWindowBits | columns_[item];
+      if (weights != nullptr) weights[place] = weights_[item] / unit_;
+    }
   }
 
   const Adjacency& matrix_;
@@ -122,8 +140,9 @@ class Dealer {
   double unit_;
   std::vector<std::uint64_t> next_;
   Tiles& tiles_;
-  std::array<Queued, 512> queue_{};
-  std::size_t queued_ = 0;
+  std::array<std::uint32_t, kBatch + kRun> slots_{};  ///< The matrix's columns, and then their slot codes.
+  std::array<std::uint16_t, kBatch + kRun> columns_{};
+  std::array<double, kBatch + kRun> weights_{};
 };
 
 }  // namespace
