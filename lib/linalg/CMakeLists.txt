@@ -4,7 +4,9 @@ residua_layer(linalg
   SOURCES
     basis.cpp
     chebyshev.cpp
+    dense_pass.cpp
     dense_solve.cpp
+    drift.cpp
     eigensolver.cpp
     filter_design.cpp
     kernels.cpp

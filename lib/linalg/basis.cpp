@@ -5,13 +5,15 @@
 #include <limits>
 #include <numeric>
 
+#include "linalg/dense_pass.hpp"
 #include "linalg/panel_operator.hpp"
 
 namespace residua {
 namespace {
 
-// A chunk of every panel in a pass should fit the first-level cache.
-constexpr std::size_t kChunkBytes = 4096;
+// Panels start at different offsets from their pages, or a pass over many would use few of the caches' sets.
+constexpr std::size_t kStaggerBytes = 5 * 64;
+constexpr std::size_t kStaggers = 64;
 
 template <class T>
 class PanelBasis final : public Basis {
@@ -19,11 +21,9 @@ class PanelBasis final : public Basis {
   PanelBasis(const SparseMatrix& matrix, const OperatorTerms& terms, std::size_t width)
       : matrix_(matrix),
         operator_(matrix, terms, width),
-        kernels_(kernels_for<T>(width)),
         width_(width),
-        dense_(width),
-        dense_rows_(divide_up(operator_.rows() * width, dense_.row * DenseShape::kRowMultiple) *
-                    DenseShape::kRowMultiple) {
+        entries_(divide_up(operator_.rows() * width, DensePass<T>::kEntryMultiple) *
+                 DensePass<T>::kEntryMultiple) {
     const double mass = total([&](std::size_t row) { return operator_.row_mass(row); });
     const double squares =
         total([&](std::size_t row) { return operator_.row_mass(row) * operator_.row_mass(row); });
@@ -51,30 +51,15 @@ class PanelBasis final : public Basis {
 
   SmallMatrix transform(const PanelList& inputs, const SmallMatrix& coefficients, const PanelList& outputs,
                         const PanelList& measured) override {
-    const std::size_t square = dense_.group * dense_.row;
-    const std::size_t chunk_rows = kChunkBytes / sizeof(T) / dense_.row;
-    const std::size_t chunk = chunk_rows * dense_.row;
-    const Buffer<T> squares = spread(coefficients, inputs.size(), outputs.size());
-    Buffer<T> results(outputs.size() * chunk);
-    std::vector<double> sums(measured.size() * square);
-    for (std::size_t first = 0; first < dense_rows_; first += chunk_rows) {
-      const std::size_t rows = std::min(chunk_rows, dense_rows_ - first);
-      const std::size_t offset = first * dense_.row;
-      for (std::size_t in = 0; in < inputs.size(); ++in) {
-        for (std::size_t out = 0; out < outputs.size(); ++out) {
-          kernels_.multiply(data(inputs[in]) + offset, &squares[(in * outputs.size() + out) * square], in > 0,
-                            rows, &results[out * chunk]);
-        }
-      }
-      for (std::size_t out = 0; out < outputs.size(); ++out) {
-        std::copy_n(&results[out * chunk], rows * dense_.row, data(outputs[out]) + offset);
-      }
-      for (std::size_t left = 0; left < measured.size(); ++left) {
-        kernels_.add_gram(data(measured[left]) + offset, data(measured.back()) + offset, rows,
-                          &sums[left * square]);
-      }
-    }
-    return collect(sums, measured.size());
+    SmallMatrix products = SmallMatrix::Zero(as_index(measured.size() * width_), as_index(width_));
+    DensePass<T> pass{width_, entries_, {}, {}, {}, coefficients.data(), products.data()};
+    for (const std::size_t panel : inputs) pass.inputs.push_back(data(panel));
+    for (const std::size_t panel : outputs) pass.outputs.push_back(data(panel));
+    for (const std::size_t panel : measured) pass.measured.push_back(data(panel));
+    run_pass(pass);
+    Span<double> sums(products.data(), as_size(products.size()));
+    if (!measured.empty()) matrix_.comm().sum_each(sums);
+    return products;
   }
 
   void add_noise(std::size_t panel, const SmallVector& kept, const SmallVector& added, RandomKey key,
@@ -108,7 +93,7 @@ class PanelBasis final : public Basis {
 
   void swap_panels(std::size_t first, std::size_t second) override {
     data(std::max(first, second));
-    panels_[first].swap(panels_[second]);
+    std::swap(panels_[first], panels_[second]);
   }
 
   void truncate(std::size_t panels) override { panels_.resize(std::min(panels, panels_.size())); }
@@ -132,12 +117,19 @@ class PanelBasis final : public Basis {
   }
 
  private:
+  struct Storage {
+    Buffer<T> room;
+    T* values;
+  };
+
   T* data(std::size_t panel) {
     while (panel >= panels_.size()) {
-      Buffer<T>& values = panels_.emplace_back(dense_rows_ * dense_.row);
-      std::fill(values.data() + local_rows() * width_, values.data() + values.size(), T{0});
+      const std::size_t offset = panels_.size() % kStaggers * kStaggerBytes / sizeof(T);
+      Storage& added = panels_.emplace_back(Storage{Buffer<T>(offset + entries_), nullptr});
+      added.values = added.room.data() + offset;
+      std::fill(added.values + local_rows() * width_, added.values + entries_, T{0});
     }
-    return panels_[panel].data();
+    return panels_[panel].values;
   }
 
   template <class Term>
@@ -160,55 +152,13 @@ class PanelBasis final : public Basis {
     });
   }
 
-  /// Calls `visit(row, column, place)` for each entry of a width-by-width matrix, and each place that it
-  /// takes in the dense loops' matrix. A narrow one is there once for each vertex in a
-  /// dense row.
-  template <class Visit>
-  void for_each_place(const Visit& visit) const {
-    for (std::size_t shift = 0; shift < dense_.row; shift += width_) {
-      for (std::size_t row = 0; row < width_; ++row) {
-        for (std::size_t column = 0; column < width_; ++column) {
-          visit(row, column, (shift + row) % dense_.group * dense_.row + shift + column);
-        }
-      }
-    }
-  }
-
-  [[nodiscard]] Buffer<T> spread(const SmallMatrix& coefficients, std::size_t inputs,
-                                 std::size_t outputs) const {
-    const std::size_t square = dense_.group * dense_.row;
-    Buffer<T> squares(inputs * outputs * square, T{0});
-    for (std::size_t pair = 0; pair < inputs * outputs; ++pair) {
-      for_each_place([&](std::size_t row, std::size_t column, std::size_t place) {
-        squares[pair * square + place] = static_cast<T>(coefficients(
-            as_index(pair / outputs * width_ + row), as_index(pair % outputs * width_ + column)));
-      });
-    }
-    return squares;
-  }
-
-  [[nodiscard]] SmallMatrix collect(const std::vector<double>& sums, std::size_t panels) const {
-    SmallMatrix products = SmallMatrix::Zero(as_index(panels * width_), as_index(width_));
-    for (std::size_t panel = 0; panel < panels; ++panel) {
-      for_each_place([&](std::size_t row, std::size_t column, std::size_t place) {
-        products(as_index(panel * width_ + row), as_index(column)) +=
-            sums[panel * dense_.group * dense_.row + place];
-      });
-    }
-    Span<double> values(products.data(), as_size(products.size()));
-    if (panels > 0) matrix_.comm().sum_each(values);
-    return products;
-  }
-
   const SparseMatrix& matrix_;
   PanelOperator<T> operator_;
-  Kernels<T> kernels_;
   std::size_t width_;
-  DenseShape dense_;
-  std::size_t dense_rows_;
+  std::size_t entries_;  ///< In a panel, with its padding.
   double mean_mass_ = 0;
   double typical_mass_ = 0;
-  std::vector<Buffer<T>> panels_;  ///< Each padded with zeros to whole dense rows.
+  std::vector<Storage> panels_;
 };
 
 }  // namespace

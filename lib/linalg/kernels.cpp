@@ -3,14 +3,9 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "linalg/instruction_sets.hpp"
 #include "linalg/tiles.hpp"
 
-// Highway includes this file again for each instruction set. Those left out add build time but no speed, or
-// have vectors whose size is unknown when compiling.
-#ifndef HWY_DISABLED_TARGETS
-#define HWY_DISABLED_TARGETS \
-  (HWY_SSSE3 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
-#endif
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "linalg/kernels.cpp"
 #include <hwy/foreach_target.h>
@@ -21,12 +16,6 @@ namespace residua::HWY_NAMESPACE {  // NOLINT(readability-identifier-naming)
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
-
-// A loop over registers, which must be unrolled for them to stay out of memory.
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define RESIDUA_FOR_EACH(index, count) \
-  _Pragma("GCC unroll 16") for (std::size_t index = 0; index < (count); ++index)
-// NOLINTEND(bugprone-macro-parentheses)
 
 #define RESIDUA_INLINE_LAMBDA __attribute__((always_inline))
 
@@ -73,16 +62,23 @@ template <class T, std::size_t kWidth, bool kWeighted>
 HWY_INLINE void scatter_entries(Span<const std::uint32_t> entries, const T* weights, const T* window,
                                 T* sums) {
   using Values = Row<T, kWidth>;
-  const std::size_t count = entries.size();
-#pragma GCC unroll 4
-  for (std::size_t index = 0; index < count; ++index) {
+  const auto add = [&](std::size_t index) RESIDUA_INLINE_LAMBDA {
     const std::size_t entry = entries[index];
     T* slot = sums + (entry >> Tiles::kWindowBits) * kWidth;
     const Values term = Values::load(window + entry % Tiles::kWindowColumns * kWidth);
     Values sum = Values::load(slot);
     kWeighted ? sum.add(weights[index], term) : sum.add(term);
     sum.store(slot);
+  };
+  constexpr std::size_t kAtOnce = 8;
+  constexpr std::size_t kLookAhead = 256;
+  std::size_t index = 0;
+  for (; index + kAtOnce <= entries.size(); index += kAtOnce) {
+    // Entries are read once, and this hint keeps them from displacing the sums.
+    __builtin_prefetch(entries.data() + index + kLookAhead, 0, 0);
+    RESIDUA_FOR_EACH(next, kAtOnce) add(index + next);
   }
+  for (; index < entries.size(); ++index) add(index);
 }
 
 template <class T, std::size_t kWidth>
@@ -186,95 +182,13 @@ void scale_rows(const T* panel, const T* scale, bool divide, std::size_t rows, T
   }
 }
 
-/// The dense loops hold a tile of the small matrix in registers: one vector wide, and up to 8 rows deep.
-template <class T, std::size_t kWidth>
-struct Tile {
-  static constexpr DenseShape kShape{kWidth};
-  static constexpr std::size_t kDepth = std::min<std::size_t>(kShape.group, 8);
-  // Two groups of floats fit a vector, because processors shuffle cheaply within 128 bits.
-  static constexpr std::size_t kLanes = Row < T, sizeof(T) == 4 ? kShape.row : kShape.group > ::kLanes;
-  using Part = Row<T, kLanes>;
-
-  /// Adds `other` to `sum`, each lane times entry `index` of its own group in `row`.
-  static HWY_INLINE void add_scaled(const T* row, std::size_t side, std::size_t index, const Part& other,
-                                    Part& sum) {
-    if constexpr (kLanes > kShape.group) {
-      const auto entries = Part::load(row).parts[0];
-      const auto factors = index == 0   ? hn::Broadcast<0>(entries)
-                           : index == 1 ? hn::Broadcast<1>(entries)
-                           : index == 2 ? hn::Broadcast<2>(entries)
-                                        : hn::Broadcast<3>(entries);
-      sum.parts[0] = hn::MulAdd(factors, other.parts[0], sum.parts[0]);
-    } else {
-      sum.add(row[side / kShape.group * kShape.group + index], other);
-    }
-  }
-};
-
-// Both loops take several rows at once, to keep eight chains of additions going, and prefetch the next chunk.
-template <class T, std::size_t kWidth>
-void add_gram(const T* left, const T* right, std::size_t rows, double* sums) {
-  using Shape = Tile<T, kWidth>;
-  using Part = typename Shape::Part;
-  constexpr std::size_t kRow = Shape::kShape.row;
-  constexpr std::size_t kAtOnce = 8 / Shape::kDepth;
-  for (std::size_t top = 0; top < Shape::kShape.group; top += Shape::kDepth) {
-    for (std::size_t side = 0; side < kRow; side += Shape::kLanes) {
-      Part tile[8];
-      // NOLINTNEXTLINE(modernize-loop-convert)
-      RESIDUA_FOR_EACH(chain, 8) tile[chain] = Part::zero();
-      for (std::size_t row = 0; row < rows; row += kAtOnce) {
-        __builtin_prefetch(left + (row + rows) * kRow + side, 0, 2);
-        RESIDUA_FOR_EACH(chain, 8) {
-          const std::size_t start = (row + chain / Shape::kDepth) * kRow;
-          Shape::add_scaled(left + start, side, top + chain % Shape::kDepth, Part::load(right + start + side),
-                            tile[chain]);
-        }
-      }
-      RESIDUA_FOR_EACH(index, Shape::kDepth) {
-        if constexpr (kAtOnce == 2) tile[index].add(tile[index + Shape::kDepth]);
-        tile[index].add_to(sums + (top + index) * kRow + side);
-      }
-    }
-  }
-}
-
-template <class T, std::size_t kWidth>
-void multiply(const T* panel, const T* matrix, bool add, std::size_t rows, T* out) {
-  using Shape = Tile<T, kWidth>;
-  using Part = typename Shape::Part;
-  constexpr std::size_t kRow = Shape::kShape.row;
-  constexpr std::size_t kAtOnce = DenseShape::kRowMultiple;
-  for (std::size_t top = 0; top < Shape::kShape.group; top += Shape::kDepth) {
-    for (std::size_t side = 0; side < kRow; side += Shape::kLanes) {
-      Part tile[Shape::kDepth];
-      RESIDUA_FOR_EACH(index, Shape::kDepth) tile[index] = Part::load(matrix + (top + index) * kRow + side);
-      for (std::size_t row = 0; row < rows; row += kAtOnce) {
-        Part sums[kAtOnce];
-        RESIDUA_FOR_EACH(next, kAtOnce) {
-          if (next * kRow * sizeof(T) % 64 == 0)
-            __builtin_prefetch(panel + (row + rows + next) * kRow + side, 0, 2);
-          sums[next] = add || top > 0 ? Part::load(out + (row + next) * kRow + side) : Part::zero();
-        }
-        RESIDUA_FOR_EACH(index, Shape::kDepth) {
-          RESIDUA_FOR_EACH(next, kAtOnce)
-          Shape::add_scaled(panel + (row + next) * kRow, side, top + index, tile[index], sums[next]);
-        }
-        RESIDUA_FOR_EACH(next, kAtOnce) sums[next].store(out + (row + next) * kRow + side);
-      }
-    }
-  }
-}
-
-#undef RESIDUA_FOR_EACH
 #undef RESIDUA_INLINE_LAMBDA
 
 template <class T, std::size_t kWidth = 16>
 Kernels<T> select(std::size_t width) {
-  constexpr std::size_t kDense = DenseShape(kWidth).group;
   if (width == kWidth) {
-    return {scatter<T, kWidth>,   finish_rows<T, kWidth>, add_late_sums<T, kWidth>, add_moments<T, kWidth>,
-            pack_rows<T, kWidth>, scale_rows<T, kWidth>,  add_gram<T, kDense>,      multiply<T, kDense>};
+    return {scatter<T, kWidth>,     finish_rows<T, kWidth>, add_late_sums<T, kWidth>,
+            add_moments<T, kWidth>, pack_rows<T, kWidth>,   scale_rows<T, kWidth>};
   }
   if constexpr (kWidth > 1) return select<T, kWidth / 2>(width);
   throw std::invalid_argument("a panel is 1, 2, 4, 8 or 16 vectors wide");

@@ -32,19 +32,6 @@ struct RowUpdate {
   double* lift_moments = nullptr;
 };
 
-/// How the dense loops read a panel. A narrow one is taken 8 entries at a time, several vertices to a row,
-/// and its entries mix only within groups of 4. Their small matrix is row-major, with a row for each place in
-/// a group and a column for each in a row.
-struct DenseShape {
-  static constexpr std::size_t kRowMultiple = 4;
-
-  constexpr explicit DenseShape(std::size_t width)
-      : row(width < 8 ? 8 : width), group(width < 4 ? 4 : width) {}
-
-  std::size_t row;
-  std::size_t group;
-};
-
 /// The SIMD loops over panels of one width, in the best instruction set that the processor has.
 template <class T>
 struct Kernels {
@@ -66,12 +53,6 @@ struct Kernels {
 
   /// out_i = panel_i scale_i, or panel_i / scale_i with `divide`.
   void (*scale_rows)(const T* panel, const T* scale, bool divide, std::size_t rows, T* out);
-
-  /// sums += left' right, over so few dense rows that adding them up in T loses little.
-  void (*add_gram)(const T* left, const T* right, std::size_t rows, double* sums);
-
-  /// out = panel matrix, or out += panel matrix with `add`, over some dense rows.
-  void (*multiply)(const T* panel, const T* matrix, bool add, std::size_t rows, T* out);
 };
 
 /// `width` is 1, 2, 4, 8 or 16.

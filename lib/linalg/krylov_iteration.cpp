@@ -60,23 +60,18 @@ class FusedOrthoManager final : public Anasazi::OrthoManager<double, BasisColumn
   using Coordinates = Teuchos::Array<Teuchos::RCP<Dense>>;
 
  public:
-  FusedOrthoManager(Basis& basis, double slack, RandomKey refills)
-      : basis_(basis), slack_(slack), refills_(refills) {}
+  FusedOrthoManager(Basis& basis, Drift& drift, RandomKey refills)
+      : basis_(basis), drift_(drift), refills_(refills) {}
 
-  /// The next block overlaps all of the basis; later ones, in a symmetric problem, only the last two blocks.
-  void note_restart() { restarted_ = true; }
-
-  /// Returns the block's coordinates in the basis up to its own end.
+  /// Returns the block's coordinates in the basis up to its own end. A block of several panels is there for
+  /// a hard problem, and is measured against everything.
   SmallMatrix orthonormalize_block(const BasisColumns& block) const {
     const PanelList panels = panels_of(basis_, block);
-    const std::size_t first_recent =
-        restarted_ ? 0 : panels.front() - std::min(panels.front(), 2 * panels.size());
-    restarted_ = false;
     const Eigen::Index width = as_index(basis_.width());
     SmallMatrix coordinates = SmallMatrix::Zero(block.first + block.count, block.count);
     for (const std::size_t panel : panels) {
       coordinates.block(0, as_index(panel) * width - block.first, as_index(panel + 1) * width, width) =
-          orthonormalize(basis_, panel, first_recent, slack_, refills_.branch(calls_++));
+          orthonormalize(basis_, panel, drift_, panels.size() == 1, refills_.branch(calls_++));
     }
     return coordinates;
   }
@@ -98,9 +93,8 @@ class FusedOrthoManager final : public Anasazi::OrthoManager<double, BasisColumn
 
  private:
   Basis& basis_;
-  double slack_;
+  Drift& drift_;
   RandomKey refills_;
-  mutable bool restarted_ = false;
   mutable std::uint64_t calls_ = 0;
 };
 
@@ -135,11 +129,11 @@ struct KrylovIteration::Solver {
   std::unique_ptr<Iteration> iteration;
 };
 
-KrylovIteration::KrylovIteration(Basis& basis, Sizes sizes, double slack, RandomKey refills)
+KrylovIteration::KrylovIteration(Basis& basis, Sizes sizes, Drift& drift, RandomKey refills)
     : solver_(new Solver{
           {narrow<std::ptrdiff_t>(sizes.length), 0, narrow<int>(sizes.block_panels * basis.width())},
           {&basis, {}},
-          {basis, slack, refills},
+          {basis, drift, refills},
           {},
           nullptr}) {
   using Teuchos::rcp;
@@ -176,7 +170,7 @@ void KrylovIteration::extend(SmallMatrix& projected, const ChebyshevFilter& filt
   state.H = Teuchos::rcp(new Dense(Teuchos::View, projected.data(), rows, rows, state.curDim));
   iteration.initialize(state);
   solver_->op.filter = filter;
-  solver_->ortho.note_restart();
+
   solver_->test.ask([&] {
     const int columns = iteration.getCurSubspaceDim();
     if (columns == state.curDim) return false;

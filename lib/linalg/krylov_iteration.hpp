@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "linalg/basis.hpp"
+#include "linalg/drift.hpp"
 
 namespace residua {
 
@@ -21,8 +22,8 @@ class KrylovIteration {
     std::size_t most_panels;   ///< The panels in V.
   };
 
-  /// `slack` and `refills` are those of `orthonormalize`.
-  KrylovIteration(Basis& basis, Sizes sizes, double slack, RandomKey refills);
+  /// `drift` and `refills` are those of `orthonormalize`.
+  KrylovIteration(Basis& basis, Sizes sizes, Drift& drift, RandomKey refills);
   ~KrylovIteration();
 
   /// Collective. Orthonormalises the first block, and returns the H of an empty V.

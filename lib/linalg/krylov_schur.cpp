@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "linalg/krylov_iteration.hpp"
+#include "linalg/orthonormalize.hpp"
 #include "linalg/probe.hpp"
 #include "linalg/start_block.hpp"
 
@@ -16,9 +17,7 @@ namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-// In roundings of one entry: the loss of orthogonality left alone, and the error that a filter's range
-// multiplies.
-constexpr double kSlack = 16;
+// The error that a filter's range multiplies, in roundings of one entry.
 constexpr double kFilterError = 8;
 
 // Where the spectrum has gaps, the bound on a filtered residual is usually this much too high or more.
@@ -35,7 +34,8 @@ class Manager {
         count_(as_index(shape.count)),
         block_(as_index(plan.block_columns())),
         kept_(as_index(plan.kept_panels * plan.width)),
-        iteration_(basis, {shape.rows, plan.block_panels, plan.most_panels}, kSlack * basis.rounding(),
+        drift_(plan.width, basis.rounding(), RandomKey(options.seed, "drift")),
+        iteration_(basis, {shape.rows, plan.block_panels, plan.most_panels}, drift_,
                    RandomKey(options.seed, "refills")),
         goal_(shape.tolerance) {}
 
@@ -47,6 +47,7 @@ class Manager {
       converge();
       const std::size_t first_panel = form_vectors();
       basis_.set_lift(0);
+      straighten(basis_, first_panel, shape_.count);
       const std::vector<MeasuredPair> pairs = measure(basis_, first_panel, shape_.count, norm_);
       products_ += shape_.count;
       const double worst = worst_residual(pairs);
@@ -135,6 +136,9 @@ class Manager {
     const double lowest = filtered() ? ritz_.values[ritz_.last()] : ritz_.reach_below(ritz_.last());
     if (!filtered() || lowest < -1) low_ = std::min(low_, filter_.inverse(lowest));
     norm_ = std::max({norm_, -filter_.inverse(ritz_.values[ritz_.last()]), filter_.inverse(ritz_.values[0])});
+    // An overlap with another eigenvector adds to a residual, times the distance between their values.
+    if (ritz_.size() >= count_ && plan_.block_panels == 1 && (!filtered() || ritz_.values[count_ - 1] > 1))
+      drift_.allow(3 * shape_.tolerance * filter_.inverse(ritz_.values[count_ - 1]) / norm_);
     estimate_ = 0;
     int converged = 0;
     for (Eigen::Index pair = 0; pair < count_; ++pair) {
@@ -204,6 +208,7 @@ class Manager {
     projected_ = SmallMatrix::Zero(kept_ + block_, kept_);
     projected_.diagonal() = ritz_.values.head(kept_);
     projected_.bottomRows(block_) = ritz_.residuals.leftCols(kept_);
+    if (plan_.block_panels == 1) drift_.restart(ritz_.vectors.leftCols(kept_), projected_);
     ritz_ = RitzPairs(projected_);
     estimate_at_restart_ = estimate_;
   }
@@ -216,6 +221,7 @@ class Manager {
       start.col(pair % block_) += ritz_.vectors.col(pair);
     recombine(start);
     filter_ = filter;
+    drift_.clear();
     projected_ = iteration_.begin();
     estimate_at_restart_ = kInfinity;
   }
@@ -246,6 +252,7 @@ class Manager {
   Eigen::Index count_;
   Eigen::Index block_;
   Eigen::Index kept_;
+  Drift drift_;
   KrylovIteration iteration_;
   ChebyshevFilter filter_;
   SmallMatrix projected_;

@@ -102,6 +102,15 @@ TEST(Eigensolver, FindsEveryCopyOfARepeatedEigenvalueInALargeGraph) {
   EXPECT_LT(pairs.values[19], 10.95);
 }
 
+// A few dominant values make a Krylov basis lose its orthogonality fastest.
+TEST(Eigensolver, StaysOrthogonalUnderHubsOfEverySize) {
+  Rows rows = random_rows(600, 1200, 7);
+  for (VertexId hub = 0; hub < 12; ++hub) {
+    for (VertexId other = 20 + hub; other < 600; other += 1 + hub * hub) rows.push_back({hub, other});
+  }
+  expect_agreement_with_dense_solve(Problem(rows), 14);
+}
+
 TEST(Eigensolver, AHubOfManyLeavesIsSummedAccuratelyInSinglePrecision) {
   const Problem problem(star(200'000));
   const Eigenpairs pairs = largest_eigenpairs(problem.matrix, {}, asking(1, 2e-5));
