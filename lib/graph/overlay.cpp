@@ -27,26 +27,68 @@ class LocalOrder {
   int ranks_;
 };
 
-/// Reads a graph's rows in the local ids of one that has all its vertices.
+/// Reads a graph's rows in the local ids of another, which has all the vertices that matter.
 class MappedRows {
  public:
-  MappedRows(const Graph& graph, const Graph& larger) : graph_(graph), map_(match_vertices(graph, larger)) {}
+  MappedRows(const Graph& graph, const Graph& other) : graph_(graph), map_(match_vertices(graph, other)) {}
 
-  /// Vertices must be asked for in ascending order.
-  const std::vector<LocalId>& row(LocalId vertex) {
-    row_.clear();
-    if (next_ < graph_.owned() && map_[next_] == vertex) {
-      for (const LocalId column : graph_.neighbours(next_++)) row_.push_back(map_[column]);
+  /// The entries of a vertex of the other graph. Vertices must be asked for in ascending order.
+  Share row(LocalId vertex) {
+    while (next_ < graph_.owned() && map_[next_] == kNotLocal) ++next_;
+    if (next_ == graph_.owned() || map_[next_] != vertex) return {};
+    ++next_;
+    return {graph_.adjacency->offsets[next_ - 1], graph_.adjacency->offsets[next_]};
+  }
+
+  [[nodiscard]] LocalId column(std::uint64_t entry) const { return map_[columns_[entry]]; }
+
+  /// Adds `count(vertex)` of each of its vertices to that of the other graph.
+  template <class Count>
+  void add_by_vertex(Buffer<std::uint16_t>& sums, const Count& count) const {
+    for (std::size_t vertex = 0; vertex < map_.size(); ++vertex) {
+      if (map_[vertex] != kNotLocal) sums[map_[vertex]] += count(vertex);
     }
-    return row_;
   }
 
  private:
   const Graph& graph_;
+  const LocalId* columns_ = graph_.adjacency->columns.data();
   Buffer<LocalId> map_;
   LocalId next_ = 0;
-  std::vector<LocalId> row_;
 };
+
+/// Merges counted rows with rows that count once, and drops the entries whose count is 0. The counts of the
+/// result replace `counts`.
+Adjacency merge_rows(MappedRows& old, MappedRows& added, LocalId owned, std::size_t most,
+                     Buffer<std::uint16_t>& counts) {
+  Adjacency rows;
+  rows.offsets.reserve(std::size_t{owned} + 1);
+  rows.columns.resize(most);
+  Buffer<std::uint16_t> merged(most);
+  std::size_t size = 0;
+  for (LocalId vertex = 0; vertex < owned; ++vertex) {
+    Share kept = old.row(vertex);
+    Share fresh = added.row(vertex);
+    while (kept.size() > 0 || fresh.size() > 0) {
+      // An emptied entry may lead to a vertex that is gone, so it is passed over before any comparison.
+      const bool emptied = kept.size() > 0 && counts[kept.first] == 0;
+      const LocalId one = kept.size() > 0 ? old.column(kept.first) : kNotLocal;
+      const LocalId other = fresh.size() > 0 ? added.column(fresh.first) : kNotLocal;
+      const bool from_kept = emptied || one <= other;
+      const bool from_fresh = !emptied && other <= one;
+      rows.columns[size] = std::min(one, other);
+      merged[size] = static_cast<std::uint16_t>((from_kept ? counts[kept.first] : 0) + (from_fresh ? 1 : 0));
+      size += emptied ? 0 : 1;
+      kept.first += from_kept ? 1 : 0;
+      fresh.first += from_fresh ? 1 : 0;
+    }
+    rows.offsets.push_back(size);
+  }
+  rows.columns.resize(size);
+  merged.resize(size);
+  counts.swap(merged);
+  return rows;
+}
 
 /// Collective. Gives a graph that has its ids its rows, none of them empty, and its counts.
 void finish(Graph& graph, Adjacency rows) {
@@ -91,31 +133,56 @@ void count_common_entries(const Graph& graph, const Graph& other, Span<std::uint
   }
 }
 
-Graph unite(const Graph& first, const Graph& second) {
-  const LocalOrder before(first.comm);
-  Graph both{first.comm, first.kind, false, {}, {}, nullptr};
-  both.ids.reserve(first.ids.size() + second.ids.size());
-  std::set_union(first.ids.begin(), first.ids.end(), second.ids.begin(), second.ids.end(),
+Overlay::Overlay(const Graph& first)
+    : pattern_(first),
+      entry_counts_(first.adjacency->columns.size(), 1),
+      vertex_counts_(first.ids.size(), 1) {}
+
+void Overlay::add(const Graph& graph) {
+  const LocalOrder before(graph.comm);
+  Buffer<VertexId> staying;
+  staying.reserve(pattern_.ids.size());
+  for (std::size_t vertex = 0; vertex < pattern_.ids.size(); ++vertex) {
+    if (vertex_counts_[vertex] > 0) staying.push_back(pattern_.ids[vertex]);
+  }
+  Graph both{graph.comm, graph.kind, false, {}, {}, nullptr};
+  both.ids.reserve(staying.size() + graph.ids.size());
+  std::set_union(staying.begin(), staying.end(), graph.ids.begin(), graph.ids.end(),
                  std::back_inserter(both.ids), before);
   const auto ghosts =
       std::partition_point(both.ids.begin(), both.ids.end(), [&](VertexId id) { return before.owns(id); });
-  const auto owned = narrow<LocalId>(ghosts - both.ids.begin());
 
-  MappedRows left(first, both);
-  MappedRows right(second, both);
-  Adjacency rows;
-  rows.offsets.reserve(std::size_t{owned} + 1);
-  rows.columns.resize(first.adjacency->columns.size() + second.adjacency->columns.size());
-  auto end = rows.columns.begin();
-  for (LocalId vertex = 0; vertex < owned; ++vertex) {
-    const std::vector<LocalId>& one = left.row(vertex);
-    const std::vector<LocalId>& other = right.row(vertex);
-    end = std::set_union(one.begin(), one.end(), other.begin(), other.end(), end);
-    rows.offsets.push_back(static_cast<std::uint64_t>(end - rows.columns.begin()));
-  }
-  rows.columns.resize(rows.offsets.back());
-  finish(both, std::move(rows));
-  return both;
+  MappedRows old(pattern_, both);
+  MappedRows added(graph, both);
+  Buffer<std::uint16_t> vertex_counts(both.ids.size(), 0);
+  old.add_by_vertex(vertex_counts, [&](std::size_t vertex) { return vertex_counts_[vertex]; });
+  added.add_by_vertex(vertex_counts, [](std::size_t /*vertex*/) { return std::uint16_t{1}; });
+  finish(both, merge_rows(old, added, narrow<LocalId>(ghosts - both.ids.begin()),
+                          entry_counts_.size() + graph.adjacency->columns.size(), entry_counts_));
+  pattern_ = std::move(both);
+  vertex_counts_.swap(vertex_counts);
+  has_gaps_ = false;
+}
+
+void Overlay::remove(const Graph& graph) {
+  for (const LocalId vertex : match_vertices(graph, pattern_)) --vertex_counts_[vertex];
+  for_each_common_entry(graph, pattern_,
+                        [&](std::uint64_t /*own*/, std::uint64_t entry) { --entry_counts_[entry]; });
+  has_gaps_ = true;
+}
+
+Graph Overlay::counted() const {
+  Graph all = reweigh(pattern_, Buffer<double>(entry_counts_.begin(), entry_counts_.end()));
+  if (!has_gaps_) return all;
+  Buffer<std::uint8_t> kept(entry_counts_.size());
+  for (std::size_t entry = 0; entry < kept.size(); ++entry) kept[entry] = entry_counts_[entry] > 0 ? 1 : 0;
+  return select_edges(all, kept);
+}
+
+Graph unite(const Graph& first, const Graph& second) {
+  Overlay both(first);
+  both.add(second);
+  return both.pattern_;
 }
 
 Graph reweigh(const Graph& graph, Buffer<double> weights) {

@@ -39,6 +39,30 @@ void for_each_common_entry(const Graph& graph, const Graph& other, const Visit& 
 /// branches.
 void count_common_entries(const Graph& graph, const Graph& other, Span<std::uint16_t> counts);
 
+/// The union of some graphs that come and go, with how many of them have each edge. They have no isolated
+/// vertices, and are fewer than 2^16. A change costs one pass over the union, however many it holds.
+class Overlay {
+ public:
+  explicit Overlay(const Graph& first);
+
+  /// Collective.
+  void add(const Graph& graph);
+
+  /// Of a graph that was added.
+  void remove(const Graph& graph);
+
+  /// Collective. The union, with the counts for weights.
+  [[nodiscard]] Graph counted() const;
+
+ private:
+  friend Graph unite(const Graph& first, const Graph& second);
+
+  Graph pattern_;                        ///< Keeps what `remove` has emptied until the next `add`.
+  Buffer<std::uint16_t> entry_counts_;   ///< By entry of the pattern.
+  Buffer<std::uint16_t> vertex_counts_;  ///< By its local id.
+  bool has_gaps_ = false;
+};
+
 /// Collective. The unweighted graph with the vertices and edges of both, which have no isolated vertices.
 Graph unite(const Graph& first, const Graph& second);
 

@@ -2,9 +2,10 @@
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <vector>
 
-#include "graph/graph.hpp"
+#include "graph/overlay.hpp"
 #include "model/expectation.hpp"
 #include "model/filter.hpp"
 
@@ -36,6 +37,10 @@ class SlidingWindow {
   [[nodiscard]] std::vector<const Snapshot*> past() const;
   [[nodiscard]] std::vector<const Snapshot*> spanned() const;
 
+  /// Collective. The edges of the spanned snapshots, of which there must be one, each weighing as many as
+  /// have it. A window of one tap does not keep them.
+  [[nodiscard]] Graph counted() const { return overlay_->counted(); }
+
   [[nodiscard]] std::uint32_t newest() const { return newest_; }
   [[nodiscard]] const Taps& taps() const { return taps_; }
   /// Of a snapshot that is spanned.
@@ -50,6 +55,7 @@ class SlidingWindow {
   std::uint32_t past_length_;
   std::uint32_t newest_ = 0;
   std::deque<Snapshot> held_;
+  std::optional<Overlay> overlay_;  ///< Of the spanned snapshots.
 };
 
 /// The two sums over a window that make its filtered residual, sum of h(t) (A(t) - E[A(t)]). The model is
@@ -62,6 +68,7 @@ struct FilteredWindow {
 };
 
 /// Collective. The window must span a snapshot with edges. One snapshot with a tap of 1 is not copied.
+/// With equal taps and no weights the cost does not grow with their number; else each snapshot is read once.
 FilteredWindow filter_window(const SlidingWindow& window);
 
 /// Multiplies an expectation by a number.

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/error.hpp"
+#include "graph/snapshots.hpp"
 #include "model/own_past.hpp"
 #include "support/small_graphs.hpp"
 
@@ -87,6 +88,36 @@ TEST(Window, SumsItsSnapshotsAsVerticesComeAndGo) {
     EXPECT_EQ(weights_of(window.sum), sum);
     EXPECT_EQ(weights_of(window.filtered), filtered);
     EXPECT_EQ(window.sum.counts.connected, build_graph(world(), deal(all), kind).counts.connected);
+  }
+}
+
+TEST(Window, ItsRunningSumIsTheGraphOfItsRowsAtEveryStep) {
+  for (const GraphKind kind : {GraphKind::undirected, GraphKind::directed}) {
+    SlidingWindow window({0.5, 0.5, 0.5}, 2);
+    std::vector<Graph> snapshots;
+    RandomStream random(7);
+    for (std::uint32_t index = 0; index < 40; ++index) {
+      window.advance_to(index);
+      snapshots.push_back(build_graph(world(), {}, kind));
+      // None leaves the snapshot empty, and a second replaces the first.
+      for (std::uint64_t versions = random.below(3); versions > 0; --versions) {
+        snapshots.back() = build_graph(world(), deal(random_rows(4 + random.below(40), 25, random())), kind);
+        window.set_newest(snapshots.back());
+      }
+      if (window.spanned().empty()) continue;
+      EdgeList rows;
+      rows.weighted = true;
+      for (std::uint32_t each = index - std::min(index, 2U); each <= index; ++each) {
+        const EdgeList more = rows_of(snapshots[each]);
+        rows.source.insert(rows.source.end(), more.source.begin(), more.source.end());
+        rows.target.insert(rows.target.end(), more.target.begin(), more.target.end());
+      }
+      rows.weight.assign(rows.size(), 0.5);
+      const Graph expected = build_graph(world(), rows, kind);
+      const Graph filtered = filter_window(window).filtered;
+      EXPECT_EQ(filtered.ids, expected.ids) << "step " << index;
+      EXPECT_EQ(weights_of(filtered), weights_of(expected)) << "step " << index;
+    }
   }
 }
 
