@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "model/residual.hpp"
+#include "subgraphs/evidence.hpp"
 #include "subgraphs/follow_leads.hpp"
 #include "subgraphs/heavy_edges.hpp"
 #include "subgraphs/probe.hpp"
@@ -26,6 +27,7 @@ constexpr double kTolerance = 0.1;
 constexpr std::uint64_t kProductsPerVector = 8;
 
 constexpr std::size_t kNearestMisses = 3;
+constexpr std::size_t kMissesWeighed = 12;
 
 /// Stands for the evidence of a graph that has no subgraph to score.
 constexpr double kNoEvidence = -100;
@@ -94,14 +96,28 @@ Detection judge(std::vector<Candidate> ranked, const DetectOptions& options) {
   for (const Candidate& set : ranked) result.log_evidence = std::max(result.log_evidence, set.log_evidence);
   result.p_value = p_value_of(result.log_evidence);
   result.detected = !ranked.empty() && result.p_value <= options.level;
-  std::size_t most = result.detected ? ranked.size() : kNearestMisses;
-  if (options.max_sets > 0) most = std::min(most, options.max_sets);
+  std::size_t most = result.detected ? ranked.size() : kMissesWeighed;
+  if (result.detected && options.max_sets > 0) most = std::min(most, options.max_sets);
   for (Candidate& set : ranked) {
     const double p_value = p_value_of(set.log_evidence);
     if (result.sets.size() == most || (result.detected && p_value > options.level)) continue;
     result.sets.push_back({std::move(set.vertices), p_value, set.log_evidence});
   }
   return result;
+}
+
+/// Every connected graph is full of trees, and of sets that hold what the model expects. In a star or a
+/// clique they all tie, and rounding would choose among them.
+bool is_commonplace(const AnomalousSet& set) {
+  const double misfit = std::exp(kLogMisfit);
+  const bool exceeds = static_cast<double>(set.edges) > misfit * set.expected_edges ||
+                       set.weight > misfit * set.expected_weight;
+  return set.log_evidence <= 0 && (set.edges < set.vertices.size() || !exceeds);
+}
+
+void keep_nearest_misses(std::vector<AnomalousSet>& sets, std::size_t max_sets) {
+  sets.erase(std::remove_if(sets.begin(), sets.end(), is_commonplace), sets.end());
+  sets.resize(std::min({sets.size(), kNearestMisses, max_sets > 0 ? max_sets : kNearestMisses}));
 }
 
 }  // namespace
@@ -114,6 +130,7 @@ Detection detect_subgraphs(const Graph& graph, const Expectation& expectation, c
   Detection result = judge(find_candidates(searched, solve, options), options);
   count_edges_inside(searched.kept(), result.sets);
   expect_edges_inside(graph, searched.expectation(), expectation, result.sets);
+  if (!result.detected) keep_nearest_misses(result.sets, options.max_sets);
   return result;
 }
 

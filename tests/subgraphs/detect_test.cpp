@@ -62,6 +62,11 @@ TEST(Detect, IsQuietOnGraphsThatTheirDegreesExplain) {
   EXPECT_FALSE(detect(world(), {deal(biclique(12, 9)), GraphKind::bipartite}).detected);
 }
 
+TEST(Detect, NamesNoNearestSetWhereAllWouldTie) {
+  for (const Rows& rows : {star(40), cycle(60), clique(20)})
+    EXPECT_EQ(detect(world(), {deal(rows)}).sets.size(), 0U) << rows.size() << " rows";
+}
+
 TEST(Detect, FindsMoreSetsThanItHasEigenvectors) {
   DetectOptions options;
   options.eigenvectors = 2;
