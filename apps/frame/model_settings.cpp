@@ -27,6 +27,11 @@ void add_model_settings(Settings& settings, ModelOptions& model) {
         .add_list("covariates", model.covariates,
                   "Vertex attributes, of numbers or of text, that scale a vertex's rates")
         .shown_as("COLUMN,...");
+    settings.add_choice(
+        "degree-offset", model.degree_offset,
+        {{"auto", DegreeOffset::automatic}, {"never", DegreeOffset::never}, {"always", DegreeOffset::always}},
+        "Whether the GLM also matches each degree; auto does for detect's evidence where covariates fall "
+        "short");
   });
 }
 

@@ -61,17 +61,39 @@ void report_terms(const Design& design, const Regression& regression, const std:
   }
 }
 
-/// Collective. Pearson's statistic of the strengths, for each vertex that is expected to have edges.
-double dispersion_of(const Graph& graph, const Buffer<double>& expected, const EdgeWeights& weights) {
-  double sum = 0;
-  std::uint64_t count = 0;
+struct DegreeFit {
+  /// Pearson's statistic of the strengths, for each vertex that is expected to have edges.
+  double dispersion;
+  bool holds;  ///< Whether Poisson strengths could vary as much, both in all and at the busiest vertex.
+};
+
+/// Collective. Needless offsets cost only a little power, so each test rejects one true model in 20 or fewer.
+DegreeFit fit_of_degrees(const Graph& graph, const Buffer<double>& expected, const EdgeWeights& weights) {
+  constexpr double kDeviations = 2;
+  constexpr double kOdds = 20;
+  const double unit = weights.mean * weights.inflation;
+  double pearson = 0;
+  double variance = 0;
+  double vertices = 0;
+  double surprise = 0;
   for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) {
     if (expected[vertex] == 0) continue;
-    const double excess = graph.strength(vertex) - expected[vertex];
-    sum += (excess / expected[vertex]) * (excess / weights.mean);
-    ++count;
+    const double mean = expected[vertex] / unit;
+    const double count = graph.strength(vertex) / unit;
+    const double square = (count - mean) * (count - mean) / mean;
+    pearson += square;
+    variance += 2 + 1 / std::max(1.0, mean);
+    ++vertices;
+    // Half the square bounds the log likelihood ratio, and saves nearly every logarithm.
+    if (count > mean && square > 2 * surprise)
+      surprise = std::max(surprise, count * std::log(count / mean) - (count - mean));
   }
-  return graph.comm.sum(sum) / weights.inflation / std::max(1.0, static_cast<double>(graph.comm.sum(count)));
+  pearson = graph.comm.sum(pearson);
+  variance = graph.comm.sum(variance);
+  vertices = std::max(1.0, graph.comm.sum(vertices));
+  surprise = graph.comm.max(surprise);
+  return {pearson / vertices,
+          pearson <= vertices + kDeviations * std::sqrt(variance) && surprise <= std::log(kOdds * vertices)};
 }
 
 /// The pairs with most weight, in the order of their groups.
@@ -119,7 +141,8 @@ Coefficient pair_term(const GroupPair& pair, const std::vector<RoleFit>& roles, 
 }  // namespace
 
 FittedModel fit_glm(const Graph& graph, const VertexAttributes& attributes,
-                    const std::vector<std::size_t>& columns, const Categories& categories) {
+                    const std::vector<std::size_t>& columns, const Categories& categories,
+                    DegreeOffset offset) {
   Groups groups = group_by_category(graph, categories);
   const EdgeWeights weights = edge_weights(graph);
   const std::vector<std::string> role_names = graph.kind == GraphKind::undirected
@@ -138,7 +161,13 @@ FittedModel fit_glm(const Graph& graph, const VertexAttributes& attributes,
     report_terms(design, regression, role, weights.inflation, fitted.summary);
     roles.push_back({std::move(design.terms), std::move(regression)});
   }
-  fitted.summary.dispersion = dispersion_of(graph, expected, weights);
+  const DegreeFit degrees = fit_of_degrees(graph, expected, weights);
+  fitted.summary.dispersion = degrees.dispersion;
+  fitted.summary.matches_degrees =
+      offset == DegreeOffset::always || (offset == DegreeOffset::if_needed && !degrees.holds);
+  if (fitted.summary.matches_degrees) {
+    for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) expected[vertex] = graph.strength(vertex);
+  }
 
   const std::vector<double> volumes = sum_by_group(graph.comm, groups, expected);
   fitted.expectation = match_group_weights(graph, std::move(expected), std::move(groups));

@@ -17,13 +17,14 @@ struct Inputs {
   const VertexAttributes& attributes;
   std::vector<std::size_t> covariates;
   Categories categories;
+  DegreeOffset degree_offset;
 };
 
 FittedModel uniform(const Inputs& given) { return {fit_uniform_model(given.graph), {}}; }
 FittedModel degree(const Inputs& given) { return {fit_degree_model(given.graph), {}}; }
 FittedModel block(const Inputs& given) { return {fit_block_model(given.graph, given.categories), {}}; }
 FittedModel glm(const Inputs& given) {
-  return fit_glm(given.graph, given.attributes, given.covariates, given.categories);
+  return fit_glm(given.graph, given.attributes, given.covariates, given.categories, given.degree_offset);
 }
 
 enum class Use { never, optional, required };
@@ -59,6 +60,9 @@ const Model& choose_model(const ModelOptions& options) {
   require_input(model != kModels.end(), "there is no model \"" + name + "\"; see --help for the choices");
   check_use(name, model->category, !options.category.empty(), "--category");
   check_use(name, model->covariates, !options.covariates.empty(), "--covariates");
+  const bool offset_given =
+      options.degree_offset == DegreeOffset::never || options.degree_offset == DegreeOffset::always;
+  check_use(name, model->covariates, offset_given, "--degree-offset");
   return *model;
 }
 
@@ -77,12 +81,14 @@ std::string spell_model(const ModelOptions& options) {
   if (!options.category.empty()) flags += " --category " + options.category;
   if (!options.covariates.empty())
     flags += fmt::format(" --covariates {}", fmt::join(options.covariates, ","));
+  if (options.degree_offset == DegreeOffset::never) flags += " --degree-offset never";
+  if (options.degree_offset == DegreeOffset::always) flags += " --degree-offset always";
   return flags;
 }
 
 FittedModel fit_model(const Graph& graph, const VertexAttributes& attributes, const ModelOptions& options) {
   const Model& model = choose_model(options);
-  Inputs inputs{graph, attributes, {}, {}};
+  Inputs inputs{graph, attributes, {}, {}, options.degree_offset};
   for (const std::string& column : options.covariates)
     inputs.covariates.push_back(attributes.find_column(column));
   std::string category;
@@ -96,7 +102,7 @@ FittedModel fit_model(const Graph& graph, const VertexAttributes& attributes, co
 
   FittedModel fitted = model.fit(inputs);
   ModelSummary& summary = fitted.summary;
-  summary.matches_degrees = model.matches_degrees;
+  summary.matches_degrees = summary.matches_degrees || model.matches_degrees;
   summary.name = model.name;
   summary.category = category;
   for (const std::size_t column : inputs.covariates)

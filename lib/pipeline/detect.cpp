@@ -43,7 +43,7 @@ DetectResult run_detect(Job& job, InputRows rows, const DetectSettings& settings
   const DetectOptions options = prepare_detection(job, rows, settings);
   const Graph graph = take_graph(job, rows);
   require_edges(graph, rows);
-  const FittedModel model = fit_model(job, graph, rows, settings.model);
+  const FittedModel model = fit_model(job, graph, rows, model_for(settings.model, settings.statistic));
   const EigenSolver solve = [&](const Graph& searched, const OperatorTerms& terms,
                                 const EigenOptions& solver) {
     return solve_eigenproblem(job, *lay_out(job, searched, banding_for(solver)), terms, solver);

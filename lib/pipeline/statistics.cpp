@@ -78,13 +78,19 @@ StatisticOutcome run_calibrated(Job& job, const Graph& graph, const FittedModel&
   const Calibration calibration =
       obtain_calibration(job, graph, model, refit, settings, options, search.level);
   if (!settings.save_calibration.empty()) write_calibration(job.comm, calibration, settings.save_calibration);
-  Verdict verdict =
+  Judgement verdict =
       judge_measurement(graph, model.expectation, measure_statistic(graph, model.expectation, options, solve),
                         calibration, options, search.level);
   return {std::move(verdict.detection), {settings.name, verdict.value, calibration.draws.size()}};
 }
 
 }  // namespace
+
+ModelOptions model_for(ModelOptions model, const StatisticSettings& settings) {
+  if (model.degree_offset == DegreeOffset::automatic && settings.name == kDefaultStatistic)
+    model.degree_offset = DegreeOffset::if_needed;
+  return model;
+}
 
 void check_statistic_settings(Job& job, const StatisticSettings& settings, double level) {
   if (settings.name == kDefaultStatistic) {

@@ -31,6 +31,10 @@ struct StatisticOutcome {
   StatisticSummary summary;
 };
 
+/// The model as this statistic fits it. Evidence would take any busy vertices for a set under a GLM that
+/// misses their degrees, so it asks for offsets where they are needed.
+ModelOptions model_for(ModelOptions model, const StatisticSettings& settings);
+
 /// Refuses a calibration that is of no use or is no calibration, before the work starts.
 void check_statistic_settings(Job& job, const StatisticSettings& settings, double level);
 

@@ -37,7 +37,8 @@ Record model_record(const ModelSummary& model) {
                                {"coefficients", coefficient_list(model.coefficients)},
                                {"pair_terms", coefficient_list(model.pair_terms)},
                                {"dropped", dropped},
-                               {"dispersion", *model.dispersion}});
+                               {"dispersion", *model.dispersion},
+                               {"degree_offset", model.matches_degrees}});
   return record;
 }
 
@@ -64,18 +65,23 @@ void add_regression_text(Document& document, const ModelSummary& model) {
   if (dropped.size() < model.dropped.size())
     dropped.push_back(fmt::format("{} more", model.dropped.size() - dropped.size()));
   if (!dropped.empty()) document.say(fmt::format("Left out: {}.", fmt::join(dropped, "; ")));
-  if (*model.dispersion < kNotableDispersion) return;
-  document.say(
-      fmt::format("Degrees vary {:.3g} times as much as this model allows. Its standard errors are too small "
-                  "by about the "
-                  "root of that, and vertices can stand out merely for being busy.",
-                  *model.dispersion));
+  if (*model.dispersion >= kNotableDispersion) {
+    document.say(
+        fmt::format("Degrees vary {:.3g} times as much as the covariates explain. The standard errors are "
+                    "too small by about the root of that{}.",
+                    *model.dispersion,
+                    model.matches_degrees ? "" : ", and vertices can stand out merely for being busy"));
+  }
+  if (model.matches_degrees) {
+    document.say(
+        "An offset for each vertex matches its degree, and takes the place of its covariates in the "
+        "expectation; --degree-offset never leaves it out.");
+  }
 }
 
 /// What a random graph of the model shares with the real one.
 std::string what_is_matched(const ModelSummary& model) {
-  if (model.dispersion) return "drawn from the fitted model";
-  if (!model.matches_degrees) return "with as many edges";
+  if (!model.matches_degrees) return model.dispersion ? "drawn from the fitted model" : "with as many edges";
   return model.category.empty() ? "with the same degrees"
                                 : "with the same degrees and edges between categories";
 }

@@ -72,10 +72,13 @@ std::vector<Trait> traits_of(const Graph& graph, const FittedModel& model) {
 std::string settings_of(const Graph& graph, const ModelSummary& model, const StatisticOptions& asked) {
   constexpr std::array kKinds = {"undirected", "directed", "bipartite"};
   const StatisticOptions options = with_defaults(asked);
-  return fmt::format(
-      "--statistic {} -k {} --tol {} --max-size {} {} ({}, {})", options.name, options.eigenvectors,
-      options.tolerance, options.max_size, spell_model({model.name, model.category, model.covariates}),
-      kKinds.at(static_cast<std::size_t>(graph.kind)), graph.weighted ? "weighted" : "unweighted");
+  const DegreeOffset offset =
+      model.dispersion && model.matches_degrees ? DegreeOffset::always : DegreeOffset::automatic;
+  return fmt::format("--statistic {} -k {} --tol {} --max-size {} {} ({}, {})", options.name,
+                     options.eigenvectors, options.tolerance, options.max_size,
+                     spell_model({model.name, model.category, model.covariates, offset}),
+                     kKinds.at(static_cast<std::size_t>(graph.kind)),
+                     graph.weighted ? "weighted" : "unweighted");
 }
 
 /// Each of the graph and the draws is read against all the others, so that none is treated differently.
@@ -129,14 +132,14 @@ std::string why_unsuitable(const Calibration& calibration, const Graph& graph, c
   return {};
 }
 
-Verdict judge_measurement(const Graph& graph, const Expectation& expectation, Measurement measurement,
-                          const Calibration& calibration, const StatisticOptions& options, double level) {
+Judgement judge_measurement(const Graph& graph, const Expectation& expectation, Measurement measurement,
+                            const Calibration& calibration, const StatisticOptions& options, double level) {
   const double unit = score_unit(graph, options);
   for (double& score : measurement.scores) score /= unit;
   const Reading reading = read_scores(measurement.scores, calibration.draws);
   const double p_value = p_value_among(measurement.scores, calibration.draws);
   const double log_evidence = std::log(1 / p_value);
-  Verdict verdict{reading.value * unit, {p_value <= level, p_value, log_evidence, {}}};
+  Judgement verdict{reading.value * unit, {p_value <= level, p_value, log_evidence, {}}};
   std::vector<VertexId>& named = measurement.sets[reading.candidate];
   if (named.empty()) return verdict;
   std::vector<AnomalousSet>& sets = verdict.detection.sets;

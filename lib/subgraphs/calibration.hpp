@@ -31,7 +31,7 @@ Calibration calibrate(const Graph& graph, const FittedModel& model, const Refit&
 std::string why_unsuitable(const Calibration& calibration, const Graph& graph, const FittedModel& model,
                            const StatisticOptions& options);
 
-struct Verdict {
+struct Judgement {
   double value = 0;  ///< The statistic.
   /// Its p-value is the share of the graph and the draws that score at least as high, and its evidence one
   /// over that. It has the one set that the statistic names, if any.
@@ -39,7 +39,7 @@ struct Verdict {
 };
 
 /// Collective. Places a measurement of the graph among a suitable calibration's draws.
-Verdict judge_measurement(const Graph& graph, const Expectation& expectation, Measurement measurement,
-                          const Calibration& calibration, const StatisticOptions& options, double level);
+Judgement judge_measurement(const Graph& graph, const Expectation& expectation, Measurement measurement,
+                            const Calibration& calibration, const StatisticOptions& options, double level);
 
 }  // namespace residua

@@ -81,6 +81,19 @@ class Models(ProgramTest):
         self.assertTrue(self.json("detect", "g.h5")["detected"])
         self.assertFalse(self.json("detect", "g.h5", "--category", "category", ranks=2)["detected"])
 
+    def test_busy_vertices_are_no_set_unless_the_glm_is_plain(self) -> None:
+        planted = self.json("generate", "chung-lu", "--plant", "10:0.85", "-o", "g.csv")["planted"][0]
+        self.write("v.csv", "id,age\n" + "".join(f"{v},{v * 37 % 50}\n" for v in range(1024)))
+        glm = ["g.csv", "--attributes", "v.csv", "--covariates", "age"]
+        offset = self.json("detect", *glm, ranks=3)
+        plain = self.json("detect", *glm, "--degree-offset", "never")
+        self.assertEqual([set(each["vertices"]) for each in offset["sets"]], [set(planted["vertices"])])
+        self.assertTrue(any(set(each["vertices"]).isdisjoint(planted["vertices"]) for each in plain["sets"]))
+        self.assertEqual((offset["model"]["degree_offset"], plain["model"]["degree_offset"]), (True, False))
+        self.assertAlmostEqual(*(each["model"]["coefficients"][0]["estimate"] for each in (offset, plain)))
+        self.assertFalse(self.json("eigs", *glm, "-k", 1)["model"]["degree_offset"])
+        self.assertIn("--degree-offset", self.refusal("detect", "g.csv", "--degree-offset", "always"))
+
     def test_long_ids_stay_apart_as_categories(self) -> None:
         self.write("v.csv", "id,team\n" + "".join(f"{v},{2**60 + v % 3}\n" for v in range(SIZE)))
         self.assertEqual(self.eigs("--category", "team")["model"]["categories"], 3)

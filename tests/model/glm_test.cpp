@@ -140,6 +140,27 @@ TEST(Glm, RecoversTheCoefficientsOfALogisticModel) {
   }
 }
 
+TEST(Glm, TakesDegreeOffsetsOnlyWhereItsCovariatesFallShort) {
+  const LogisticModel truth{512};
+  ModelOptions options = LogisticModel::options();
+  options.degree_offset = DegreeOffset::if_needed;
+  int needless = 0;
+  for (std::uint64_t seed = 1; seed <= 10; ++seed) {
+    EdgeList rows = truth.draw(world(), seed);
+    const auto has_offsets = [&] {
+      return fit_model(build_graph(world(), rows), truth.attributes(world()), options)
+          .summary.matches_degrees;
+    };
+    needless += has_offsets() ? 1 : 0;
+    for (VertexId leaf = 1; world().is_root() && leaf <= 80; ++leaf) {
+      rows.source.push_back(0);
+      rows.target.push_back(leaf);
+    }
+    EXPECT_TRUE(has_offsets()) << "with a hub, seed " << seed;
+  }
+  EXPECT_LE(needless, 2);
+}
+
 TEST(Glm, DropsConstantAndCollinearColumnsAndIgnoresUnits) {
   const Graph graph = graph_of(cycle(kVertices) + random_rows(kVertices, 60, 2));
   const VertexAttributes columns = table()
