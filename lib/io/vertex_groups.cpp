@@ -1,6 +1,7 @@
 #include "io/vertex_groups.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "core/error.hpp"
@@ -13,6 +14,7 @@ namespace residua {
 namespace {
 
 using Names = std::vector<std::string>;
+using Group = std::vector<GroupMember>;
 
 /// Every rank holds the whole file.
 constexpr std::uint64_t kMostCells = std::uint64_t{1} << 24;
@@ -47,9 +49,28 @@ std::vector<Names> read_records(TextInput& input) {
   return records;
 }
 
-std::vector<Names> group_rows(std::vector<Names> records) {
+/// Other words are left alone: a table of people may well have their jobs under "role".
+GroupMember::Role role_named(const std::string& word) {
+  const std::string lower = lower_case(word);
+  return lower == "source"   ? GroupMember::Role::source
+         : lower == "target" ? GroupMember::Role::target
+                             : GroupMember::Role::any;
+}
+
+std::vector<Group> group_lines(std::vector<Names> lines) {
+  const bool is_one_group =
+      std::all_of(lines.begin(), lines.end(), [](const Names& line) { return line.size() == 1; });
+  std::vector<Group> groups;
+  for (Names& line : lines) {
+    if (groups.empty() || !is_one_group) groups.emplace_back();
+    for (std::string& name : line) groups.back().push_back({std::move(name)});
+  }
+  return groups;
+}
+
+std::vector<Group> group_rows(std::vector<Names> records) {
   const Names header = records.front();
-  std::map<Names, Names> groups;
+  std::map<Names, Group> groups;
   for (auto row = records.begin() + 1; row != records.end(); ++row) {
     // A column that the header lacks is read from an empty cell past the end.
     row->resize(header.size());
@@ -57,31 +78,28 @@ std::vector<Names> group_rows(std::vector<Names> records) {
     Names key;
     for (const char* column : {"group", "set", "rank", "time"})
       key.push_back((*row)[column_index(header, column)]);
-    groups[key].push_back((*row)[column_index(header, "vertex")]);
+    groups[key].push_back(
+        {(*row)[column_index(header, "vertex")], role_named((*row)[column_index(header, "role")])});
   }
-  std::vector<Names> result;
+  std::vector<Group> result;
   for (auto& [key, names] : groups) result.push_back(std::move(names));
   return result;
 }
 
 }  // namespace
 
-std::vector<Names> read_vertex_groups(const Communicator& comm, const std::string& path) {
+std::vector<Group> read_vertex_groups(const Communicator& comm, const std::string& path) {
   TextInput input(comm, path, "");
   if (starts_with(input.head(), "{\n") || starts_with(input.head(), "\x89HDF")) {
     input.refuse(0, "groups cannot be read from JSON or HDF5; list the sets with --format csv");
   }
   require_text(input);
-  std::vector<Names> groups = read_records(input);
-  if (!groups.empty() && column_index(groups[0], "vertex") < groups[0].size()) {
-    groups = group_rows(std::move(groups));
-  } else if (std::all_of(groups.begin(), groups.end(), [](const Names& line) { return line.size() == 1; })) {
-    Names all;
-    for (Names& line : groups) all.push_back(std::move(line[0]));
-    groups = {std::move(all)};
-  }
-  for (Names& group : groups) group.erase(std::remove(group.begin(), group.end(), ""), group.end());
-  groups.erase(std::remove(groups.begin(), groups.end(), Names()), groups.end());
+  std::vector<Names> records = read_records(input);
+  const bool is_table = !records.empty() && column_index(records[0], "vertex") < records[0].size();
+  std::vector<Group> groups = is_table ? group_rows(std::move(records)) : group_lines(std::move(records));
+  const auto is_blank = [](const GroupMember& member) { return member.name.empty(); };
+  for (Group& group : groups) group.erase(std::remove_if(group.begin(), group.end(), is_blank), group.end());
+  groups.erase(std::remove_if(groups.begin(), groups.end(), std::mem_fn(&Group::empty)), groups.end());
   return groups;
 }
 

@@ -9,6 +9,7 @@ residua_layer(pipeline
     graph_files.cpp
     input.cpp
     job.cpp
+    known_groups.cpp
     layout.cpp
     partition.cpp
     placement.cpp

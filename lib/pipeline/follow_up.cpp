@@ -10,7 +10,6 @@
 #include "core/printable.hpp"
 #include "io/graphml_writer.hpp"
 #include "io/output_file.hpp"
-#include "io/vertex_groups.hpp"
 #include "pipeline/set_sketch.hpp"
 
 namespace residua {
@@ -42,37 +41,6 @@ std::vector<std::vector<std::string>> node_names(GraphKind kind, Span<const Anom
 }
 
 }  // namespace
-
-std::vector<std::vector<VertexId>> read_known_groups(Job& job, const std::string& path,
-                                                     const InputRows& rows) {
-  if (path.empty()) return {};
-  const std::vector<std::vector<std::string>> named = read_vertex_groups(job.comm, path);
-  std::vector<std::string> names;
-  for (const std::vector<std::string>& group : named) names.insert(names.end(), group.begin(), group.end());
-  const Buffer<VertexId> ids = rows.data.names.find(job.comm, names);
-
-  std::vector<std::vector<VertexId>> groups;
-  const VertexId* next = ids.data();
-  for (const std::vector<std::string>& group : named) {
-    std::remove_copy(next, next + group.size(), std::back_inserter(groups.emplace_back()), kNoVertex);
-    next += group.size();
-  }
-  std::string note =
-      fmt::format("excluding the edges inside the groups of {}: {} in all", path, groups.size());
-  if (const auto stranger = std::find(ids.begin(), ids.end(), kNoVertex); stranger != ids.end()) {
-    const std::string& example = names[static_cast<std::size_t>(stranger - ids.begin())];
-    const auto strangers = static_cast<std::size_t>(std::count(ids.begin(), ids.end(), kNoVertex));
-    require_input(
-        strangers < ids.size(),
-        fmt::format(
-            "{}: it names no vertex of the graph, starting with \"{}\"; give a group a line, with commas "
-            "between the names, or a table with a column \"vertex\"",
-            path, example));
-    note += fmt::format("; names that are not in the graph, such as \"{}\": {}", example, strangers);
-  }
-  job.progress.note(printable(note));
-  return groups;
-}
 
 void add_members(RowFilter& filter, GraphKind kind, const AnomalousSet& set,
                  const std::vector<std::string>& names) {

@@ -60,7 +60,7 @@ class StepDetector {
     if (options.eigenvectors == 0 && uses_evidence() && step.edges >= kLargeWindowEdges) {
       options.eigenvectors = kVectorsOfLargeWindow;
     }
-    const FittedModel model = fit_model(job_, news, rows_, settings_.model);
+    const FittedModel model = fit_model(job_, news, rows_, model_for(settings_.model, settings_.statistic));
     SpectrumKeeper spectrum;
     const EigenSolver solve = solver_from(state.start);
     job_.timed("solve", [&] {
@@ -74,7 +74,8 @@ class StepDetector {
           state.window.spanned().size() > 1) {
         admit_lasting_ties(news, model.expectation, options, detection.sets);
       }
-      if (needs_second_search(news, state.window)) add_dominant_sets(news, state.window, detection.sets);
+      if (model.summary.matches_degrees && needs_second_search(news, state.window))
+        add_dominant_sets(news, state.window, detection.sets);
       keep_news(std::move(detection.sets), state.window, step);
     });
     tracker_.identify(step.sets, state.steps);
@@ -108,14 +109,15 @@ class StepDetector {
   [[nodiscard]] bool uses_evidence() const { return settings_.statistic.name == kDefaultStatistic; }
 
   [[nodiscard]] bool needs_second_search(const Graph& news, const SlidingWindow& window) const {
-    return news.counts.edges <= kQuietEdges && !window.past().empty() && uses_evidence() &&
-           matches_degrees(settings_.model);
+    return news.counts.edges <= kQuietEdges && !window.past().empty() && uses_evidence();
   }
 
   /// Searches against degrees that lean on the past. A dominant set goes first, unless it was found already.
   void add_dominant_sets(const Graph& news, const SlidingWindow& window, std::vector<AnomalousSet>& sets) {
     const Graph pattern = reweigh(news, {});
-    Expectation expectation = fit_model(job_, pattern, rows_, settings_.model).expectation;
+    ModelOptions by_degree = settings_.model;
+    if (!matches_degrees(by_degree)) by_degree.degree_offset = DegreeOffset::always;
+    Expectation expectation = fit_model(job_, pattern, rows_, by_degree).expectation;
     lean_on_past(expectation, pattern, window);
     WarmStart cold;
     std::vector<AnomalousSet> candidates =
@@ -185,9 +187,13 @@ DetectSeries run_detect_in_time(Job& job, InputRows rows, const DetectSettings& 
       "a calibration suits one graph, and each step has its own; drop the calibration file or --time");
   TimeState state = open_state(job, rows, time, recipe_of(settings, time), time.history);
   // A step has the vertices of its own edges, so the rows need no preparing.
+  DetectSettings unprepared = settings;
+  unprepared.exclude.clear();
   EdgeList edges = std::exchange(rows.data.edges, {});
-  DetectOptions options = prepare_detection(job, rows, settings);
+  DetectOptions options = prepare_detection(job, rows, unprepared);
   rows.data.edges = std::move(edges);
+  for (std::vector<VertexId>& group : read_known_groups(job, settings.exclude, rows, !state.steps.empty()))
+    options.exclude.push_back(std::move(group));
 
   StepDetector detector(job, rows, settings, options);
   DetectSeries result{step_through_time(job, rows, time, std::move(state), std::ref(detector)),

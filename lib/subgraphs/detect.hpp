@@ -21,7 +21,8 @@ struct DetectOptions {
   double tolerance = 0;          ///< Their relative residual; 0 chooses.
   std::uint64_t seed = 1;
 
-  /// Groups that are already known, by ids without roles. Edges inside one of them are not evidence.
+  /// Groups that are already known. Edges inside one of them are not evidence. If any id of a group has
+  /// `kTargetBit`, each stands for that one role; otherwise for both.
   std::vector<std::vector<VertexId>> exclude;
 
   Progress progress;
@@ -45,7 +46,7 @@ struct Detection {
   /// The largest of any set, significant or not: the graph's statistic for ROC curves. It is finite.
   double log_evidence = 0;
   /// The significant sets, by evidence per member (of the larger role), best first. If none is significant,
-  /// the few that came nearest.
+  /// the few that came nearest, if they close a cycle and hold more than the model expects.
   std::vector<AnomalousSet> sets;
 };
 

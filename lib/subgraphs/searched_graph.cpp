@@ -24,10 +24,14 @@ Graph without_edges_inside(const Graph& graph, const std::vector<std::vector<Ver
   using Memberships = std::vector<std::size_t>;
   std::unordered_map<VertexId, Memberships> known;
   for (std::size_t group = 0; group < groups.size(); ++group) {
-    for (const VertexId id : groups[group]) known[without_role(id)].push_back(group);
+    const bool has_roles = std::any_of(groups[group].begin(), groups[group].end(), is_target);
+    for (const VertexId id : groups[group]) {
+      known[id].push_back(group);
+      if (!has_roles && graph.kind != GraphKind::undirected) known[id | kTargetBit].push_back(group);
+    }
   }
   const auto shares_group = [&](const Memberships& mine, LocalId other) {
-    const auto theirs = known.find(without_role(graph.ids[other]));
+    const auto theirs = known.find(graph.ids[other]);
     return theirs != known.end() && std::find_first_of(mine.begin(), mine.end(), theirs->second.begin(),
                                                        theirs->second.end()) != mine.end();
   };
@@ -37,7 +41,7 @@ Graph without_edges_inside(const Graph& graph, const std::vector<std::vector<Ver
   kept.weights.reserve(all.weights.size());
   std::uint64_t connected = 0;
   for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) {
-    const auto mine = known.find(without_role(graph.ids[vertex]));
+    const auto mine = known.find(graph.ids[vertex]);
     for (std::uint64_t entry = all.offsets[vertex]; entry < all.offsets[vertex + 1]; ++entry) {
       if (mine != known.end() && shares_group(mine->second, all.columns[entry])) continue;
       kept.columns.push_back(all.columns[entry]);

@@ -70,6 +70,25 @@ class FollowUp(ProgramTest):
         self.assertIn("names no vertex",
                       self.refusal("detect", "g.csv", "--exclude", self.write("no.txt", "x,y\n")))
 
+    def test_unknown_integer_names_are_noted_or_refused(self) -> None:
+        self.write("n.txt", "".join(f"{2 * vertex} {2 * (7 * vertex % 50)}\n" for vertex in range(50)))
+        done = self.run_program("detect", "n.txt", "--exclude", self.write("some.txt", "2,4,5,900\n"), ranks=2)
+        self.assertIn('not in the graph, such as "5": 2', done.stderr)
+        self.assertIn("names no vertex",
+                      self.refusal("detect", "n.txt", "--exclude", self.write("none.txt", "5,900\n"), ranks=3))
+
+    def test_a_known_bipartite_block_does_not_hide_its_mirror_image(self) -> None:
+        low, high = range(8), range(8, 15)
+        pairs = [*itertools.product(low, high), *itertools.product(high, low[:6])]
+        pairs += [(vertex, (vertex * step + 1) % 499) for vertex in range(499) for step in [7, 61]]
+        graph = [self.write("b.txt", "".join(f"{source} {target}\n" for source, target in pairs)),
+                 "--bipartite"]
+        self.run_program("detect", *graph, "--top", 1, "-o", "first.csv")
+        (mirror,) = self.json("detect", *graph, "--exclude", "first.csv", ranks=2)["sets"]
+        self.assertEqual((set(mirror["sources"]), mirror["edges"]), (set(map(str, high)), 42))
+        self.write("names.txt", ",".join(map(str, range(15))) + "\n")
+        self.assertFalse(self.json("detect", *graph, "--exclude", "names.txt")["detected"])
+
     def test_exports(self) -> None:
         self.run_program("detect", "g.csv", "--export-rows", "rows.csv", "--export-graphml", "sets.graphml",
                          ranks=3)
