@@ -1,0 +1,36 @@
+residua_layer(links
+  SOURCES
+    anomalies.cpp
+    bigrams.cpp
+    candidates.cpp
+    connection.cpp
+    current.cpp
+    distance.cpp
+    evaluation.cpp
+    explain.cpp
+    groups.cpp
+    history.cpp
+    low_rank.cpp
+    methods.cpp
+    network.cpp
+    overlap.cpp
+    pairs.cpp
+    predict.cpp
+    products.cpp
+    queries.cpp
+    rebuilding.cpp
+    scorer.cpp
+    search.cpp
+    short_walks.cpp
+    simrank.cpp
+    simrank_samples.cpp
+    spectrum.cpp
+    spreading.cpp
+    standing.cpp
+    trips.cpp
+    two_steps.cpp
+    vertex_finder.cpp
+    walk_sums.cpp
+    walker.cpp
+  USES linalg
+  PRIVATE hwy::hwy hwy::hwy_contrib)

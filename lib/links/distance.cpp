@@ -1,0 +1,74 @@
+#include <numeric>
+#include <optional>
+
+#include "links/families.hpp"
+#include "links/search.hpp"
+#include "links/short_walks.hpp"
+
+namespace residua::links {
+namespace {
+
+/// Most links close a short path, which costs far less to find than a search of the whole graph.
+class DistanceScorer : public SourceScorer {
+ public:
+  DistanceScorer(const SharedNetwork& graph, ScoreOptions options)
+      : SourceScorer(graph, Search::kLanes, options.progress), options_(std::move(options)), search_(*graph) {
+    options_.error = 0;
+  }
+
+  [[nodiscard]] double unrelated() const override { return -kInfinity; }
+
+  Buffer<double> bounds() override {
+    const bool crosses = network().graph().kind == GraphKind::bipartite && options_.sides == Sides::across;
+    return Buffer<double>(network().owned(), crosses ? -3.0 : -2.0);
+  }
+
+ protected:
+  Scores compute(const Pairs& pairs, OwnLink own) override {
+    if (!walks_) walks_.emplace(network(), Damping{1, true}, options_);
+    Scores scores(pairs.size());
+    Pairs open = pairs;
+    Buffer<std::size_t> places(pairs.size());
+    std::iota(places.begin(), places.end(), 0);
+    for (std::size_t length = 1; length <= ShortWalks::kLongest; ++length) {
+      const Scores sums = walks_->sum(open, own, length);
+      std::size_t kept = 0;
+      for (std::size_t pair = 0; pair < open.size(); ++pair) {
+        scores[places[pair]] = {-static_cast<double>(length), 0};
+        if (sums[pair].value > 0) continue;
+        open[kept] = open[pair];
+        places[kept++] = places[pair];
+      }
+      open.resize(kept);
+    }
+    const Scores far = SourceScorer::compute(open, own);
+    for (std::size_t pair = 0; pair < open.size(); ++pair) scores[places[pair]] = far[pair];
+    return scores;
+  }
+
+  void solve(Span<const Pair> starts) override { search_.run(starts); }
+
+  [[nodiscard]] Score at(std::size_t lane, LocalId target) const override {
+    const std::optional<std::uint64_t> distance = search_.distance(lane, target);
+    return {distance ? -static_cast<double>(*distance) : -kInfinity, 0};
+  }
+
+ private:
+  ScoreOptions options_;
+  Search search_;
+  std::optional<ShortWalks> walks_;
+};
+
+}  // namespace
+
+OwnedScorer distance_scorer(const Evidence& evidence, const ScoreOptions& options) {
+  // Distances count links, so no weight may make a short path vanish in rounding.
+  Graph graph = evidence.network->graph();
+  if (!graph.weighted) return std::make_unique<DistanceScorer>(evidence.network, options);
+  graph.weighted = false;
+  graph.adjacency =
+      std::make_shared<const Adjacency>(Adjacency{graph.adjacency->offsets, graph.adjacency->columns, {}});
+  return std::make_unique<DistanceScorer>(std::make_shared<const Network>(std::move(graph)), options);
+}
+
+}  // namespace residua::links

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "links/scorer.hpp"
+#include "links/two_steps.hpp"
+
+namespace residua::links {
+
+/// Sums over the walks of up to four steps between the ends of a pair, which meet in the middle: the two-step
+/// sums of the busier end are made once for all its pairs, and the other end's walks look them up. Each rank
+/// does that for the middles that it owns.
+///
+/// Where that is more than `exact_work`, a pair with many walks takes those of four steps through a sample of
+/// the middles, which grows until the standard error is small enough. Pairs with few walks stay exact.
+class ShortWalks {
+ public:
+  static constexpr std::size_t kLongest = 4;
+
+  /// Collective. Refers to `network`.
+  ShortWalks(const Network& network, Damping damping, const ScoreOptions& options);
+
+  /// Collective.
+  Scores sum(const Pairs& pairs, OwnLink own, std::size_t length);
+
+ private:
+  struct Task {
+    Pair pair;  ///< The anchor first.
+    std::uint32_t place;
+    std::uint32_t other_degree;
+    std::uint32_t level;  ///< Of the sample; 0 for all middles.
+  };
+  /// A rank's part of a task's result; all of them add up.
+  struct Part {
+    double sum = 0;
+    double variance = 0;
+    double middles = 0;  ///< Sampled ones that had a walk.
+  };
+
+  [[nodiscard]] Buffer<Task> plan(const AnchoredPairs& anchored) const;
+  Buffer<Task> run_pass(const Buffer<Task>& tasks, Scores& scores);
+  std::vector<Part> run_round(const std::vector<Task>& tasks);
+  void move_anchor(VertexId anchor, Share row);
+  Part meet(const Task& task, const RowCopies& rows, Share row);
+  void leave_out(Pair pair, double weight);
+  [[nodiscard]] double sum_at_ends(const TwoSteps::Step& step);
+  void sample_longest(Share row, unsigned level, Part& part);
+
+  const Network& network_;
+  Damping damping_;
+  ScoreOptions options_;
+  TwoSteps walks_;
+  Buffer<double> loads_;        ///< By owned vertex: its walks of one and two steps.
+  Buffer<double> end_factors_;  ///< By end.
+
+  OwnLink own_ = OwnLink::kept;
+  std::size_t length_ = kLongest;
+  std::optional<VertexId> anchor_;
+  SparseSums sums_;     ///< The anchor's two-step sums, damped at their ends.
+  SparseSums sampled_;  ///< The other end's, over a sample.
+  Buffer<TwoSteps::Step> steps_;
+  std::vector<std::pair<LocalId, double>> changed_;  ///< Sums as they were before a link was left out.
+};
+
+}  // namespace residua::links

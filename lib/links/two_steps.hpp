@@ -1,0 +1,140 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+#include "links/queries.hpp"
+
+namespace residua::links {
+
+/// What a walk's weight is multiplied by at each vertex that it passes through.
+struct Damping {
+  double constant = 1;
+  bool by_strength = false;  ///< Also divides by the vertex's strength.
+
+  [[nodiscard]] double at(double strength) const {
+    return !by_strength ? constant : strength > 0 ? constant / strength : 0;
+  }
+
+  /// By owned vertex.
+  [[nodiscard]] Buffer<double> factors(const Network& network) const {
+    return network.by_owned([&](LocalId vertex) { return at(network.whole_strength(vertex)); });
+  }
+};
+
+/// The walks of two steps, from anywhere, that end at one of this rank's vertices. Every rank learns a
+/// start's neighbours, and follows them over its own links, so no second row ever travels and each sum is
+/// complete on the rank that owns its end. Memory grows with the rank's links.
+///
+/// The ends have numbers of their own, one for both roles of a directed graph's vertex. Each level of a
+/// nested random sample of them comes first, and within it the busiest, which then share cache lines.
+class TwoSteps {
+ public:
+  /// Level l of the sample holds one end in 4^l.
+  static constexpr unsigned kDeepestLevel = 12;
+
+  /// The walks through one neighbour: a range of entries, each with an end.
+  struct Step {
+    std::uint64_t first;
+    std::uint64_t last;
+    double value;  ///< The weight of the link to the neighbour, times the neighbour's factor.
+  };
+
+  /// Collective. `factor` is by owned vertex, and the same for both its roles. Refers to `network`.
+  TwoSteps(const Network& network, Buffer<double> factor, std::uint64_t seed);
+
+  [[nodiscard]] LocalId ends() const { return static_cast<LocalId>(vertices_.size()); }
+  /// The end that an owned vertex is, and an owned vertex that an end is.
+  [[nodiscard]] LocalId end_of(LocalId vertex) const { return end_of_[vertex]; }
+  [[nodiscard]] LocalId vertex_of(LocalId end) const { return vertices_[end]; }
+  /// The id of an end, in the role in which walks reach it.
+  [[nodiscard]] VertexId target_of(LocalId end) const {
+    return network_.id(vertices_[end]) | (network_.directed() ? kTargetBit : 0);
+  }
+  /// The ends below this are in that level of the sample.
+  [[nodiscard]] LocalId sample_size(unsigned level) const { return sample_sizes_[level]; }
+
+  /// By entry. They ascend within a step.
+  [[nodiscard]] const LocalId* entry_ends() const { return entry_ends_.data(); }
+  /// By entry; null in an unweighted graph.
+  [[nodiscard]] const double* entry_weights() const { return weights_.empty() ? nullptr : weights_.data(); }
+
+  /// The links from a vertex, in the role given, to this rank's.
+  [[nodiscard]] Step step_from(VertexId id, double weight) const {
+    return step_at(network_.finder()(id), weight);
+  }
+
+  /// A step for each entry of the rows, whose ids it turns into the roles in which walks go on.
+  void follow(RowCopies& rows, Buffer<Step>& steps);
+
+  /// Calls `visit(end, weight)` for the step's entries.
+  template <class Visit>
+  void for_each_end(const Step& step, const Visit& visit) const {
+    if (weights_.empty()) {
+      for (std::uint64_t entry = step.first; entry < step.last; ++entry) visit(entry_ends_[entry], 1.0);
+    } else {
+      for (std::uint64_t entry = step.first; entry < step.last; ++entry)
+        visit(entry_ends_[entry], weights_[entry]);
+    }
+  }
+
+  /// Asks the memory for a step that comes a little after `steps[index]`.
+  [[gnu::always_inline]] void prefetch_after(const Buffer<Step>& steps, std::size_t index) const {
+    constexpr std::size_t kLookAhead = 6;
+    const LocalId* first = entry_ends_.data() + steps[std::min(index + kLookAhead, steps.size() - 1)].first;
+    __builtin_prefetch(first);
+    __builtin_prefetch(first + 16);
+  }
+
+ private:
+  struct Slice {
+    std::uint64_t first;
+    double factor;
+  };
+
+  [[nodiscard]] Step step_at(LocalId vertex, double weight) const {
+    const Slice* slice = &slices_[std::min<std::size_t>(vertex, slices_.size() - 2)];
+    return {slice[0].first, slice[1].first, weight * slice->factor};
+  }
+  void number_ends(std::uint64_t seed);
+  void transpose(const Buffer<double>& factor);
+
+  const Network& network_;
+  Buffer<LocalId> end_of_;
+  Buffer<LocalId> vertices_;
+  std::vector<LocalId> sample_sizes_;
+  Buffer<Slice> slices_;  ///< By local id, and then an empty one for absent vertices.
+  Buffer<LocalId> entry_ends_;
+  Buffer<double> weights_;
+  Buffer<LocalId> found_;
+};
+
+/// Positive sums by end, most of them zero, that are cleared in the time it took to add them.
+class SparseSums {
+ public:
+  explicit SparseSums(LocalId size) : sums_(size, 0.0), touched_(std::size_t{size} + 1) {}
+
+  void add(LocalId end, double amount) {
+    touched_[count_] = end;
+    count_ += sums_[end] == 0 ? 1 : 0;
+    // A product of weights may underflow, and a sum must not look untouched twice.
+    sums_[end] += std::max(amount, std::numeric_limits<double>::min());
+  }
+
+  double& operator[](LocalId end) { return sums_[end]; }
+  [[nodiscard]] Span<const LocalId> touched() const { return {touched_.data(), count_}; }
+
+  void clear() {
+    for (const LocalId end : touched()) sums_[end] = 0;
+    count_ = 0;
+  }
+
+ private:
+  Buffer<double> sums_;
+  Buffer<LocalId> touched_;
+  std::size_t count_ = 0;
+};
+
+}  // namespace residua::links
