@@ -9,8 +9,11 @@ add_executable(residua
   generate.cpp
   import.cpp
   info.cpp
+  link_settings.cpp
+  links.cpp
   partition.cpp
   report.cpp
+  study_links.cpp
   study_speed.cpp
   frame/checkpoint_settings.cpp
   frame/config_file.cpp

@@ -11,6 +11,10 @@ residua_layer(pipeline
     job.cpp
     known_groups.cpp
     layout.cpp
+    link_anomalies.cpp
+    link_completion.cpp
+    link_input.cpp
+    links.cpp
     partition.cpp
     placement.cpp
     set_sketch.cpp
@@ -23,4 +27,4 @@ residua_layer(pipeline
     time_settings.cpp
     time_state.cpp
     warm_start.cpp
-  USES io model subgraphs)
+  USES io links model subgraphs)

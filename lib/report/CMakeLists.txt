@@ -28,6 +28,9 @@ residua_layer(report
     document.cpp
     exhibits.cpp
     json.cpp
+    link_paths.cpp
+    link_results.cpp
+    link_study_results.cpp
     model_results.cpp
     partition_results.cpp
     results.cpp

@@ -2,6 +2,7 @@ residua_layer(study
   SOURCES
     amortization.cpp
     interval.cpp
+    link_study.cpp
     machine.cpp
     product_timer.cpp
     scaling.cpp

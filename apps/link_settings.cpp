@@ -1,0 +1,126 @@
+#include "apps/link_settings.hpp"
+
+#include "apps/frame/graph_settings.hpp"
+#include "apps/frame/time_settings.hpp"
+#include "core/error.hpp"
+#include "links/methods.hpp"
+
+namespace residua {
+namespace {
+
+void add_parameters(Settings& settings, links::ScoreOptions& options) {
+  settings.add("beta", options.beta, "Katz's weight for each link of a walk").within(1e-12, 1e6);
+  settings
+      .add("length", options.length,
+           "The most links in a walk: 4, or for simrank 10, unless given. For katz, 0 means no limit")
+      .within(0, 10000);
+  settings.add("restart", options.restart, "The probability that rooted PageRank returns to its root")
+      .within(0.001, 0.999);
+  settings.add("gamma", options.gamma, "SimRank's weight for each step").within(0.001, 1);
+  settings.add("rank", options.rank, "How many eigenpairs the low-rank methods keep").within(1, 1024);
+  settings.add("tol", options.tolerance, "The tolerance of the methods that iterate").within(1e-12, 0.1);
+  settings
+      .add("error", options.error,
+           "The relative standard error of walks that are too many to count; 0 always counts them")
+      .within(0, 1);
+  settings.add("folds", options.folds,
+               "Where leaving a link out takes a new start, leave the links out in this many groups; 0 takes "
+               "them singly");
+}
+
+void add_modifiers(Settings& settings, links::ScoreOptions& options) {
+  links::BigramOptions& bigrams = options.bigrams;
+  const auto needs_bigrams = [&bigrams] {
+    if (bigrams.similar == 0) throw InputError("needs --bigrams, to say how many vertices are alike");
+  };
+  settings
+      .add("bigrams", bigrams.similar,
+           "Count the target's neighbours among this many vertices most like the source")
+      .within(0, 4096);
+  settings.add("bigram-weights", bigrams.weighted, "Each of those counts for its score").afterwards =
+      needs_bigrams;
+  settings.add("bigram-base", bigrams.add_base, "Add the pair's own score").afterwards = needs_bigrams;
+  settings.add("bigram-rounds", bigrams.rounds, "Apply --bigrams this many times").within(1, 8).afterwards =
+      needs_bigrams;
+  settings
+      .add("prune", options.prune,
+           "Clustering: first delete this percentage of the links, lowest scores first")
+      .within(0, 99);
+  settings
+      .add_custom("decay", "X", {},
+                  "Score on the graph summary, in which a link keeps this share of its weight a step",
+                  [&options](const Setting& self) { options.decay = self.real(self.words[0]); })
+      .within(0, 1);
+  settings.add("recency", options.recency,
+               "Lower each score by the steps since its two vertices last had a link");
+  settings.add("change", options.change, "Give the score's relative change over this many steps");
+}
+
+}  // namespace
+
+InputRows LinkInput::load(Job& job) const {
+  InputRows rows = load_rows(job, *files);
+  if (counts) weigh_by_counts(rows);
+  return rows;
+}
+
+const LinkInput& add_link_input(Settings& settings) {
+  auto& input = settings.make<LinkInput>();
+  input.files = &add_graph_input(settings);
+  settings.add("counts", input.counts, "Weigh each link by the number of its rows");
+  return input;
+}
+
+void add_method_setting(Settings& settings, links::ScoreOptions& options, const std::string& help) {
+  std::vector<std::pair<std::string, std::string>> choices;
+  for (const links::LinkMethod& method : links::link_methods())
+    choices.emplace_back(method.name, method.name);
+  settings.add_choice("method", options.method, choices, help);
+}
+
+void add_score_settings(Settings& settings, links::ScoreOptions& options) {
+  settings.group("Link methods", [&] { add_parameters(settings, options); });
+  settings.group("Modifiers of link scores", [&] { add_modifiers(settings, options); });
+}
+
+void add_sides_setting(Settings& settings, links::Sides& sides) {
+  settings.add_choice("within", sides,
+                      {{"none", links::Sides::across},
+                       {"sources", links::Sides::sources},
+                       {"targets", links::Sides::targets}},
+                      "In a directed or bipartite graph, pair two sources or two targets");
+}
+
+void add_since_setting(Settings& settings, PeriodSettings& periods, const std::string& help) {
+  settings.add("since", periods.since, help).shown_as("TIME");
+}
+
+void add_until_setting(Settings& settings, PeriodSettings& periods) {
+  settings.add("until", periods.until, "Drop the rows after this time").shown_as("TIME");
+}
+
+void add_period_settings(Settings& settings, ReadOptions& read, PeriodSettings& periods) {
+  add_until_setting(settings, periods);
+  const SnapshotSettings& snapshots = add_snapshot_settings(settings, read);
+  for (const char* name : {"step", "origin"}) {
+    settings.find(name)->then([&periods, &snapshots] { periods.snapshots = snapshots; });
+  }
+}
+
+links::ScoreOptions parse_predictor(const std::string& text, links::ScoreOptions common) {
+  Settings settings;
+  add_method_setting(settings, common, "");
+  add_score_settings(settings, common);
+  const Words parts = split("method=" + text, ':');
+  for (const std::string& part : parts) {
+    const std::size_t equals = part.find('=');
+    Setting* setting = settings.find(part.substr(0, equals));
+    if (setting == nullptr || (equals == std::string::npos && setting->arity != Setting::Arity::none)) {
+      throw InputError("\"" + part + "\" is not a setting with its value, as in katz:beta=0.05");
+    }
+    setting->assign({equals == std::string::npos ? "true" : part.substr(equals + 1)}, "in " + text);
+  }
+  return common;
+}
+
+}  // namespace residua

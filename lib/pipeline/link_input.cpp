@@ -1,0 +1,180 @@
+#include "pipeline/link_input.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "core/error.hpp"
+#include "io/read_graph.hpp"
+#include "links/history.hpp"
+#include "links/methods.hpp"
+
+namespace residua {
+namespace {
+
+/// Collective.
+double read_time(const Communicator& comm, const InputRows& rows, const char* flag, const std::string& text) {
+  require_input(rows.data.edges.timed,
+                fmt::format("{} needs --time, to name the column of time stamps", flag));
+  return agree(comm, [&] {
+    try {
+      return rows.data.time_format.parse(text);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}: {}", flag, error.what()));
+    }
+  });
+}
+
+/// Collective. The rows that make links, with their ages in place of their times.
+std::shared_ptr<const EdgeList> aged_rows(const Job& job, const InputRows& rows,
+                                          const SnapshotSettings& snapshots) {
+  const Timeline timeline = plan_timeline(job.comm, rows, snapshots);
+  job.progress.note("ages count " + describe_timeline(timeline, rows.data.time_format, !snapshots.step));
+  const EdgeList& edges = rows.data.edges;
+  EdgeList aged = links::select_rows(edges, [&](std::size_t row) {
+    return (rows.kind == GraphKind::bipartite || edges.source[row] != edges.target[row]) &&
+           (!edges.weighted || edges.weight[row] > 0);
+  });
+  for (double& time : aged.time) time = timeline.snapshots - 1 - timeline.grid.snapshot_of(time);
+  return std::make_shared<const EdgeList>(std::move(aged));
+}
+
+/// How to ask for an endpoint's column again: the reader calls one without a header "column N".
+std::string column_again(const std::string& asked, const std::string& found) {
+  const std::string unnamed = "column ";
+  return !asked.empty() ? asked : found.rfind(unnamed, 0) == 0 ? found.substr(unnamed.size()) : found;
+}
+
+}  // namespace
+
+void weigh_by_counts(InputRows& rows) {
+  EdgeList& edges = rows.data.edges;
+  require_input(!edges.weighted,
+                "--counts: the rows have weights, which add up already; drop it or --weight");
+  edges.weight.assign(edges.size(), 1.0);
+  edges.weighted = true;
+}
+
+TimeRange time_range(const Communicator& comm, const EdgeList& rows) {
+  return time_range(comm, [&](const auto& visit) { visit(rows.time); });
+}
+
+Periods read_periods(const Communicator& comm, const InputRows& rows, const PeriodSettings& settings) {
+  Periods periods;
+  if (!settings.until.empty()) periods.until = read_time(comm, rows, "--until", settings.until);
+  if (!settings.since.empty()) periods.since = read_time(comm, rows, "--since", settings.since);
+  if (settings.since.empty() && settings.until.empty()) return periods;
+  const Buffer<double>& times = rows.data.edges.time;
+  const TimeRange range = time_range(comm, rows.data.edges);
+  if (range.earliest > range.latest) return periods;
+  const auto require_rows = [&](bool found, const std::string& cause) {
+    const TimeFormat& format = rows.data.time_format;
+    require_input(found, fmt::format("{}: {}; give a time between {} and {}", rows.origin, cause,
+                                     format.spell(range.earliest), format.spell(range.latest)));
+  };
+  require_rows(range.earliest <= periods.until, "no row is as old as --until " + settings.until);
+  if (!periods.since) return periods;
+  require_rows(range.earliest < *periods.since, "no row comes before --since " + settings.since);
+  const auto is_later = [&](double time) { return time >= *periods.since && time <= periods.until; };
+  require_rows(comm.any(std::any_of(times.begin(), times.end(), is_later)),
+               "no row is from --since " + settings.since +
+                   (settings.until.empty() ? " on" : " to --until " + settings.until));
+  return periods;
+}
+
+EdgeList take_later_rows(EdgeList& rows, const Periods& periods) {
+  if (!periods.since && periods.until == links::kInfinity) return {};
+  const double since = periods.since.value_or(links::kInfinity);
+  EdgeList later = links::select_rows(
+      rows, [&](std::size_t row) { return rows.time[row] >= since && rows.time[row] <= periods.until; });
+  Buffer<VertexId> declared = std::move(rows.declared);
+  rows = links::select_rows(
+      rows, [&](std::size_t row) { return rows.time[row] < since && rows.time[row] <= periods.until; });
+  rows.declared = std::move(declared);
+  return later;
+}
+
+LinkGraphs take_link_graphs(Job& job, InputRows& rows, std::optional<EdgeList> later,
+                            const SnapshotSettings& snapshots, EvidenceNeeds needs) {
+  LinkGraphs graphs;
+  if (needs.times)
+    graphs.earlier.rows = job.timed("prepare", [&] { return aged_rows(job, rows, snapshots); });
+  if (later) {
+    graphs.later = job.timed("prepare", [&] {
+      return std::make_shared<const links::Network>(build_graph(job.comm, std::move(*later), rows.kind));
+    });
+    rows.data.facts.remarks.push_back(
+        fmt::format("{} more edges, of the later period, are set aside", graphs.later->graph().counts.edges));
+  }
+  Graph graph = take_graph(job, rows);
+  require_edges(graph, rows);
+  if (needs.sides != links::Sides::across) graph.kind = GraphKind::bipartite;
+  graphs.earlier.network =
+      job.timed("prepare", [&] { return std::make_shared<const links::Network>(std::move(graph)); });
+  return graphs;
+}
+
+links::ScoreOptions options_for(const Job& job, const InputRows& rows, links::ScoreOptions options,
+                                std::string_view method) {
+  if (options.method.empty()) options.method = method;
+  options.seed = job.seed;
+  options.progress = job.progress;
+  links::check_options(options, rows.kind, rows.data.edges.timed);
+  return options;
+}
+
+LinkGraphs prepare_link_graphs(Job& job, InputRows& rows, const PeriodSettings& settings,
+                               const links::ScoreOptions& options) {
+  const Periods periods = read_periods(job.comm, rows, settings);
+  std::optional<EdgeList> later = take_later_rows(rows.data.edges, periods);
+  if (!periods.since) later.reset();
+  return take_link_graphs(job, rows, std::move(later), settings.snapshots,
+                          {links::needs_times(options), options.sides});
+}
+
+GroupRows load_groups(Job& job, const InputRows& rows, const std::string& column) {
+  const GraphFiles& files = rows.files;
+  const ReadFacts& facts = rows.data.facts;
+  require_input(!files.paths.empty() && !facts.source.empty(),
+                rows.origin + ": --group needs a table of edges with a column of groups, and this is none");
+  agree(job.comm, [&] {
+    for (const std::string& path : files.paths) {
+      if (std::filesystem::is_regular_file(path) || std::filesystem::is_directory(path)) continue;
+      throw InputError(rows.origin + ": cannot be read a second time for --group; save it to a file first");
+    }
+  });
+  ReadOptions read = files.read;
+  read.kind = GraphKind::undirected;
+  read.attributes.clear();
+  read.weight.clear();
+  read.source = column;
+  const auto read_ends = [&](const std::string& asked, const std::string& found) {
+    read.target = column_again(asked, found);
+    try {
+      return job.timed("load", [&] { return read_graph(job.comm, files.paths, read); });
+    } catch (const SharedError& error) {
+      std::string message = error.what();
+      if (const std::size_t flag = message.find("--source"); flag != std::string::npos)
+        message.replace(flag, 8, "--group");
+      throw SharedError(error.code(), message);
+    }
+  };
+  GraphData sources = read_ends(files.read.source, facts.source);
+  const EdgeList targets = read_ends(files.read.target, facts.target).edges;
+  EdgeList& all = sources.edges;
+  all.source.insert(all.source.end(), targets.source.begin(), targets.source.end());
+  all.time.insert(all.time.end(), targets.time.begin(), targets.time.end());
+  for (const VertexId id : targets.target)
+    all.target.push_back(id | links::PairRoles(rows.kind, links::Sides::across).target);
+  all.declared.clear();
+  return {std::move(all), std::move(sources.names)};
+}
+
+Buffer<links::Membership> memberships_of(const EdgeList& group_rows) {
+  Buffer<links::Membership> memberships(group_rows.size());
+  for (std::size_t row = 0; row < memberships.size(); ++row)
+    memberships[row] = {group_rows.source[row], group_rows.target[row]};
+  return memberships;
+}
+
+}  // namespace residua

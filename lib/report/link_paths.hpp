@@ -1,0 +1,12 @@
+#pragma once
+
+#include "pipeline/links.hpp"
+#include "report/document.hpp"
+
+namespace residua {
+
+/// Adds the paths that connect the explained links: as lines of text, as lists in JSON, and drawn on the
+/// page.
+void add_explanations(Document& document, const AnomalyResult& result);
+
+}  // namespace residua

@@ -1,0 +1,257 @@
+#include "report/link_results.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "links/merging.hpp"
+#include "report/exhibits.hpp"
+#include "report/link_paths.hpp"
+
+namespace residua {
+namespace {
+
+constexpr std::size_t kRowsPerBatch = 1 << 13;
+constexpr std::uint64_t kAllRows = ~std::uint64_t{0};
+
+std::size_t share_of_batch(const Communicator& comm) {
+  return kRowsPerBatch / static_cast<std::size_t>(comm.size()) + 1;
+}
+
+Value value_of(links::Score score) { return std::isnan(score.value) ? Value() : Value(score.value); }
+
+/// The columns `source`, `target`, `score`, and `error` unless all scores are exact.
+std::vector<ResultColumn> score_columns(const LinkSummary& summary) {
+  return {{"source"},
+          {"target"},
+          {"score", "", kEverywhere, 6},
+          {"error", "", summary.largest_error > 0 ? kInText | kInJson : 0, 2}};
+}
+
+void add_summary(Document& document, const LinkSummary& summary) {
+  document.add("method", summary.method, kInJson);
+  document.add("largest_error", summary.largest_error, kInJson);
+  document.add("vertices", summary.counts.vertices, kInJson);
+  document.add("edges", summary.counts.edges, kInJson);
+}
+
+links::Pair pair_of(links::Pair pair) { return pair; }
+template <class Item>
+links::Pair pair_of(const Item& item) {
+  return item.pair;
+}
+
+/// Collective. Hands rank 0's sink the first `count` of all ranks' sorted items, each as `row(item, source
+/// name, target name)`.
+template <class Item, class Row, class Less = std::less<>>
+void stream_pairs(const Communicator& comm, const VertexNames& names, const Buffer<Item>& sorted,
+                  std::uint64_t count, const RowSink& sink, const Row& row, const Less& less = {}) {
+  const auto round = [&](std::size_t first, std::size_t last) {
+    std::vector<Item> items = comm.gather_all(Span<const Item>(sorted.data() + first, last - first));
+    const std::size_t taken = std::min<std::uint64_t>(items.size(), count);
+    count -= taken;
+    if (comm.is_root()) std::sort(items.begin(), items.end(), less);
+    items.resize(comm.is_root() ? taken : 0);
+    std::vector<VertexId> ids;
+    for (const Item& item : items) ids.insert(ids.end(), {pair_of(item).source, pair_of(item).target});
+    std::vector<std::string> spelled = names.spell(comm, ids);
+    List rows;
+    for (std::size_t item = 0; item < items.size(); ++item) {
+      rows.emplace_back(row(items[item], std::move(spelled[2 * item]), std::move(spelled[2 * item + 1])));
+    }
+    sink(rows);
+    return count > 0;
+  };
+  links::for_each_round(comm, sorted, share_of_batch(comm), round, less);
+}
+
+List prediction_row(const links::Prediction& item, std::string source, std::string target) {
+  return {std::move(source), std::move(target), value_of(item.score), item.score.error};
+}
+
+/// Collective. The rows of a table of pairs in the order of the file, with the names as it spells them.
+void stream_table(const Communicator& comm, const LinkScoreResult& result, const RowSink& sink) {
+  const Table& table = result.table;
+  links::for_each_round(comm, table.lines, share_of_batch(comm), [&](std::size_t first, std::size_t last) {
+    StringList names;
+    for (std::size_t row = first; row < last; ++row) {
+      names.push_back(table.cells[0][row]);
+      names.push_back(table.cells[1][row]);
+    }
+    names = gather_strings(comm, names);
+    const auto lines = comm.gather_all(Span<const std::uint64_t>(table.lines).subspan(first, last - first));
+    const auto scores = comm.gather_all(Span<const links::Score>(result.scores).subspan(first, last - first));
+    std::vector<std::size_t> order(comm.is_root() ? lines.size() : 0);
+    std::iota(order.begin(), order.end(), 0);
+    std::stable_sort(order.begin(), order.end(),
+                     [&](std::size_t a, std::size_t b) { return lines[a] < lines[b]; });
+    List rows;
+    for (const std::size_t row : order) {
+      rows.emplace_back(
+          prediction_row({{}, scores[row]}, std::string(names[2 * row]), std::string(names[2 * row + 1])));
+    }
+    sink(rows);
+    return true;
+  });
+}
+
+using SharedAnomalies = std::shared_ptr<const AnomalyResult>;
+
+ResultTable ranking_table(const Communicator& comm, const SharedAnomalies& result, std::uint64_t count,
+                          Formats formats) {
+  ResultTable table{result->grouped ? "groups" : "links", score_columns(result->summary), formats};
+  table.columns.insert(table.columns.end(),
+                       {{"p_value", "", kEverywhere, 2}, {"pairs", "", result->grouped ? kEverywhere : 0}});
+  if (result->grouped) {
+    table.columns[0].key = "group";
+    table.columns[1].formats = 0;
+  }
+  table.stream = [comm, result, count](const RowSink& sink) {
+    stream_pairs(comm, result->names, result->anomalies.ranked, count, sink,
+                 [](const links::Anomaly& item, std::string source, std::string target) {
+                   return List{std::move(source), std::move(target), item.score.value,
+                               item.score.error,  item.p_value,      item.pair.target};
+                 });
+  };
+  return table;
+}
+
+ResultTable apart_table(const Communicator& comm, const SharedAnomalies& result, std::uint64_t count,
+                        Formats formats) {
+  ResultTable table{
+      "apart",
+      {{result->grouped ? "group" : "source"}, {"target", "", result->grouped ? 0 : kEverywhere}},
+      formats};
+  table.stream = [comm, result, count](const RowSink& sink) {
+    stream_pairs(comm, result->names, result->anomalies.apart, count, sink,
+                 [](links::Pair /*pair*/, std::string source, std::string target) {
+                   return List{std::move(source), std::move(target)};
+                 });
+  };
+  return table;
+}
+
+std::string first_of(std::uint64_t shown, std::uint64_t all) {
+  return shown < all ? fmt::format(" The first {} (--top 0 shows all):", shown) : "";
+}
+
+std::string ranking_sentence(const AnomalyResult& result) {
+  const std::string what =
+      fmt::format("{}{}", result.grouped ? "group" : "link", result.ranked == 1 ? "" : "s");
+  return fmt::format("{} {}, least likely first, by {}{} {}.", result.ranked,
+                     result.since.empty() ? what : fmt::format("{} from {} on", what, result.since),
+                     result.grouped ? "the mean of their links' " : "", result.summary.method,
+                     result.since.empty() ? "with each link left out in turn" : "on the graph before then");
+}
+
+void explain_ranking(Document& document, const AnomalyResult& result) {
+  std::string text = fmt::format("A p-value is the share of {} that score no higher.",
+                                 result.grouped ? "the groups with about as many links"
+                                                : "the links between vertices of similar degrees");
+  if (result.unrelated > 0) {
+    text += fmt::format(" The method finds no connection at all for {}; --connected leaves those out.",
+                        result.unrelated);
+  }
+  if (result.repeats > 0)
+    text += fmt::format(" {} more repeat an earlier link; --repeats ranks those too.", result.repeats);
+  document.say(text);
+}
+
+}  // namespace
+
+Document describe_link_scores(const Communicator& comm, LinkScoreResult scored) {
+  const auto result = std::make_shared<const LinkScoreResult>(std::move(scored));
+  ResultTable table{"links", score_columns(result->summary)};
+  table.stream = [comm, result](const RowSink& sink) {
+    if (!result->table.columns.empty()) return stream_table(comm, *result, sink);
+    Buffer<links::Prediction> items(result->pairs.size());
+    for (std::size_t link = 0; link < items.size(); ++link)
+      items[link] = {result->pairs[link], result->scores[link]};
+    stream_pairs(comm, result->names, items, kAllRows, sink, prediction_row,
+                 [](const links::Prediction& a, const links::Prediction& b) { return a.pair < b.pair; });
+  };
+  Document document;
+  document.add(std::move(table));
+  add_summary(document, result->summary);
+  return document;
+}
+
+Document describe_predictions(const Communicator& comm, PredictResult predicted) {
+  const auto result = std::make_shared<const PredictResult>(std::move(predicted));
+  ResultTable table{"links", score_columns(result->summary)};
+  table.stream = [comm, result](const RowSink& sink) {
+    const auto less = [&](const links::Prediction& a, const links::Prediction& b) {
+      return result->per_vertex ? links::BySource()(a, b) : a < b;
+    };
+    stream_pairs(comm, result->names, result->predictions, result->count, sink, prediction_row, less);
+  };
+  Document document;
+  document.say(result->count == 0
+                   ? fmt::format("No unlinked pair is related by {}.", result->summary.method)
+                   : fmt::format("The likeliest new links{}, by {}:",
+                                 result->per_vertex ? " of each vertex" : "", result->summary.method));
+  document.add(std::move(table));
+  add_summary(document, result->summary);
+  return document;
+}
+
+Document describe_anomalies(const Communicator& comm, AnomalyResult ranked, std::optional<std::size_t> top,
+                            bool apart_in_csv) {
+  const auto result = std::make_shared<const AnomalyResult>(std::move(ranked));
+  const std::uint64_t listed = top.value_or(0) == 0 ? kAllRows : *top;
+  const std::uint64_t shown = top ? listed : kAnomaliesInText;
+  Document document;
+  document.show(Headline{result->grouped ? "The least likely groups" : "The least likely links"});
+  document.say(ranking_sentence(*result) + first_of(shown, result->ranked));
+  document.add(ranking_table(comm, result, shown, kInText));
+  document.add(ranking_table(comm, result, listed, kInJson | kInCsv));
+  explain_ranking(document, *result);
+  add_explanations(document, *result);
+  if (result->apart > 0) {
+    const std::uint64_t few = top ? listed : kAnomaliesInText / 4;
+    document.show(Section{"Listed apart"});
+    document.say(fmt::format("Listed apart: {} {}, or no defined score.{}", result->apart,
+                             result->grouped         ? "whose links all have a brand-new vertex"
+                             : result->since.empty() ? "with a vertex that has no other link"
+                                                     : "with a brand-new vertex",
+                             first_of(few, result->apart)));
+    document.add(apart_table(comm, result, few, kInText));
+  }
+  document.add(apart_table(comm, result, listed, kInJson | (apart_in_csv ? kInCsv : 0)));
+  document.add("counts",
+               Record{{"ranked", result->ranked},
+                      {"apart", result->apart},
+                      {"unrelated", result->unrelated},
+                      {"repeats", result->repeats}},
+               kInJson);
+  add_summary(document, result->summary);
+  return document;
+}
+
+Document describe_completion(const CompletionResult& result) {
+  Document document;
+  if (!result.cutoffs.empty()) {
+    document.say(fmt::format(
+        "One member was hidden in each of {} later groups. How often it was among the first candidates:",
+        result.accuracy.groups));
+    ResultTable table{"accuracy", {{"top"}, {"hit_rate"}}};
+    for (std::size_t cutoff = 0; cutoff < result.cutoffs.size(); ++cutoff) {
+      table.add_row({result.cutoffs[cutoff], result.accuracy.hit_rates[cutoff]});
+    }
+    document.add(std::move(table));
+    document.add("tested_groups", result.accuracy.groups, kInJson);
+  }
+  if (result.groups == 0) return document;
+  document.say(result.candidates.empty() ? "No one else has been in a group with these members."
+                                         : "The likeliest missing members:");
+  ResultTable table{"candidates",
+                    {{"group", "", result.groups > 1 ? kEverywhere : kInJson | kInCsv},
+                     {"vertex"},
+                     {"score", "", kEverywhere, 6}}};
+  for (const auto& [group, name, score] : result.candidates) table.add_row({group + 1, name, score});
+  document.add(std::move(table));
+  return document;
+}
+
+}  // namespace residua

@@ -1,0 +1,182 @@
+#include "study/link_study.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "links/history.hpp"
+#include "links/methods.hpp"
+#include "links/standing.hpp"
+
+namespace residua {
+namespace {
+
+constexpr std::uint32_t kMostSkewPoints = 10;
+constexpr double kUsualDecay = 0.7;
+
+std::vector<Predictor> usual_predictors(const InputRows& rows, const links::ScoreOptions& common) {
+  std::vector<Predictor> predictors;
+  for (const char* method : {"preferential-attachment", "common-neighbors", "katz", "adamic-adar", "jaccard",
+                             "resource-allocation", "local-walk"}) {
+    Predictor predictor{method, common};
+    predictor.options.method = method;
+    if (links::has_meaning(predictor.options, rows.kind)) predictors.push_back(std::move(predictor));
+  }
+  if (!rows.data.edges.timed || common.decay) return predictors;
+  Predictor& summary = predictors.emplace_back(Predictor{"", common});
+  summary.options.method = links::default_predictor(rows.kind, links::Sides::across);
+  summary.options.decay = kUsualDecay;
+  summary.label = fmt::format("{}:decay={}", summary.options.method, kUsualDecay);
+  return predictors;
+}
+
+/// Collective. The time, after the first, from which on the rows up to `until` are nearest to this share.
+double split_time(const Communicator& comm, const InputRows& rows, double share) {
+  const Buffer<double>& times = rows.data.edges.time;
+  Buffer<std::uint64_t> keys(times.size());
+  std::transform(times.begin(), times.end(), keys.begin(), links::exact_order_key);
+  const Buffer<links::Standing> places = links::standings(comm, keys);
+  const double earlier = (1 - share) * comm.sum(static_cast<double>(times.size()));
+  const TimeRange range = time_range(comm, rows.data.edges);
+  require_input(
+      range.earliest < range.latest,
+      rows.origin + ": the rows do not have two different times; drop --time to hold out random links");
+  double since = range.latest;
+  for (std::size_t row = 0; row < times.size(); ++row) {
+    if (places[row].below > 0 && places[row].midrank() >= earlier) since = std::min(since, times[row]);
+  }
+  return comm.min(since);
+}
+
+/// Takes out all the rows of each link with this probability.
+EdgeList take_random_links(InputRows& rows, double share, std::uint64_t seed) {
+  EdgeList& edges = rows.data.edges;
+  const links::PairRoles roles(rows.kind, links::Sides::across);
+  const RandomKey key(seed, "links held out");
+  const auto is_held_out = [&](std::size_t row) {
+    const links::Pair link = roles.pair(edges.source[row], edges.target[row]).ascending();
+    return key.branch(link.source).stream(link.target).uniform() < share;
+  };
+  EdgeList later = links::select_rows(edges, is_held_out);
+  edges = links::select_rows(edges, std::not_fn(is_held_out));
+  return later;
+}
+
+/// Collective.
+SkewPoint skew_of(const Communicator& comm, EdgeList edges, GraphKind kind, std::string time) {
+  edges.declared.clear();
+  const Graph graph = build_graph(comm, std::move(edges), kind);
+  const Span<const VertexId> ids = graph.owned_ids();
+  const double targets = comm.sum(static_cast<double>(std::count_if(ids.begin(), ids.end(), is_target)));
+  const auto all = static_cast<double>(graph.counts.vertices);
+  const double possible = kind == GraphKind::bipartite
+                              ? (all - targets) * targets
+                              : all * (all - 1) / (kind == GraphKind::directed ? 1 : 2);
+  return {std::move(time), graph.counts.vertices, possible, graph.counts.edges};
+}
+
+/// Collective. At evenly spaced snapshots, ending with the last.
+std::vector<SkewPoint> class_skew(const Communicator& comm, const InputRows& rows,
+                                  const SnapshotSettings& snapshots) {
+  const EdgeList& edges = rows.data.edges;
+  if (!edges.timed) return {skew_of(comm, edges, rows.kind, "")};
+  const Timeline timeline = plan_timeline(comm, rows, snapshots);
+  if (timeline.snapshots == 0) return {};
+  const auto stride = static_cast<std::uint32_t>(divide_up(timeline.snapshots, kMostSkewPoints));
+  std::vector<SkewPoint> points;
+  for (std::uint32_t last = (timeline.snapshots - 1) % stride; last < timeline.snapshots; last += stride) {
+    const auto so_far = [&](std::size_t row) { return timeline.grid.snapshot_of(edges.time[row]) <= last; };
+    points.push_back(skew_of(comm, links::select_rows(edges, so_far), rows.kind,
+                             rows.data.time_format.spell(timeline.grid.start_of(last))));
+  }
+  return points;
+}
+
+/// Collective. Sets the study's time of the split and its class skew, and returns the later rows.
+EdgeList split_rows(const Job& job, InputRows& rows, const LinkStudySettings& settings, LinkStudy& study) {
+  Periods periods = read_periods(job.comm, rows, settings.periods);
+  take_later_rows(rows.data.edges, {std::nullopt, periods.until});
+  study.skew = class_skew(job.comm, rows, settings.periods.snapshots);
+  if (!rows.data.edges.timed) return take_random_links(rows, settings.holdout, job.seed);
+  if (!periods.since) periods.since = split_time(job.comm, rows, settings.holdout);
+  study.since = rows.data.time_format.spell(*periods.since);
+  return take_later_rows(rows.data.edges, periods);
+}
+
+/// Collective. Which candidates have a path of at most four links.
+Buffer<std::uint8_t> find_near(const links::Evidence& evidence, const links::Candidates& candidates,
+                               const Progress& progress, LinkStudy& study) {
+  links::ScoreOptions options;
+  options.method = "local-walk";
+  options.progress = progress;
+  const links::Scores scores =
+      links::make_scorer(evidence, options)->score(candidates.pairs, links::OwnLink::kept);
+  Buffer<std::uint8_t> near(scores.size());
+  std::array<std::uint64_t, 2> counts{};
+  for (std::size_t pair = 0; pair < scores.size(); ++pair) {
+    near[pair] = scores[pair].value > 0 ? 1 : 0;
+    counts[candidates.links[pair]] += near[pair];
+  }
+  evidence.network->comm().sum_each(counts);
+  study.near_links = counts[1];
+  study.near_others = static_cast<double>(counts[0]) * candidates.stands_for;
+  return near;
+}
+
+void compare_predictors(Job& job, const links::Evidence& evidence, const links::Candidates& candidates,
+                        const std::vector<Predictor>& predictors, LinkStudy& study) {
+  const Buffer<std::uint8_t> near = find_near(evidence, candidates, job.progress, study);
+  for (const Predictor& predictor : predictors) {
+    job.progress.status("scoring", predictor.label);
+    const Stopwatch watch;
+    const auto scorer = links::make_scorer(evidence, predictor.options);
+    const links::Scores scores = links::score_as_links(*scorer, candidates.pairs, links::OwnLink::kept);
+    const double seconds = job.comm.max(watch.seconds());
+    job.products += scorer->products();
+    study.predictors.push_back(
+        {predictor.label, links::evaluate_scores(job.comm, candidates, scores, near), seconds, {}});
+  }
+  for (PredictorResult& first : study.predictors) {
+    for (const PredictorResult& second : study.predictors) {
+      first.overlaps.push_back(
+          links::shared_predictions(job.comm, candidates, first.evaluation, second.evaluation));
+    }
+  }
+  for (PredictorResult& predictor : study.predictors) release(predictor.evaluation.chances);
+}
+
+}  // namespace
+
+LinkStudy run_link_study(Job& job, InputRows rows, const LinkStudySettings& settings) {
+  std::vector<Predictor> predictors =
+      settings.predictors.empty() ? usual_predictors(rows, settings.common) : settings.predictors;
+  EvidenceNeeds needs;
+  for (Predictor& predictor : predictors) {
+    predictor.options = options_for(job, rows, predictor.options, links::kDefaultLinkMethod);
+    require_input(predictor.options.sides == links::Sides::across,
+                  "--within: no link lies within one side; drop it");
+    needs.times = needs.times || links::needs_times(predictor.options);
+  }
+  LinkStudy study;
+  EdgeList later = job.timed("prepare", [&] { return split_rows(job, rows, settings, study); });
+  const LinkGraphs graphs = take_link_graphs(job, rows, std::move(later), settings.periods.snapshots, needs);
+  const links::Candidates candidates = job.timed("prepare", [&] {
+    return links::list_candidates(*graphs.earlier.network, *graphs.later, settings.core, settings.most_pairs,
+                                  job.seed);
+  });
+  require_input(
+      candidates.fresh > 0 && candidates.unlinked > 0,
+      fmt::format("{}: {} vertices have {} neighbours in both periods, and {} of their unlinked pairs link "
+                  "later, so there is nothing to predict; lower --core, or split the rows elsewhere",
+                  rows.origin, candidates.core, settings.core, candidates.fresh == 0 ? "none" : "all"));
+  study.earlier_links = graphs.earlier.network->graph().counts.edges;
+  study.core = candidates.core;
+  study.new_links = candidates.fresh;
+  study.candidates = candidates.unlinked + static_cast<double>(candidates.fresh);
+  study.sampled = candidates.stands_for != 1;
+  job.timed("solve", [&] { compare_predictors(job, graphs.earlier, candidates, predictors, study); });
+  return study;
+}
+
+}  // namespace residua

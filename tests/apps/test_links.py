@@ -1,0 +1,129 @@
+"""The commands on links, from outside. The scores themselves are checked in tests/links."""
+
+import itertools
+import math
+import random
+import unittest
+
+from program import DATA, ProgramTest
+
+# Two circles that meet only through Dee and Eve, until Ann and Hal write together.
+PAPERS = [("p1", 2019, "Ann Bob Cy"), ("p2", 2019, "Bob Cy Dee"), ("p3", 2020, "Dee Eve"),
+          ("p4", 2020, "Eve Fay Gus"), ("p5", 2020, "Fay Gus Hal"), ("p6", 2020, "Ann Bob"),
+          ("p7", 2021, "Ann Hal"), ("p8", 2021, "Ann Bob Dee"), ("p9", 2021, "Hal Zoë")]
+SINCE = ("--time", "year", "--since", 2021)
+
+
+def ends(row):
+    return {row["source"], row["target"]}
+
+
+class Links(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        rows = [f"{a},{b},{year},{paper}\n" for paper, year, authors in PAPERS
+                for a, b in itertools.combinations(authors.split(), 2)]
+        self.write("g.csv", "source,target,year,paper\n" + "".join(rows))
+
+    def score(self, pairs, *flags, ranks=0):
+        self.write("pairs.csv", pairs)
+        return self.csv("links", "score", "g.csv", "--pairs", "pairs.csv", *flags, ranks=ranks)
+
+    def test_pairs_are_scored_in_the_order_of_their_file(self):
+        rows = self.score("target,source\nEve,Cy\nNobody,Ann\nBob,Bob\nHal,Eve\n", "--method", "adamic-adar", ranks=3)
+        self.assertEqual(list(rows[0]), ["source", "target", "score"])
+        self.assertEqual([(row["source"], row["target"]) for row in rows],
+                         [("Cy", "Eve"), ("Ann", "Nobody"), ("Bob", "Bob"), ("Eve", "Hal")])
+        self.assertAlmostEqual(float(rows[0]["score"]), 1 / math.log(4))
+        self.assertEqual([rows[1]["score"], rows[2]["score"]], ["0", ""])
+        self.assertAlmostEqual(float(rows[3]["score"]), 2 / math.log(3))
+        self.assertIn("pairs.csv:3: this pair names a vertex that the graph lacks",
+                      self.run_program("links", "score", "g.csv", "--pairs", "pairs.csv").stderr)
+
+    def test_flags_reach_the_scores(self):
+        cases = [(("--method", "katz", "--beta", 0.5, "--length", 1), 0.5),
+                 (("--method", "katz", "--beta", 0.5, "--length", 1, "--counts"), 1.5),
+                 (("--method", "katz", "--beta", 1, "--length", 1, "--time", "year", "--decay", 0.5), 0.875),
+                 (("--method", "shortest-path", "--leave-out"), -2),
+                 (("--method", "common-neighbors", "--time", "year", "--until", 2020), 1),
+                 (("--method", "common-neighbors", "--time", "year", "--change", 1), 1),
+                 (("--method", "common-neighbors", "--directed"), 0),
+                 (("--method", "common-neighbors", "--directed", "--within", "sources"), 2)]
+        for flags, expected in cases:
+            with self.subTest(flags):
+                self.assertEqual(float(self.score("Ann,Bob\n", *flags)[0]["score"]), expected)
+
+    def test_an_approximate_score_states_its_error(self):
+        result = self.json("links", "score", "g.csv", "--method", "rooted-pagerank", "--tol", 1e-4)
+        self.assertTrue(all(0 < row["error"] <= result["largest_error"] < 1e-3 for row in result["links"]))
+
+    def test_new_links_are_ranked_and_explained_with_newcomers_apart(self):
+        result = self.json("links", "anomalous", "g.csv", *SINCE, "--explain", ranks=2)
+        self.assertEqual([ends(row) for row in result["links"]], [{"Ann", "Hal"}, {"Ann", "Dee"}])
+        self.assertEqual([row["p_value"] for row in result["links"]], [0.5, 1])
+        self.assertEqual([ends(row) for row in result["apart"]], [{"Hal", "Zoë"}])
+        self.assertEqual(result["counts"], {"ranked": 2, "apart": 1, "unrelated": 1, "repeats": 2})
+        far, near = result["explanations"]
+        self.assertEqual([len(path) for path in far["paths"]], [6])
+        self.assertEqual([near[f"paths_of_{links}"] for links in (2, 3, 4)], [2, 2, 0])
+        self.assertEqual(list(self.csv("links", "anomalous", "g.csv", "--top", 1)[0]), ["source", "target", "score", "p_value"])
+
+    def test_groups_are_ranked_and_their_paths_drawn(self):
+        rows = self.csv("links", "anomalous", "g.csv", *SINCE, "--group", "paper", "--explain", "--report", "page.html", ranks=2)
+        self.assertEqual([(row["group"], row["pairs"]) for row in rows], [("p7", "1"), ("p8", "3")])
+        self.assertRegex(self.read("page.html"), r"(?s)Connecting paths.*<svg.*Eve")
+
+    def test_predictions_are_unlinked_and_best_first(self):
+        until = ("--time", "year", "--until", 2020, "--method", "common-neighbors")
+        rows = self.csv("links", "predict", "g.csv", *until, "--top", 2)
+        self.assertCountEqual([ends(row) for row in rows], [{"Ann", "Dee"}, {"Eve", "Hal"}])
+        rows = self.csv("links", "predict", "g.csv", *until, "--vertex", "Dee", "--top", 1)
+        self.assertEqual(rows, [{"source": "Dee", "target": "Ann", "score": "2"}])
+
+    def test_groups_are_completed(self):
+        complete = ("links", "complete", "g.csv", "--group", "paper", "--top", 1)
+        self.write("groups.txt", "Ann,Cy\nFay,Hal\n")
+        self.assertEqual([tuple(row.values()) for row in self.csv(*complete, "--groups", "groups.txt", ranks=2)],
+                         [("1", "Bob", "5"), ("2", "Gus", "3")])
+        self.assertEqual(self.csv(*complete, "--member", "Ann", "--method", "popularity")[0]["vertex"], "Bob")
+        self.assertEqual(self.json(*complete, *SINCE)["tested_groups"], 3)
+
+    def test_results_do_not_depend_on_the_rank_count(self):
+        draw = random.Random(1)
+        self.write("r.csv", "source,target,time\n" + "".join(
+            f"v{int(300 * draw.random() ** 2)},v{draw.randrange(300)},{draw.randrange(9)}\n" for _ in range(2500)))
+        for command in (("links", "anomalous"), ("links", "predict", "--per-vertex", "--top", 2), ("study", "links", "--time", "time")):
+            with self.subTest(command):
+                self.assertEqual(self.csv(*command, "r.csv", ranks=3), self.csv(*command, "r.csv"))
+
+    def test_refusals_name_their_cause(self):
+        self.write("names.csv", "Ann\nBob\n")
+        cases = [(("score", "--method", "jaccard", "--bipartite"), "no meaning"),
+                 (("score", "--method", "katz", "--length", 0, "--beta", 0.9), "--beta 0.9"),
+                 (("score", "--pairs", "names.csv"), "header source,target"),
+                 (("predict", "--decay", 0.5), "--time"),
+                 (("predict", "--vertex", "Nobody"), '"Nobody"'),
+                 (("anomalous", "--time", "year", "--since", 1990), "between 2019 and 2021"),
+                 (("anomalous", "--group", "venue"), "--group"),
+                 (("complete",), "--member")]
+        for (command, *flags), cause in cases:
+            with self.subTest(flags):
+                self.assertIn(cause, self.refusal("links", command, "g.csv", *flags))
+
+    @unittest.skipUnless(DATA, "RESIDUA_DATA is not set")
+    def test_study_reproduces_an_independent_run_on_co_authors(self):
+        study = self.json("study", "links", DATA / "dblp_vis/edges.csv.gz", "--time", "year", "--since", 2022, "--until", 2024)
+        self.assertEqual((study["core_vertices"], study["new_links"]), (1479, 2201))
+        found = {row["method"]: row for row in study["methods"]}
+        # From scipy, which broke ties at random once and sampled the pairs behind its AUC.
+        for method, times_random, auc in [("preferential-attachment", 16.4, 0.595), ("common-neighbors", 26.9, 0.738),
+                                          ("katz", 27.4, 0.811), ("adamic-adar", 31.9, 0.739), ("jaccard", 34.8, 0.739),
+                                          ("resource-allocation:decay=0.7", 43.1, 0.741)]:
+            with self.subTest(method):
+                self.assertAlmostEqual(found[method]["times_random"], times_random, delta=0.05 + 3 * found[method]["tie_noise"])
+                self.assertAlmostEqual(found[method]["auc"], auc, delta=0.003)
+        self.assertGreaterEqual(found["local-walk"]["auc"], found["katz"]["auc"])
+
+
+if __name__ == "__main__":
+    unittest.main()
