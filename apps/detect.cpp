@@ -1,8 +1,10 @@
+#include "apps/frame/checkpoint_settings.hpp"
 #include "apps/frame/command.hpp"
 #include "apps/frame/graph_settings.hpp"
 #include "apps/frame/model_settings.hpp"
 #include "apps/frame/partition_settings.hpp"
 #include "apps/frame/time_settings.hpp"
+#include "pipeline/resumable.hpp"
 #include "report/results.hpp"
 #include "report/time_results.hpp"
 
@@ -36,12 +38,14 @@ Command detect_command() {
   add_statistic_settings(settings, detect.statistic);
   const TimeSettings& time = add_step_settings(settings, files.read, true);
   command.run = [&files, &detect, &top, &time](Job& job) {
-    if (!files.read.time.empty()) {
-      return Outcome{describe_detection(run_detect_in_time(job, load_rows(job, files), detect, time), top)};
-    }
-    return Outcome{describe_detection(run_detect(job, load_rows(job, files), detect), top)};
+    InputRows rows = load_rows(job, files);
+    if (files.read.time.empty())
+      return Outcome{describe_detection(run_detect(job, std::move(rows), detect), top)};
+    return Outcome{describe_detection(
+        run_detect_in_time(job, std::move(rows), detect, with_checkpoints(job, time)), top)};
   };
   add_partition_settings(command);
+  add_checkpoint_settings(command);
   return command;
 }
 

@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 
+#include "apps/frame/checkpoint_settings.hpp"
 #include "apps/frame/command.hpp"
 #include "apps/frame/graph_settings.hpp"
 #include "apps/frame/model_settings.hpp"
 #include "apps/frame/partition_settings.hpp"
 #include "apps/frame/time_settings.hpp"
+#include "pipeline/resumable.hpp"
 #include "report/results.hpp"
 #include "report/time_results.hpp"
 
@@ -27,12 +29,13 @@ Outcome conclude(Job& job, Document document, EigsResult solved, const EigsSetti
 }
 
 Outcome run(Job& job, const GraphFiles& files, const EigsSettings& eigs, const TimeSettings& time) {
+  InputRows rows = load_rows(job, files);
   if (files.read.time.empty()) {
-    EigsResult result = run_eigs(job, load_rows(job, files), eigs);
+    EigsResult result = run_eigs(job, std::move(rows), eigs);
     Document document = describe_eigenvalues(result);
     return conclude(job, std::move(document), std::move(result), eigs);
   }
-  EigsSeries result = run_eigs_in_time(job, load_rows(job, files), eigs, time);
+  EigsSeries result = run_eigs_in_time(job, std::move(rows), eigs, with_checkpoints(job, time));
   Document document = describe_eigenvalues(result);
   return conclude(job, std::move(document), std::move(result.last), eigs);
 }
@@ -55,6 +58,7 @@ Command eigs_command() {
   const TimeSettings& time = add_step_settings(settings, files.read);
   command.run = [&files, &eigs, &time](Job& job) { return run(job, files, eigs, time); };
   add_partition_settings(command);
+  add_checkpoint_settings(command);
   return command;
 }
 

@@ -17,6 +17,10 @@ residua_layer(pipeline
     links.cpp
     partition.cpp
     placement.cpp
+    resumable_model.cpp
+    resumable_solve.cpp
+    resumable_steps.cpp
+    saved_rows.cpp
     set_sketch.cpp
     set_tracker.cpp
     spectral_sketch.cpp

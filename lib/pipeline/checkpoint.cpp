@@ -150,7 +150,9 @@ std::string Checkpoints::path_of(Job& job, const std::string& piece) {
   return file_of(piece);
 }
 
-bool Checkpoints::has(Job& job, const std::string& piece) { return exists(job.comm, path_of(job, piece)); }
+bool Checkpoints::has(Job& job, const std::string& piece) {
+  return written_.count(piece) == 0 && exists(job.comm, path_of(job, piece));
+}
 
 bool Checkpoints::load(Job& job, const std::string& piece, const Reader& read) {
   if (!has(job, piece)) return false;
@@ -163,6 +165,7 @@ bool Checkpoints::load(Job& job, const std::string& piece, const Reader& read) {
 void Checkpoints::save(Job& job, const std::string& piece, const Writer& write) {
   bind_input(job);
   job.timed("checkpoint", [&] { write_file(job.comm, file_of(piece), *identity_, write); });
+  written_.insert(piece);
 }
 
 void Checkpoints::remove(Job& job, const std::string& piece) {
@@ -178,12 +181,14 @@ void Checkpoints::note_resumed(const Job& job, const std::string& work) {
 }
 
 Checkpoints::Call Checkpoints::agree_on_call(const Job& job, double finished_seconds) const {
-  const int signal = take_stop_signal();
   const double now = job.seconds();
   Call call = Call::none;
-  if (schedule_.save_is_due(now) || schedule_.worth_saving(finished_seconds)) call = Call::save;
-  if (schedule_.out_of_time(now)) call = Call::time_limit;
-  if (signal != 0) call = signal == SIGTERM ? Call::termination : Call::user_signal;
+  if (now >= deferred_until_) {
+    const int signal = take_stop_signal();
+    if (schedule_.save_is_due(now) || schedule_.worth_saving(finished_seconds)) call = Call::save;
+    if (schedule_.out_of_time(now)) call = Call::time_limit;
+    if (signal != 0) call = signal == SIGTERM ? Call::termination : Call::user_signal;
+  }
   return static_cast<Call>(job.comm.max(static_cast<int>(call)));
 }
 
@@ -198,9 +203,8 @@ void Checkpoints::stop_on(Call call) const {
 }
 
 void Checkpoints::pause(Job& job, const std::function<void()>& save, double finished_seconds) {
-  if (deferred) return;
   bind_input(job);
-  schedule_.pause_at(job.seconds());
+  if (job.seconds() >= deferred_until_) schedule_.pause_at(job.seconds());
   const Call call = agree_on_call(job, finished_seconds);
   if (call == Call::none) return;
   const double start = job.seconds();
@@ -210,9 +214,8 @@ void Checkpoints::pause(Job& job, const std::function<void()>& save, double fini
 }
 
 void Checkpoints::end_stage(Job& job) {
-  if (deferred) return;
   bind_input(job);
-  schedule_.end_stage();
+  if (job.seconds() >= deferred_until_) schedule_.end_stage();
   stop_on(agree_on_call(job, 0));
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -43,8 +44,9 @@ class Checkpoints {
   /// folder, refuses one that has another recipe, and starts to catch SIGUSR1 and SIGTERM.
   Checkpoints(Job& job, const CheckpointSettings& settings, std::vector<std::string> recipe);
 
+  /// Whether an earlier run left the piece, and this one has not replaced it.
   bool has(Job& job, const std::string& piece);
-  /// Calls `read` if the piece was saved, and says whether it was. Refuses a damaged one.
+  /// Calls `read` if `has` holds, and says whether it does. Refuses a damaged piece.
   bool load(Job& job, const std::string& piece, const Reader& read);
   void save(Job& job, const std::string& piece, const Writer& write);
   void remove(Job& job, const std::string& piece);
@@ -61,12 +63,13 @@ class Checkpoints {
   /// A place between stages, at which all is saved. It stops the job as `pause` does.
   void end_stage(Job& job);
 
+  /// Says that the last `unsaved_seconds` of work can be saved only at a later place. Until as long again has
+  /// passed, or until this is called with 0, the job neither saves nor stops.
+  void defer(const Job& job, double unsaved_seconds) { deferred_until_ = job.seconds() + unsaved_seconds; }
+
   /// Tells the user, and the record of the run, of work that need not be done again, such as "12 trials".
   void note_resumed(const Job& job, const std::string& work);
   [[nodiscard]] const std::vector<std::string>& resumed() const { return resumed_; }
-
-  /// Set while finished work is unsaved and cannot be saved. Pauses then do nothing.
-  bool deferred = false;
 
  private:
   /// By rising urgency.
@@ -83,7 +86,9 @@ class Checkpoints {
   CheckpointSchedule schedule_;
   std::optional<std::uint64_t> saved_input_;
   std::optional<std::uint64_t> identity_;  ///< Of recipe and input; every piece starts with it.
+  std::set<std::string> written_;
   std::vector<std::string> resumed_;
+  double deferred_until_ = 0;
 };
 
 }  // namespace residua

@@ -5,6 +5,7 @@
 #include "core/error.hpp"
 #include "pipeline/follow_up.hpp"
 #include "pipeline/layout.hpp"
+#include "pipeline/resumable.hpp"
 
 namespace residua {
 namespace {
@@ -41,12 +42,17 @@ DetectOptions prepare_detection(Job& job, InputRows& rows, const DetectSettings&
 
 DetectResult run_detect(Job& job, InputRows rows, const DetectSettings& settings) {
   const DetectOptions options = prepare_detection(job, rows, settings);
+  end_stage(job);
   const Graph graph = take_graph(job, rows);
   require_edges(graph, rows);
-  const FittedModel model = fit_model(job, graph, rows, model_for(settings.model, settings.statistic));
+  const FittedModel model = fit_resumably(job, graph, rows, model_for(settings.model, settings.statistic));
+  int solves = 0;
   const EigenSolver solve = [&](const Graph& searched, const OperatorTerms& terms,
                                 const EigenOptions& solver) {
-    return solve_eigenproblem(job, *lay_out(job, searched, banding_for(solver)), terms, solver);
+    Eigenpairs pairs = solve_resumably(job, searched.owned_ids(),
+                                       *lay_out(job, searched, banding_for(solver)), terms, solver, ++solves);
+    end_stage(job);
+    return pairs;
   };
   SpectrumKeeper spectrum;
   StatisticOutcome found = job.timed("solve", [&] {

@@ -6,14 +6,16 @@
 #include "model/singular.hpp"
 #include "pipeline/fitting.hpp"
 #include "pipeline/layout.hpp"
+#include "pipeline/resumable.hpp"
 
 namespace residua {
 
 EigsResult run_eigs(Job& job, InputRows rows, const EigsSettings& settings) {
   prepare_for_model(job, rows, settings.model, true);
+  end_stage(job);
   Graph graph = take_graph(job, rows);
   require_edges(graph, rows);
-  const FittedModel model = fit_model(job, graph, rows, settings.model);
+  const FittedModel model = fit_resumably(job, graph, rows, settings.model);
   const OperatorTerms terms =
       job.timed("prepare", [&] { return residual_terms(graph, model.expectation, settings.scaling); });
   const LocalId owned = graph.owned();
@@ -27,7 +29,8 @@ EigsResult run_eigs(Job& job, InputRows rows, const EigsSettings& settings) {
   const bool two_roles = graph.kind != GraphKind::undirected;
   if (two_roles)
     options.count = std::min<std::uint64_t>(options.count, singular_value_count(job.comm, graph.ids));
-  Eigenpairs pairs = job.timed("solve", [&] { return solve_eigenproblem(job, *matrix, terms, options); });
+  Eigenpairs pairs =
+      job.timed("solve", [&] { return solve_resumably(job, graph.ids, *matrix, terms, options); });
   if (two_roles) job.timed("solve", [&] { split_into_singular_vectors(job.comm, graph.ids, pairs); });
   return {std::move(pairs), std::move(graph.ids), std::move(rows.data.names),
           graph.kind,       graph.counts,         model.summary};

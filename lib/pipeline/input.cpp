@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "core/printable.hpp"
 #include "graph/counts.hpp"
+#include "graph/fingerprint.hpp"
 #include "io/read_graph.hpp"
 #include "pipeline/placement.hpp"
 
@@ -60,6 +61,17 @@ void check_rows(const EdgeList& edges) {
   }
 }
 
+void record_input(Job& job, const InputRows& rows) {
+  job.timed("load", [&] {
+    std::uint64_t share = fingerprint_of(rows.data.attributes);
+    agree(job.comm, [&] {
+      rows.data.for_each_batch(
+          [&](const EdgeList& batch) { share += fingerprint_of(job.comm, batch, rows.kind); });
+    });
+    job.record_input(share);
+  });
+}
+
 }  // namespace
 
 void note_input(const Job& job, const InputRows& rows, std::vector<std::string> clauses) {
@@ -90,6 +102,7 @@ InputRows load_rows(Job& job, const GraphFiles& files) {
                  files.paths[0] == "-" ? "standard input" : files.paths[0], files};
   if (files.paths.size() > 1) rows.origin += fmt::format(" and {} more", files.paths.size() - 1);
   if (rows.data.kind_hint == KindHint::bipartite) rows.kind = GraphKind::bipartite;
+  record_input(job, rows);
   return rows;
 }
 
@@ -101,6 +114,7 @@ InputRows rows_in_memory(Job& job, EdgeList edges, GraphKind kind) {
   InputRows rows;
   rows.data.edges = std::move(edges);
   rows.kind = kind;
+  record_input(job, rows);
   return rows;
 }
 

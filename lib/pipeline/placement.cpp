@@ -6,6 +6,7 @@
 #include "core/printable.hpp"
 #include "graph/snapshots.hpp"
 #include "io/read_graph.hpp"
+#include "pipeline/resumable.hpp"
 
 namespace residua {
 namespace {
@@ -68,7 +69,9 @@ std::optional<Horizon> Placement::horizon(const Job& job) const {
 
 /// Settles the method and the grid, and starts the keeper unless the hash will do.
 void Placement::choose(Job& job, const Graph& graph) {
-  KnownParts* earlier = stored_ ? &stored_->known : saved_ ? &saved_->known : nullptr;
+  std::optional<KnownParts> resumed;
+  if (!stored_ && job.comm.size() > 1 && report_.reason.empty()) resumed = load_partition_checkpoint(job);
+  KnownParts* earlier = stored_ ? &stored_->known : resumed ? &*resumed : saved_ ? &saved_->known : nullptr;
   report_.grid =
       grid_for(job.comm.size(),
                settings_.layout.value_or(earlier != nullptr ? layout_of(earlier->grid) : Layout::two_d));
@@ -94,7 +97,7 @@ void Placement::choose(Job& job, const Graph& graph) {
                                   report_.grid.rows, report_.grid.columns, report_.reason));
   }
   if (hashed) return;
-  keeper_ = earlier != nullptr ? PartitionKeeper(options(job), saved_ ? std::move(*earlier) : *earlier)
+  keeper_ = earlier != nullptr ? PartitionKeeper(options(job), stored_ ? *earlier : std::move(*earlier))
                                : PartitionKeeper(options(job));
 }
 
@@ -120,6 +123,8 @@ Block Placement::place(Job& job, const Graph& graph) {
     if (block) return std::move(*block);
   }
   const std::optional<Parts> parts = job.timed("partition", [&] { return partition(job, graph); });
+  if (parts && graph.counts.edges > 0 && keeper_->last_step().action != ReuseAction::kept)
+    save_partition_checkpoint(job, keeper_->known());
   return job.timed("redistribute", [&] { return distribute(graph, report_.grid, parts); });
 }
 

@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "io/store.hpp"
+#include "pipeline/resumable.hpp"
 #include "subgraphs/calibration.hpp"
 #include "subgraphs/searched_graph.hpp"
 
@@ -67,7 +68,9 @@ Calibration obtain_calibration(Job& job, const Graph& graph, const FittedModel& 
     job.products += pairs.products;
     return pairs;
   };
-  return job.timed("simulate", [&] { return calibrate(graph, model, refit, options, samples, solve); });
+  return job.timed("simulate", [&] {
+    return calibrate(graph, model, refit, options, samples, solve, resumable_draws(job, graph));
+  });
 }
 
 StatisticOutcome run_calibrated(Job& job, const Graph& graph, const FittedModel& model, const Refit& refit,

@@ -47,12 +47,12 @@ SnapshotRows take_rows(Job& job, InputRows& rows, const TimeState& state, std::s
 
 /// Collective. Checks the rows of the steps that a saved run finished. If the last has new ones, it is
 /// reopened and its rows are returned.
-std::optional<SnapshotRows> pass_saved_steps(Job& job, InputRows& rows, TimeState& state) {
+std::optional<SnapshotRows> pass_saved_steps(Job& job, InputRows& rows, bool rows_checked, TimeState& state) {
   for (std::uint32_t index = 0; index < state.steps.size(); ++index) {
     SnapshotRows taken = take_rows(job, rows, state, index);
     const bool is_last = index + 1 == state.steps.size();
     if (!is_last) taken.skipped += taken.digest;
-    require_same_rows(taken.skipped, index, state, rows);
+    if (!rows_checked) require_same_rows(taken.skipped, index, state, rows);
     if (!is_last || taken.digest.rows == 0) continue;
     reopen_last_step(state, taken);
     return taken;
@@ -129,7 +129,7 @@ TimeSeries step_through_time(Job& job, InputRows& rows, const TimeSettings& sett
               "loops dropped and repeats merged in each"});
 
   const std::size_t saved = state.steps.size();
-  std::optional<SnapshotRows> reopened = pass_saved_steps(job, rows, state);
+  std::optional<SnapshotRows> reopened = pass_saved_steps(job, rows, settings.rows_checked, state);
   if (saved > 0)
     job.progress.note(
         fmt::format("kept {} finished steps from {}", state.steps.size(), printable(settings.state)));

@@ -23,6 +23,8 @@ struct TimeSettings {
 
   /// A file that the run continues from if it exists, and is saved to at the end.
   std::string state;
+  /// Whether an interrupted run has checked these very rows against that state, and added some to it.
+  bool rows_checked = false;
 
   /// Called on all ranks after each step. It may call `save`, which is collective and writes the finished
   /// steps to `state`, and may then throw a SharedError to stop the run. The same call resumes it, on any

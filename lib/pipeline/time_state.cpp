@@ -3,12 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "core/error.hpp"
-#include "core/exchange.hpp"
 #include "graph/id_index.hpp"
 #include "io/store.hpp"
+#include "pipeline/saved_rows.hpp"
 #include "pipeline/word_archive.hpp"
 
 namespace residua {
@@ -74,26 +73,6 @@ void load_names(const Communicator& comm, const StoreReader& store, const std::s
                 path + ": two vertex names share a hash; run all the rows with a new --state file");
 }
 
-/// Collective. Sends the saved rows to their vertices' homes.
-template <class Scalar>
-WarmStart load_start(const Communicator& comm, const StoreReader& store, std::size_t width) {
-  const Buffer<VertexId> saved = store.read_array<VertexId>("start/vertex");
-  const Router router(comm, saved.size(),
-                      [&](std::size_t row) { return home_rank(saved[row], comm.size()); });
-  const Buffer<VertexId> ids = router.send(saved);
-  const Buffer<Scalar> values = router.send(store.read_array<Scalar>("start/vectors"), width);
-  Buffer<LocalId> order(ids.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::sort(order.begin(), order.end(), [&](LocalId a, LocalId b) { return ids[a] < ids[b]; });
-  Buffer<VertexId> vertices(ids.size());
-  Panel<Scalar> panel(ids.size(), width);
-  for (std::size_t row = 0; row < order.size(); ++row) {
-    vertices[row] = ids[order[row]];
-    std::copy_n(&values[order[row] * width], width, panel.row(row));
-  }
-  return {std::move(vertices), std::move(panel)};
-}
-
 /// Collective.
 Graph load_snapshot(const Communicator& comm, const StoreReader& store, std::uint32_t index, GraphKind kind) {
   const std::string group = snapshot_group(index);
@@ -133,11 +112,7 @@ void save_state(const Communicator& comm, const std::string& path, const TimeSta
   const std::size_t width = state.start.width();
   if (width > 0) {
     store.write_array<VertexId>("start/vertex", state.start.vertices);
-    std::visit(
-        [&](const auto& panel) {
-          store.write_array("start/vectors", Span(panel.values.data(), panel.values.size()), width);
-        },
-        state.start.vectors);
+    write_vectors(store, "start/vectors", state.start.vectors);
   }
   WordWriter archive;
   if (comm.is_root()) {
@@ -149,12 +124,12 @@ void save_state(const Communicator& comm, const std::string& path, const TimeSta
   WordWriter sketches;
   if (comm.is_root()) transfer_sketches(sketches, state.steps);
   store.write_array<std::uint64_t>("sketches", sketches.words());
-  store.commit();
+  store.commit_to_disk();
 }
 
 void load_state(const Communicator& comm, const std::string& path, GraphKind kind, TimeState& state,
                 VertexNames& names) {
-  const StoreReader store(comm, path);
+  const StoreReader store(comm, path, "restore it, or remove it and run all the rows again");
   require_input(store.content() == kContent, path + ": this is not a saved run; give --state another name");
   WordReader archive(comm.gather_all(store.read_array<std::uint64_t>("steps")), path);
   std::uint64_t version = 0;
@@ -181,8 +156,9 @@ void load_state(const Communicator& comm, const std::string& path, GraphKind kin
     state.window.advance_to(index);
     state.window.set_newest(load_snapshot(comm, store, index, kind));
   }
-  if (width > 0)
-    state.start = single ? load_start<float>(comm, store, width) : load_start<double>(comm, store, width);
+  if (width == 0) return;
+  const SavedRows start(comm, store, "start/vertex");
+  state.start = {start.vertices(), start.read_vectors("start/vectors", width, single)};
 }
 
 }  // namespace residua

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "pipeline/layout.hpp"
+#include "pipeline/resumable.hpp"
 
 namespace residua {
 namespace {
@@ -31,7 +32,8 @@ Eigenpairs WarmStart::solve(Job& job, const Graph& graph, const OperatorTerms& t
     vectors = std::visit([&](const auto& old) { return Vectors(carry_over(old, vertices, owned)); }, vectors);
     options.start = &vectors;
   }
-  Eigenpairs pairs = solve_eigenproblem(job, *lay_out(job, graph, banding_for(options)), terms, options);
+  Eigenpairs pairs =
+      solve_step_resumably(job, owned, *lay_out(job, graph, banding_for(options)), terms, options);
   vertices.assign(owned.begin(), owned.end());
   vectors = pairs.vectors;
   return pairs;

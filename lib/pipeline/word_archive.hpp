@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -12,8 +13,8 @@
 namespace residua {
 
 // A small record as 64-bit words, which a store keeps with a checksum. The writer and the reader take the
-// same calls, so one function lists a record's fields for both. Fields are numbers, enums, strings and
-// vectors.
+// same calls, so one function lists a record's fields for both. Fields are numbers, enums, strings, optionals
+// and vectors.
 
 class WordWriter {
  public:
@@ -32,6 +33,12 @@ class WordWriter {
   [[nodiscard]] const std::vector<std::uint64_t>& words() const { return words_; }
 
  private:
+  template <class Field>
+  void put(const std::optional<Field>& field) {
+    put(field.has_value());
+    if (field) put(*field);
+  }
+
   template <class Field>
   void put(const Field& field) {
     if constexpr (std::is_class_v<Field>) {
@@ -72,6 +79,12 @@ class WordReader {
       throw SharedError(ExitCode::bad_input, path_ + ": the file is damaged; restore it or start again");
     }
     return words_[place_++];
+  }
+
+  template <class Field>
+  void get(std::optional<Field>& field) {
+    field.reset();
+    if (next() != 0) get(field.emplace());
   }
 
   template <class Field>

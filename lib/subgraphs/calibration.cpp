@@ -96,20 +96,22 @@ double p_value_among(Scores observed, std::vector<Scores> others) {
 }  // namespace
 
 Calibration calibrate(const Graph& graph, const FittedModel& model, const Refit& refit,
-                      const StatisticOptions& options, std::size_t samples, const EigenSolver& solve) {
-  Calibration calibration{settings_of(graph, model.summary, options), {}, {}};
+                      const StatisticOptions& options, std::size_t samples, const EigenSolver& solve,
+                      DrawLog log) {
+  Calibration calibration{settings_of(graph, model.summary, options), {}, std::move(log.done)};
   for (const Trait& trait : traits_of(graph, model)) calibration.traits.push_back(trait.value);
   StatisticOptions quiet = options;
   quiet.name_vertices = false;
   quiet.progress = {};
   const NullGraphs nulls(graph, model, options.seed);
-  for (std::size_t sample = 0; sample < samples; ++sample) {
+  for (std::size_t sample = calibration.draws.size(); sample < samples; ++sample) {
     options.progress.status("simulating the model", fmt::format("{} of {}", sample + 1, samples));
     const Graph drawn = nulls.draw(sample);
     Scores& scores =
         calibration.draws.emplace_back(measure_statistic(drawn, refit(drawn), quiet, solve).scores);
     const double unit = score_unit(drawn, options);
     for (double& score : scores) score /= unit;
+    if (log.after_draw) log.after_draw(calibration.draws);
   }
   return calibration;
 }

@@ -21,11 +21,18 @@ struct Calibration {
 /// Fits the model that is being simulated to a draw, which has the vertices of the graph.
 using Refit = std::function<Expectation(const Graph&)>;
 
+/// Lets a simulation go on where an earlier one stopped.
+struct DrawLog {
+  std::vector<Scores> done;
+  /// Called on all ranks with the draws so far. It may throw a SharedError.
+  std::function<void(const std::vector<Scores>& draws)> after_draw;
+};
+
 /// Collective. Takes `samples` of `NullGraphs`, each spread over all ranks, refits the model to it and
 /// measures it.
 Calibration calibrate(const Graph& graph, const FittedModel& model, const Refit& refit,
                       const StatisticOptions& options, std::size_t samples,
-                      const EigenSolver& solve = solve_on_hashed_layout);
+                      const EigenSolver& solve = solve_on_hashed_layout, DrawLog log = {});
 
 /// Collective. Why the calibration does not serve these settings and this graph; empty if it does.
 std::string why_unsuitable(const Calibration& calibration, const Graph& graph, const FittedModel& model,
