@@ -11,7 +11,11 @@ Command report_command() {
   command.settings.add("result", results, "Result files in HDF5 or JSON; several make one page")
       .shown_as("FILE")
       .argument();
-  command.settings.add("output", path, "The page to write").short_flag('o').written().required();
+  command.settings.add("output", path, "The page to write")
+      .short_flag('o')
+      .written()
+      .required()
+      .then([&path] { check_page_path(path); });
   command.run = [&results, &path](Job& job) {
     job.timed("write", [&] { write_page(job.comm, results, path); });
     Document document;

@@ -55,6 +55,16 @@ std::optional<Format> format_of(const std::string& path) {
   return std::nullopt;
 }
 
+/// The file need not exist yet.
+bool same_file(const std::string& first, const std::string& second) {
+  std::error_code absent;
+  const auto resolved = [&](const std::string& path) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, absent), absent);
+  };
+  return first == second || std::filesystem::equivalent(first, second, absent) ||
+         (resolved(first) == resolved(second) && !absent);
+}
+
 /// Throws unless `written` can be written without losing a file that another setting names.
 void check_written_path(const Command& command, const Setting& written) {
   const std::string& path = written.words[0];
@@ -69,8 +79,7 @@ void check_written_path(const Command& command, const Setting& written) {
     if (&other == &written || (other.type.find("FILE") == std::string::npos && other.type != "PATH"))
       continue;
     for (const std::string& word : other.words) {
-      std::error_code absent;
-      if (word != path && !std::filesystem::equivalent(word, path, absent)) continue;
+      if (!same_file(word, path)) continue;
       throw InputError(
           path + ": the result would replace this " + (other.is_written ? "output" : "input") + "; give " +
           (written.letter != 0 ? std::string{'-', written.letter} : written.spelling()) + " another name");
@@ -93,6 +102,7 @@ void write_result_file(const Job& job, const Command& command, const Outcome& ou
                        const std::string& path) {
   const std::optional<Format> format = format_of(path);
   if (!format && outcome.write_graph) return outcome.write_graph(path);
+  if (names_page(path)) return write_report(job, command, outcome, path);
   if (!format) return write_hdf5(job, command, outcome, path);
   Document document = with_record(job, command, outcome);
   if (format == Format::json) document = for_result_file(std::move(document));

@@ -13,6 +13,7 @@
 #include "apps/frame/help.hpp"
 #include "apps/frame/output.hpp"
 #include "core/printable.hpp"
+#include "report/page.hpp"
 
 namespace residua {
 namespace {
@@ -31,11 +32,12 @@ void add_common_settings(Settings& settings, CommonSettings& common) {
     settings.group("Result file", [&] {
       settings
           .add("output", common.result_path,
-               "Also write the full result here: HDF5, unless the name ends in .json, .csv or .txt")
+               "Also write the full result here: HDF5, unless the name ends in .json, .csv, .txt or .html")
           .short_flag('o')
           .written();
       settings.add("report", common.report_path, "Also write the result here as one self-contained HTML page")
-          .written();
+          .written()
+          .then([&common] { check_page_path(common.report_path); });
     });
   }
   settings.group("Every command", [&] {

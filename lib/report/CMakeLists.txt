@@ -6,6 +6,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS html/page.css)
 set(page_sources
   page.cpp
   page_parts.cpp
+  parse_json.cpp
   html/arrangement.cpp
   html/chart.cpp
   html/layout.cpp

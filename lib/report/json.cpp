@@ -1,9 +1,7 @@
-#include <istream>
 #include <nlohmann/json.hpp>
 #include <ostream>
-#include <stdexcept>
 
-#include "report/stored.hpp"
+#include "report/document.hpp"
 
 namespace residua {
 namespace {
@@ -29,22 +27,6 @@ Json json_of(const Value& value) {
         }
       },
       value.content);
-}
-
-Value value_of(const Json& json) {
-  if (json.is_boolean()) return json.get<bool>();
-  if (json.is_number_integer()) return json.get<std::int64_t>();
-  if (json.is_number()) return json.get<double>();
-  if (json.is_string()) return json.get<std::string>();
-  if (json.is_array()) {
-    List items;
-    for (const Json& item : json) items.push_back(value_of(item));
-    return items;
-  }
-  if (!json.is_object()) return {};
-  Record fields;
-  for (const auto& [key, field] : json.items()) fields.emplace_back(key, value_of(field));
-  return fields;
 }
 
 Json json_of_row(const std::vector<ResultColumn>& columns, const Value& row) {
@@ -118,18 +100,6 @@ class ObjectWriter {
 };
 
 }  // namespace
-
-Value parse_json(std::istream& in) {
-  using Event = Json::parse_event_t;
-  constexpr int kDeepest = 64;
-  std::size_t rows = 0;
-  return value_of(Json::parse(in, [&](int depth, Event event, const Json& /*parsed*/) {
-    if (depth > kDeepest) throw std::length_error("the JSON is nested too deeply");
-    if (depth == 1) rows = 0;
-    const bool starts_row = depth == 2 && event != Event::object_end && event != Event::array_end;
-    return !starts_row || ++rows <= kMostStoredRows;
-  }));
-}
 
 void write_json(const Document& document, std::ostream& out) {
   ObjectWriter writer(out);

@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "io/output_file.hpp"
 #include "io/store.hpp"
+#include "io/text/strings.hpp"
 #include "report/html/layout.hpp"
 #include "report/html/markup.hpp"
 #include "report/page_parts.hpp"
@@ -81,18 +82,34 @@ Value read_result(const Communicator& comm, const std::string& path) {
   return agree(comm, [&] {
     if (!comm.is_root()) return Value();
     std::ifstream file(path, std::ios::binary);
-    if (!file) throw InputError(fmt::format("{}: cannot be read; {}", path, kRemedy));
-    try {
-      Value result = is_hdf5 ? parse_json(stored) : parse_json(file);
-      if (Stored(result)["run"]["command"].exists()) return result;
-    } catch (const std::exception&) {
-      throw InputError(fmt::format("{}: it is not a result, or is cut short; {}", path, kRemedy));
-    }
-    throw InputError(fmt::format("{}: it is not a result; {}", path, kRemedy));
+    std::error_code unknown;
+    if (!file || std::filesystem::is_directory(path, unknown))
+      throw InputError(fmt::format("{}: cannot be read as a file; {}", path, kRemedy));
+    std::optional<Value> result = is_hdf5 ? parse_json(stored) : parse_json(file);
+    if (!result) throw InputError(fmt::format("{}: it is not JSON, or is cut short; {}", path, kRemedy));
+    if (!Stored(*result)["run"]["command"].exists())
+      throw InputError(fmt::format("{}: it holds no result; {}", path, kRemedy));
+    return std::move(*result);
   });
 }
 
 }  // namespace
+
+bool names_page(const std::string& path) {
+  const std::string extension = lower_case(std::filesystem::path(path).extension().string());
+  return extension == ".html" || extension == ".htm";
+}
+
+void check_page_path(const std::string& path) {
+  std::error_code absent;
+  if (names_page(path) || !std::filesystem::is_regular_file(path, absent)) return;
+  std::string start(kDoctype.size(), ' ');
+  std::ifstream file(path, std::ios::binary);
+  file.read(start.data(), static_cast<std::streamsize>(start.size()));
+  if (file.gcount() > 0 && start != kDoctype)
+    throw InputError(
+        fmt::format("would replace {}, which is not a page; give a name that ends in .html", path));
+}
 
 Document for_result_file(Document document) {
   // The page of a detection comes from its sets alone.
@@ -122,7 +139,7 @@ void write_page(const Communicator& comm, Document document, const std::string& 
     if (!comm.is_root()) return;
     std::stringstream json;
     write_json(document, json);
-    write_text_file(path, html_page({parse_json(json)}));
+    write_text_file(path, html_page({parse_json(json).value()}));
   });
 }
 

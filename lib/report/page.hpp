@@ -11,6 +11,13 @@ namespace residua {
 // A page is always made from the JSON of a result file, so it is the same whether it is written with the
 // result or from it later.
 
+/// Whether the name ends in .html or .htm.
+bool names_page(const std::string& path);
+
+/// Throws an InputError if a page would replace a file of another kind, as when its own name was left out
+/// before a list of inputs. Not collective.
+void check_page_path(const std::string& path);
+
 /// A command's document, the record of the run included, as its result file holds it: JSON also has the
 /// `kInFile` fields, and under `page` what the page shows. Collective if a table for the page streams.
 Document for_result_file(Document document);

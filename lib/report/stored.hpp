@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <iosfwd>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,9 +11,9 @@
 
 namespace residua {
 
-/// Reads what `write_json` wrote. Of a table with a row for each vertex or edge it keeps only the first
-/// `kMostStoredRows`. Throws if the text is not JSON.
-Value parse_json(std::istream& in);
+/// Reads what `write_json` wrote, or gives nothing if the text is not JSON. A table may have a row for each
+/// vertex or edge, so of any but `sets` it keeps only the first `kMostStoredRows`.
+std::optional<Value> parse_json(std::istream& in);
 inline constexpr std::size_t kMostStoredRows = 100'000;
 
 /// A view of a result that some version of the program wrote. What is absent, or of another type than is

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "report/html/figures.hpp"
@@ -13,6 +14,9 @@ namespace {
 
 constexpr std::size_t kMostOnRing = 32;
 constexpr std::size_t kMostOnSide = 24;
+
+/// With more arrows for each vertex, their heads hide one another.
+constexpr std::size_t kMostArrowsEach = 6;
 
 /// The pull of a placed vertex on its neighbours shrinks by this with each later one.
 constexpr double kFading = 0.7;
@@ -56,6 +60,16 @@ void untangle(const Neighbours& neighbours, Arrangement& layers) {
   }
 }
 
+/// In letters, of which capitals are wider.
+double name_width(const std::string& name) {
+  auto width = static_cast<double>(letters_in(name));
+  for (const char letter : name) {
+    const bool widest = std::string_view("MWmw@%").find(letter) != std::string_view::npos;
+    width += widest ? 0.7 : letter >= 'A' && letter <= 'Z' ? 0.3 : 0;
+  }
+  return width;
+}
+
 bool has_bands(const Drawing& drawing) {
   return std::any_of(drawing.vertices.begin(), drawing.vertices.end(),
                      [](const Drawing::Vertex& vertex) { return vertex.count > 1; });
@@ -63,8 +77,10 @@ bool has_bands(const Drawing& drawing) {
 
 bool needs_matrix(const Drawing& drawing, const Arrangement& layers) {
   if (has_bands(drawing)) return true;
+  if (layers.size() > 2) return false;
+  if (drawing.directed && drawing.edges.size() > kMostArrowsEach * drawing.vertices.size()) return true;
   if (layers.size() == 1) return layers[0].size() > kMostOnRing;
-  return layers.size() == 2 && std::max(layers[0].size(), layers[1].size()) > kMostOnSide;
+  return std::max(layers[0].size(), layers[1].size()) > kMostOnSide;
 }
 
 }  // namespace
@@ -90,11 +106,23 @@ Arrangement arrange(const Drawing& drawing) {
 std::size_t longest_name(const Drawing& drawing, const std::vector<std::size_t>& vertices, std::size_t most) {
   std::size_t letters = 0;
   for (const std::size_t vertex : vertices)
-    letters = std::max(letters, letters_in(drawing.vertices[vertex].name));
+    letters =
+        std::max(letters, static_cast<std::size_t>(std::ceil(name_width(drawing.vertices[vertex].name))));
   return std::min(letters, most);
 }
 
-std::string drawing_svg(const Drawing& drawing) {
+std::string name_svg(const std::string& name, std::size_t letters, double letter_width,
+                     const std::string& attributes) {
+  const std::string shown = shortened(name, letters);
+  const auto room = static_cast<double>(letters);
+  const std::string squeeze =
+      name_width(shown) > room
+          ? fmt::format(R"( textLength="{:.0f}" lengthAdjust="spacingAndGlyphs")", room * letter_width)
+          : "";
+  return fmt::format("<text {}{}>{}</text>", attributes, squeeze, html_text(shown));
+}
+
+std::string drawing_html(const Drawing& drawing) {
   if (drawing.vertices.empty()) return {};
   Drawing sound = drawing;
   const auto is_unsound = [&](const Drawing::Edge& edge) {
@@ -102,10 +130,13 @@ std::string drawing_svg(const Drawing& drawing) {
   };
   sound.edges.erase(std::remove_if(sound.edges.begin(), sound.edges.end(), is_unsound), sound.edges.end());
   const Arrangement layers = arrange(sound);
-  const Picture picture =
-      needs_matrix(sound, layers) ? draw_matrix(sound, layers) : draw_nodes(sound, layers);
-  return fmt::format(R"(<svg class="drawing" viewBox="0 0 {} {:.0f}" role="img" aria-label="{}">{}</svg>)",
-                     kDrawingWidth, picture.height, html_text(drawing.title), picture.markup);
+  const bool matrix = needs_matrix(sound, layers);
+  const Picture picture = matrix ? draw_matrix(sound, layers) : draw_nodes(sound, layers);
+  const char* key = drawing.directed ? "A filled cell is an edge from its row to its column."
+                                     : "A filled cell is an edge between its row and its column.";
+  return fmt::format(R"(<svg class="drawing" viewBox="0 0 {} {:.0f}" role="img" aria-label="{}">{}</svg>{})",
+                     kDrawingWidth, picture.height, html_text(drawing.title), picture.markup,
+                     html_element("p", "key", matrix && !has_bands(sound) ? key : ""));
 }
 
 }  // namespace residua

@@ -21,6 +21,10 @@ Arrangement arrange(const Drawing& drawing);
 /// The width in letters of the longest name among these, but at most `most`.
 std::size_t longest_name(const Drawing& drawing, const std::vector<std::size_t>& vertices, std::size_t most);
 
+/// A text element with a name, shortened and squeezed to the width of so many letters.
+std::string name_svg(const std::string& name, std::size_t letters, double letter_width,
+                     const std::string& attributes);
+
 /// A picture's markup, and the height that it takes.
 struct Picture {
   std::string markup;

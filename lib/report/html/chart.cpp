@@ -21,7 +21,8 @@ using Mark = ChartSeries::Mark;
 constexpr double kUnits = 2000;
 constexpr std::size_t kShades = 5;
 constexpr std::size_t kMostDotsOnLine = 60;
-constexpr std::size_t kMostTickLetters = 16;
+constexpr std::size_t kMostLettersBeside = 16;
+constexpr std::size_t kMostLettersBelow = 26;
 constexpr std::size_t kMostNoteLetters = 200;
 
 struct Spot {
@@ -122,7 +123,7 @@ class Plot {
         R"(<div class="plot" style="--letters:{0}" role="img" aria-label="{1}"><svg class="axes">{2}</svg>)"
         R"(<svg class="lines" viewBox="0 0 {3} {3}" preserveAspectRatio="none">{4}</svg>)"
         R"(<svg class="marks">{5}</svg></div>)",
-        std::min(letters, kMostTickLetters), html_text(chart_.title), axes(), kUnits, lines_, marks_);
+        std::min(letters, kMostLettersBeside), html_text(chart_.title), axes(), kUnits, lines_, marks_);
   }
 
  private:
@@ -150,12 +151,12 @@ class Plot {
     for (const auto& [value, label] : y_.ticks()) {
       markup += fmt::format(
           R"(<line x2="100%" y1="{0:.2f}%" y2="{0:.2f}%"/><text class="y" x="-7" y="{0:.2f}%">{1}</text>)",
-          top(value), html_text(shortened(label, kMostTickLetters)));
+          top(value), html_text(shortened(label, kMostLettersBeside)));
     }
     for (const auto& [value, label] : x_.ticks()) {
       markup += fmt::format(
           R"(<line x1="{0:.2f}%" x2="{0:.2f}%" y2="100%"/><text x="{0:.2f}%" y="100%" dy="17">{1}</text>)",
-          left(value), html_text(shortened(label, kMostTickLetters)));
+          left(value), html_text(shortened(label, kMostLettersBelow)));
     }
     return markup + R"(<line class="base" x2="100%" y1="100%" y2="100%"/>)";
   }

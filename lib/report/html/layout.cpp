@@ -18,7 +18,7 @@ constexpr int kFactDigits = 4;
 
 /// The policy has a browser refuse scripts and requests, even if some text were to pass for markup.
 constexpr std::string_view kHead =
-    R"(<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">)"
+    R"(<html lang="en"><head><meta charset="utf-8">)"
     R"(<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">)"
     R"(<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">)";
 
@@ -32,6 +32,7 @@ std::string label_of(std::string key) {
 }
 
 std::string shown(const Value& value, int digits) {
+  digits = std::clamp(digits, 1, std::numeric_limits<double>::max_digits10);
   return html_text(shortened(spell_value(value, digits), kMostLetters));
 }
 
@@ -39,7 +40,7 @@ std::string fact(const std::string& label, const Value& value) {
   return fmt::format("<div><dt>{}</dt><dd>{}</dd></div>", label_of(label), shown(value, kFactDigits));
 }
 
-std::string names_html(const std::string& label, const List& names) {
+std::string names_html(const std::string& label, const List& names, bool open) {
   std::string items;
   for (std::size_t index = 0; index < std::min(names.size(), kMostNames); ++index)
     items +=
@@ -47,20 +48,27 @@ std::string names_html(const std::string& label, const List& names) {
   if (names.size() > kMostNames)
     items += fmt::format(R"(<li class="more">and {} more</li>)",
                          readable(static_cast<double>(names.size() - kMostNames)));
-  return fmt::format(R"(<details><summary>{} ({})</summary><ul class="names">{}</ul></details>)",
-                     label_of(label), readable(static_cast<double>(names.size())), items);
+  return fmt::format(R"(<details{}><summary>{} ({})</summary><ul class="names">{}</ul></details>)",
+                     open ? " open" : "", label_of(label), readable(static_cast<double>(names.size())),
+                     items);
 }
 
-std::string card_html(const Drawing& drawing) {
+/// A card that is alone in its row has room to show its lists.
+std::string card_html(const Drawing& drawing, bool alone) {
   std::string facts;
   std::string lists;
   for (const auto& [label, value] : drawing.facts) {
     const List* names = std::get_if<List>(&value.content);
-    names != nullptr ? lists += names_html(label, *names) : facts += fact(label, value);
+    if (names != nullptr) {
+      lists += names_html(label, *names, alone);
+    } else {
+      facts += fact(label, value);
+    }
   }
   return html_element("figure", "card " + colour_class(drawing.colour),
                       text_element("h3", "", shortened(drawing.title, kMostNameLetters)) +
-                          html_element("dl", "facts", facts) + drawing_svg(drawing) +
+                          html_element("dl", "facts", facts) +
+                          html_element("div", "picture", drawing_html(drawing)) +
                           text_element("figcaption", "", drawing.caption) + lists);
 }
 
@@ -115,11 +123,16 @@ class ArticleWriter {
   void operator()(const Document::Field& field) { join(Run::fields, fact(field.key, field.value)); }
   void operator()(const ResultTable& table) { put(table_html(table)); }
   void operator()(const Document::Shown& exhibit) { std::visit(*this, exhibit->content); }
-  void operator()(const Drawing& drawing) { join(Run::cards, card_html(drawing)); }
+  void operator()(const Drawing& drawing) {
+    if (run_ != Run::cards) end_run();
+    run_ = Run::cards;
+    cards_.push_back(&drawing);
+  }
   void operator()(const Breakdown& breakdown) { put(breakdown_html(breakdown)); }
 
   void operator()(const Chart& chart) {
-    chart.shape == Chart::Shape::wide ? put(chart_html(chart)) : join(Run::charts, chart_html(chart));
+    if (chart.shape == Chart::Shape::wide) return put(chart_html(chart));
+    join(Run::charts, chart_html(chart));
   }
 
   void operator()(const Headline& headline) {
@@ -173,6 +186,8 @@ class ArticleWriter {
   }
 
   void end_run() {
+    for (const Drawing* card : cards_) waiting_ += card_html(*card, cards_.size() == 1) + "\n";
+    cards_.clear();
     const char* row = run_ == Run::cards ? "row cards" : count_ % 3 == 0 ? "row threes" : "row";
     body_ +=
         run_ == Run::fields ? html_element("dl", "fields", waiting_) : html_element("div", row, waiting_);
@@ -187,6 +202,7 @@ class ArticleWriter {
   bool folded_ = false;
   Run run_ = Run::fields;
   std::string waiting_;
+  std::vector<const Drawing*> cards_;
   std::size_t count_ = 0;
 };
 
@@ -202,8 +218,8 @@ std::string lay_out_page(const std::vector<Article>& articles) {
     if (title.empty()) title = writer.title();
   }
   return fmt::format(
-      "{}\n<title>residua: {}</title>\n<style>\n{}</style></head>\n<body><main>\n{}</main></body></html>\n",
-      kHead, html_text(title), page_style(), body);
+      "{}{}\n<title>residua: {}</title>\n<style>\n{}</style></head>\n<body><main>\n{}</main></body></html>\n",
+      kDoctype, kHead, html_text(title), page_style(), body);
 }
 
 }  // namespace residua

@@ -8,6 +8,9 @@
 
 namespace residua {
 
+/// What every page starts with.
+inline constexpr std::string_view kDoctype = "<!DOCTYPE html>";
+
 /// The text of page.css, which the build puts in the program.
 std::string_view page_style();
 

@@ -6,7 +6,6 @@
 #include <map>
 
 #include "report/html/arrangement.hpp"
-#include "report/html/markup.hpp"
 
 namespace residua {
 namespace {
@@ -62,16 +61,24 @@ Cells densities(const Drawing& drawing, const Side& rows, const Side& columns) {
   return cells;
 }
 
-/// In a space where a cell is one unit square.
+/// In a space where a cell is one unit square. A run of like cells is one stroke, which the style sheet
+/// dashes.
 std::string shaded(const Cells& cells) {
   double most = 0;
   for (const auto& [place, density] : cells) most = std::max(most, density);
+  const auto shade_at = [&](std::size_t row, std::size_t column) -> std::size_t {
+    const auto cell = cells.find({row, column});
+    const double share = cell == cells.end() ? 0 : std::sqrt(cell->second / most);
+    return share > 0 ? static_cast<std::size_t>(std::ceil(share * kShades)) : 0;
+  };
   std::array<std::string, kShades> paths;
   for (const auto& [place, density] : cells) {
-    const double share = std::sqrt(density / most);
-    if (!(share > 0)) continue;
-    paths.at(static_cast<std::size_t>(std::ceil(share * kShades)) - 1) +=
-        fmt::format("M{} {}h.9v.9h-.9z", place.second, place.first);
+    const auto [row, column] = place;
+    const std::size_t shade = shade_at(row, column);
+    if (shade == 0 || (column > 0 && shade_at(row, column - 1) == shade)) continue;
+    std::size_t length = 1;
+    while (shade_at(row, column + length) == shade) ++length;
+    paths.at(shade - 1) += fmt::format("M{} {}.5h{}", column, row, length);
   }
   std::string markup;
   for (std::size_t shade = 0; shade < kShades; ++shade) {
@@ -86,8 +93,8 @@ std::string shaded(const Cells& cells) {
 std::string names(const Drawing& drawing, const Side& side, double pitch) {
   std::string markup;
   for (std::size_t place = 0; side.named && place < side.vertices.size(); ++place) {
-    markup += fmt::format(R"(<text y="{:.1f}">{}</text>)", pitch * (static_cast<double>(place) + 0.45),
-                          html_text(shortened(drawing.vertices[side.vertices[place]].name, kMostLetters)));
+    markup += name_svg(drawing.vertices[side.vertices[place]].name, kMostLetters, kSmallLetterWidth,
+                       fmt::format(R"(y="{:.1f}")", pitch * (static_cast<double>(place) + 0.45)));
   }
   return markup;
 }

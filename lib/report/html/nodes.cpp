@@ -32,8 +32,8 @@ std::string label(const std::string& name, std::size_t letters, double x, double
                   double degrees = 0) {
   const std::string turn =
       degrees == 0 ? "" : fmt::format(R"svg( transform="rotate({:.1f} {:.1f} {:.1f})")svg", degrees, x, y);
-  return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}"{}>{}</text>)", x, y, anchor, turn,
-                     html_text(shortened(name, letters)));
+  return name_svg(name, letters, kLetterWidth,
+                  fmt::format(R"(x="{:.1f}" y="{:.1f}" text-anchor="{}"{})", x, y, anchor, turn));
 }
 
 /// Returns the height.
@@ -197,10 +197,11 @@ Picture draw_nodes(const Drawing& drawing, const Arrangement& layers) {
     const Node& node = nodes[index];
     const Drawing::Vertex& vertex = drawing.vertices[index];
     const bool square = layers.size() == 2 && node.layer == 1 && !drawing.directed && !vertex.marked;
-    const std::string dot = square ? fmt::format(R"(<rect x="{:.1f}" y="{:.1f}" width="{2}" height="{2}"/>)",
-                                                 node.x - kRadius, node.y - kRadius, 2 * kRadius)
-                                   : fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{}"/>)", node.x,
-                                                 node.y, vertex.marked ? kRadius + 1.5 : kRadius);
+    const std::string dot = square
+                                ? fmt::format(R"(<rect x="{0:.1f}" y="{1:.1f}" width="{2}" height="{2}"/>)",
+                                              node.x - kRadius, node.y - kRadius, 2 * kRadius)
+                                : fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{}"/>)", node.x, node.y,
+                                              vertex.marked ? kRadius + 1.5 : kRadius);
     markup += html_element(
         "g", vertex.marked ? "vertex marked" : "vertex",
         html_element("title", "", html_text(shortened(vertex.name, kMostHoverLetters))) + dot + node.label);

@@ -36,8 +36,9 @@ void add_ranking(Document& page, Stored result) {
   const std::vector<Stored> sets = result["sets"].items();
   if (sets.empty()) return;
   const std::size_t drawn = std::min(sets.size(), kSketchedSets);
+  const std::string title = sets.size() == 1 ? "The set" : "The sets";
   page.show(
-      Section{result["detected"].is_true() ? "The sets" : "The sets that came nearest",
+      Section{result["detected"].is_true() ? title : title + " that came nearest",
               sets.size() == 1
                   ? ""
                   : fmt::format("Ranked by evidence per member.{}",

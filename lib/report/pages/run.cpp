@@ -4,6 +4,7 @@
 #include <array>
 
 #include "report/html/markup.hpp"
+#include "report/page_parts.hpp"
 #include "report/pages/pages.hpp"
 
 namespace residua {
@@ -58,7 +59,8 @@ void add_leaves(Document& page, const std::string& key, Stored value) {
 ResultTable table_of(Stored rows) {
   ResultTable table;
   for (const auto& field : rows[0].fields()) table.columns.push_back({field.first});
-  for (const Stored row : rows.items()) {
+  for (std::size_t place = 0; place < std::min(rows.list().size(), kRowsOnPage); ++place) {
+    const Stored row = rows[place];
     List cells;
     for (const ResultColumn& column : table.columns) cells.push_back(row[column.key].value());
     table.add_row(std::move(cells));
@@ -76,7 +78,9 @@ void add_plain_result(Document& page, Stored result) {
       add_leaves(page, key, stored);
       continue;
     }
-    page.show(Section{"", fmt::format("{}:", key)});
+    page.show(Section{"", stored.list().size() > kRowsOnPage
+                              ? fmt::format("The first {} rows of {}:", kRowsOnPage, key)
+                              : key + ":"});
     page.add(table_of(stored));
   }
 }

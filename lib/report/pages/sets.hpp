@@ -34,8 +34,8 @@ void add_spectrum(Document& page, Stored result, const std::vector<std::size_t>&
 /// Eigenvalues against their rank, with the intervals that the residuals vouch for.
 Chart spectrum_chart(Stored values, Stored residuals);
 
-/// Labels for an axis whose coordinate is the place among `steps`.
-ChartAxis step_axis(Stored steps);
+/// Labels for an axis whose coordinate is the place among the result's steps.
+ChartAxis step_axis(Stored result);
 
 /// The part of a detection's page that is particular to steps in time.
 void add_time_line(Document& page, Stored result);

@@ -42,9 +42,10 @@ Chart scatter_chart(Stored spectrum, const std::vector<std::size_t>& numbers) {
   return chart;
 }
 
-Chart eigenvalues_in_time(Stored steps) {
+Chart eigenvalues_in_time(Stored result) {
+  const Stored steps = result["steps"];
   Chart chart{
-      "The largest eigenvalues at each step", "", step_axis(steps), {"Eigenvalue"}, {}, Chart::Shape::wide};
+      "The largest eigenvalues at each step", "", step_axis(result), {"Eigenvalue"}, {}, Chart::Shape::wide};
   for (std::size_t step = 0; step < steps.list().size(); ++step) {
     const Stored values = steps[step]["eigenvalues"];
     for (std::size_t pair = 0; pair < std::min(values.list().size(), kTrackedEigenvalues); ++pair) {
@@ -100,7 +101,7 @@ void add_eigenvalues(Document& page, Stored result) {
   page.show(Headline{fmt::format("The largest eigenvalue of the residual is {}{}.",
                                  readable(values[0].number(), 5), in_time ? " at the last step" : ""),
                      result["converged"].is_true() ? "" : "The solver did not converge."});
-  if (in_time) page.show(eigenvalues_in_time(result["steps"]));
+  if (in_time) page.show(eigenvalues_in_time(result));
   page.show(spectrum_chart(values, result["residuals"]));
 }
 

@@ -84,7 +84,7 @@ Chart payback_chart(const Rows& trials) {
                                seconds(trial, products, "_low") / baseline,
                                seconds(trial, products, "_high") / baseline});
     }
-    const double even = trial["break_even_products"].number();
+    const double even = trial["verdict"].text() == "pays" ? trial["break_even_products"].number() : kUnset;
     const ChartSeries crossing{"",
                                {{even, 1, kUnset, kUnset, series.name + ": " + counted(even, "product")}},
                                Mark::dots,

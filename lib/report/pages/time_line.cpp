@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/chrono.h>
 
 #include <algorithm>
 #include <cmath>
@@ -17,6 +17,22 @@ constexpr std::size_t kMostBars = 300;
 
 /// The labels of all the ticks have room for about this many letters on a narrow screen.
 constexpr std::size_t kLettersOnAxis = 44;
+
+/// Seconds since 1970 from which a year no longer has four digits.
+constexpr double kEndOfDates = 2.5e11;
+
+/// As the input spells it, unless that is in Unix seconds, which a step with a unit implies: then as a date.
+std::string spell_time(Stored result, Stored time) {
+  const std::string step = result["step"].text();
+  const double seconds = time.number();
+  const bool has_unit = !step.empty() && step.back() >= 'a' && step.back() <= 'z';
+  if (!has_unit || !(seconds >= 0 && seconds < kEndOfDates) || seconds != std::floor(seconds))
+    return time.text();
+  const std::tm date = fmt::gmtime(static_cast<std::time_t>(seconds));
+  // The units d, w, mo and y.
+  const bool whole_days = std::string_view("dwoy").find(step.back()) != std::string_view::npos;
+  return whole_days ? fmt::format("{:%F}", date) : fmt::format("{:%F %T}", date);
+}
 
 /// A tracked set at the step where it was strongest.
 struct Peak {
@@ -65,12 +81,13 @@ double evidence_of(Stored step) {
   return evidence;
 }
 
-Chart evidence_chart(Stored steps) {
+Chart evidence_chart(Stored result) {
+  const Stored steps = result["steps"];
   const std::size_t count = steps.list().size();
   const std::size_t span = std::max<std::size_t>(1, divide_up(count, kMostBars));
   Chart chart{"Evidence at each step",
               span > 1 ? fmt::format("A bar shows the highest of {} steps.", span) : "",
-              step_axis(steps),
+              step_axis(result),
               {"Log evidence of the step's strongest set", ChartAxis::Scale::linear, 0},
               {{"", {}, Mark::bars, false, 11}},
               Chart::Shape::wide};
@@ -82,18 +99,19 @@ Chart evidence_chart(Stored steps) {
     const Stored step = steps[best];
     chart.series[0].points.push_back(
         {static_cast<double>(first) + static_cast<double>(span - 1) / 2, evidence_of(step), kUnset, kUnset,
-         fmt::format("{}: {}, p-value {}", step["time"].text(), counted(step["sets_found"].number(), "set"),
-                     spell_p_value(step["p_value"].number()))});
+         fmt::format("{}: {}, p-value {}", spell_time(result, step["time"]),
+                     counted(step["sets_found"].number(), "set"), spell_p_value(step["p_value"].number()))});
   }
   return chart;
 }
 
 /// A lane for each set that has a card.
-Chart presence_chart(Stored steps, const std::vector<Peak>& peaks) {
+Chart presence_chart(Stored result, const std::vector<Peak>& peaks) {
+  const Stored steps = result["steps"];
   const auto lanes = static_cast<double>(peaks.size());
   Chart chart{"When each set stood out",
               "",
-              step_axis(steps),
+              step_axis(result),
               {"Set", ChartAxis::Scale::linear, -lanes - 0.7, -0.3},
               {},
               Chart::Shape::wide};
@@ -107,24 +125,25 @@ Chart presence_chart(Stored steps, const std::vector<Peak>& peaks) {
       if (number == 0) continue;
       chart.series[number - 1].points.push_back(
           {static_cast<double>(step), -static_cast<double>(number), kUnset, kUnset,
-           fmt::format("Set {} at {}: {}", number, steps[step]["time"].text(),
+           fmt::format("Set {} at {}: {}", number, spell_time(result, steps[step]["time"]),
                        counted(set["edges"].number(), "edge"))});
     }
   }
   return chart;
 }
 
-Chart activity_chart(Stored steps) {
+Chart activity_chart(Stored result) {
+  const Stored steps = result["steps"];
   Chart chart{"Activity",
               "",
-              step_axis(steps),
+              step_axis(result),
               {"Edges in the window", ChartAxis::Scale::linear, 0},
               {{"", {}, Mark::line_and_dots, false, 11}},
               Chart::Shape::wide};
   for (const Stored step : steps.items()) {
     std::vector<ChartPoint>& points = chart.series[0].points;
     points.push_back({static_cast<double>(points.size()), step["edges"].number(), kUnset, kUnset,
-                      step["time"].text() + ": " + counted(step["edges"].number(), "edge")});
+                      spell_time(result, step["time"]) + ": " + counted(step["edges"].number(), "edge")});
   }
   return chart;
 }
@@ -137,10 +156,10 @@ void add_cards(Document& page, Stored result, const std::vector<Peak>& peaks) {
   for (std::size_t place = 0; place < peaks.size(); ++place) {
     const Peak& peak = peaks[place];
     Drawing card = set_card(result, peak.step, peak.set, place + 1);
-    card.title += ", at " + result["steps"][peak.step]["time"].text();
+    card.title += ", at " + spell_time(result, result["steps"][peak.step]["time"]);
     card.caption += fmt::format(
         " First seen at {}, with the id {}. Edges in a snapshot: {}, against {} in its past.",
-        peak.set["first_seen"].text(), peak.set["id"].text(),
+        spell_time(result, peak.set["first_seen"]), peak.set["id"].text(),
         readable(peak.set["edges_per_snapshot"].number(), 2), readable(peak.set["usual_edges"].number(), 2));
     page.show(std::move(card));
   }
@@ -164,7 +183,7 @@ Headline verdict_of(Stored result, const std::vector<Peak>& peaks, std::size_t a
   const std::string level = result["run"]["settings"]["level"].text();
   if (peaks.empty()) return {fmt::format("No step holds a set that stands out at level {}.", level)};
   const std::string strongest =
-      fmt::format("The strongest, at {}, has {}.", steps[peaks[0].step]["time"].text(),
+      fmt::format("The strongest, at {}, has {}.", spell_time(result, steps[peaks[0].step]["time"]),
                   describe_set(result, peaks[0].set));
   const std::string share = fmt::format("{} of {}", readable(static_cast<double>(alarms)),
                                         counted(static_cast<double>(steps.list().size()), "step"));
@@ -176,15 +195,17 @@ Headline verdict_of(Stored result, const std::vector<Peak>& peaks, std::size_t a
 
 }  // namespace
 
-ChartAxis step_axis(Stored steps) {
+ChartAxis step_axis(Stored result) {
+  const Stored steps = result["steps"];
   const std::size_t count = steps.list().size();
   ChartAxis axis{"", ChartAxis::Scale::linear, -0.5, static_cast<double>(count) - 0.5};
   std::size_t letters = 4;
-  for (const Stored step : steps.items()) letters = std::max(letters, letters_in(step["time"].text()));
+  for (const Stored step : steps.items())
+    letters = std::max(letters, letters_in(spell_time(result, step["time"])));
   const std::size_t stride =
       std::max<std::size_t>(1, divide_up(count, std::max<std::size_t>(2, kLettersOnAxis / (letters + 1))));
   for (std::size_t step = stride / 2; step < count; step += stride)
-    axis.ticks.emplace_back(static_cast<double>(step), steps[step]["time"].text());
+    axis.ticks.emplace_back(static_cast<double>(step), spell_time(result, steps[step]["time"]));
   return axis;
 }
 
@@ -201,10 +222,10 @@ void add_time_line(Document& page, Stored result) {
        {"p-value over all steps", spell_p_value(result["p_value"].number())}}});
   page.show(Section{"Time line"});
   if (!peaks.empty()) {
-    page.show(evidence_chart(steps));
-    page.show(presence_chart(steps, peaks));
+    page.show(evidence_chart(result));
+    page.show(presence_chart(result, peaks));
   }
-  page.show(activity_chart(steps));
+  page.show(activity_chart(result));
   if (!peaks.empty()) {
     add_cards(page, result, peaks);
     page.show(Section{"The best set of each step"});
@@ -213,7 +234,7 @@ void add_time_line(Document& page, Stored result) {
   const Stored step = steps[result["spectrum"]["step"].count()];
   std::vector<std::size_t> numbers;
   for (const Stored set : step["sets"].items()) numbers.push_back(number_of(set, peaks));
-  add_spectrum(page, result, numbers, " at " + step["time"].text());
+  add_spectrum(page, result, numbers, " at " + spell_time(result, step["time"]));
 }
 
 }  // namespace residua
