@@ -11,6 +11,7 @@
 source "${RESIDUA_HOME:-.}/jobs/batch.sh" || exit
 graph=${1:?give a graph} result=${2:?give a result file}
 
+requeue_if_overdue "$result.checkpoint"
 srun "$RESIDUA" detect "$graph" --output "$result" --checkpoint "$result.checkpoint" \
   --config "$RESIDUA_HOME/configs/detect.toml" "${@:3}" || requeue_if_checkpointed
 rm -rf -- "$result.checkpoint"

@@ -16,13 +16,21 @@ while read -r group package; do
 done <"$(dirname "$0")/packages.txt"
 ((${#missing[@]} > 0)) || exit 0
 
-apt=(env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300)
+as_root=(env "PATH=$PATH:/usr/sbin:/sbin" DEBIAN_FRONTEND=noninteractive)
 if ((EUID != 0)); then
   if ! command -v sudo >/dev/null; then
     echo "Installing packages needs root or sudo. Ask for: apt-get install ${missing[*]}" >&2
     exit 1
   fi
-  apt=(sudo "${apt[@]}")
+  as_root=(sudo "${as_root[@]}")
 fi
+apt=("${as_root[@]}" apt-get -o DPkg::Lock::Timeout=300)
 "${apt[@]}" update
 "${apt[@]}" install --yes --no-install-recommends "${missing[@]}"
+
+# Debian starts a package's service, now and at each boot. The tests start private ones instead.
+for package in "${missing[@]}"; do
+  [[ -x /etc/init.d/$package ]] || continue
+  "${as_root[@]}" invoke-rc.d "$package" stop
+  "${as_root[@]}" update-rc.d "$package" disable
+done

@@ -1,0 +1,17 @@
+#!/bin/bash
+# Usage: sbatch jobs/time-series.sbatch GRAPH RESULT [FLAG...]
+# Looks for news in each snapshot, on one partition that is carried through the steps and across requeues.
+#SBATCH --job-name=residua-time-series
+#SBATCH --ntasks=4
+#SBATCH --time=01:00:00
+#SBATCH --requeue
+#SBATCH --open-mode=append
+#SBATCH --signal=USR1@120
+# shellcheck source=jobs/batch.sh
+source "${RESIDUA_HOME:-.}/jobs/batch.sh" || exit
+graph=${1:?give a graph} result=${2:?give a result file}
+
+requeue_if_overdue "$result.checkpoint"
+srun "$RESIDUA" detect "$graph" --output "$result" --checkpoint "$result.checkpoint" \
+  --config "$RESIDUA_HOME/configs/time-series.toml" "${@:3}" || requeue_if_checkpointed
+rm -rf -- "$result.checkpoint"

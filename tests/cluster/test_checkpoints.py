@@ -1,0 +1,133 @@
+"""Stopping and resuming `detect` and `eigs`, and the checkpoints that they refuse."""
+
+import os
+import shutil
+import signal
+import time
+import unittest
+from typing import Any
+
+from interruption import InterruptionTest
+
+OFTEN = ["--checkpoint", "saved", "--checkpoint-every", 1e-6]
+
+
+class Resuming(InterruptionTest):
+    def interrupt(self, piece: str, number: signal.Signals, *arguments: object, ranks: int = 0) -> None:
+        """Signals only one of the ranks."""
+        process = self.start(*arguments, *OFTEN, "-o", "result.json", ranks=ranks)
+        with self.held_at(f"saved/{piece}.ckpt") as pids:
+            os.kill(max(pids), number)
+        output, log = process.communicate()
+        self.assertEqual((process.returncode, output), (75, ""), log)
+        self.assertEqual(log.count(f"residua: stopped on {number.name}"), 1, log)
+        self.assertFalse((self.folder / "result.json").exists())
+
+    def resume(self, work: str, *arguments: object, ranks: int = 0) -> Any:
+        result = self.json(*arguments, "--checkpoint", "saved", ranks=ranks)
+        self.assertIn(work, " ".join(result["run"]["resumed"]))
+        return result
+
+    def test_solve_on_another_rank_count_with_its_partition(self) -> None:
+        self.run_program("generate", "er", "--scale", 13, "--directed", "-o", "g.h5")
+        command = ["eigs", "g.h5", "--directed", "--tol", 1e-8, "--partition", "fast-hypergraph"]
+        self.interrupt("solve", signal.SIGTERM, *command, ranks=2)
+        result = self.resume("the fitted model the partition the solver's subspace", *command, ranks=3)
+        self.assert_same_findings(result, self.json(*command))
+        again = self.resume("the eigenvectors", *command)
+        self.assertEqual((again["eigenvalues"], again["products"]), (result["eigenvalues"], 0))
+
+    def test_model_with_names_and_attributes(self) -> None:
+        self.run_program("generate", "rmat", "--scale", 10, "--plant", "12:0.9", "-o", "numbers.csv")
+        rows = [line.split(",") for line in self.read("numbers.csv").split()[1:]]
+        self.write("g.csv", "source,target\n" + "".join(f"v{source},v{target}\n" for source, target in rows))
+        self.write("a.csv", "id,team,age\n" + "".join(f"v{v},t{v % 3},{v * 37 % 50}\n" for v in range(1024)))
+        command = ["detect", "g.csv", "--attributes", "a.csv", "--category", "team", "--covariates", "age"]
+        first = self.json(*command, "--checkpoint", "saved", ranks=3)
+        (self.folder / "saved/solve.ckpt").unlink()
+        result = self.resume("the fitted model", *command, ranks=2)
+        self.assertEqual(result["model"], first["model"])
+        self.assertNotIn("fit", result["seconds"])
+        self.assert_same_findings(result, first)
+
+    def test_simulation(self) -> None:
+        self.run_program("generate", "er", "--scale", 9, "-o", "g.h5")
+        command = ["detect", "g.h5", "--statistic", "norm"]
+        self.interrupt("draws", signal.SIGUSR1, *command)
+        result, unbroken = self.resume("simulated graphs", *command), self.json(*command)
+        self.assert_same_findings(result, unbroken)
+        self.assertLess(result["products"], unbroken["products"])
+
+    def test_solve_inside_a_time_step(self) -> None:
+        self.run_program("generate", "er", "--scale", 13, "--snapshots", 2, "-o", "g.h5")
+        command = ["eigs", "g.h5", "--time", "time", "-k", 4, "--tol", 1e-8]
+        self.interrupt("step-solve", signal.SIGUSR1, *command)
+        self.assert_same_findings(self.resume("the solver's subspace", *command, ranks=2), self.json(*command))
+
+    def test_rows_that_start_inside_the_last_step_of_a_state(self) -> None:
+        self.run_program("generate", "rmat", "--scale", 11, "--snapshots", 16, "-o", "all.csv")
+        header, *rows = self.read("all.csv").split()
+        for name, early in [("early.csv", True), ("late.csv", False)]:
+            self.write(name, "\n".join([header, *(row for row in rows if (float(row.split(",")[2]) < 3) == early)]))
+        flags = ["--time", "time", "--step", 2, "-k", 4, "--tol", 1e-8]
+        self.run_program("eigs", "early.csv", *flags, "--state", "state.h5")
+        shutil.copy(self.folder / "state.h5", self.folder / "copy.h5")
+        self.interrupt("state", signal.SIGUSR1, "eigs", "late.csv", *flags, "--state", "state.h5")
+        result = self.resume("the finished time steps", "eigs", "late.csv", *flags, "--state", "state.h5")
+        self.assert_same_findings(result, self.json("eigs", "late.csv", *flags, "--state", "copy.h5"))
+
+    def test_time_limit_of_the_flag_or_of_slurm(self) -> None:
+        self.run_program("generate", "er", "--scale", 14, "-o", "g.h5")
+        command = ["eigs", "g.h5", "-k", 40, "--tol", 1e-12, "--checkpoint", "saved"]
+        done = self.run_program(*command, "--time-limit", "0.5s", code=75)
+        self.assertIn("before the time limit", self.only_message(done))
+        os.environ["SLURM_JOB_END_TIME"] = str(int(time.time()) + 1)
+        self.addCleanup(os.environ.pop, "SLURM_JOB_END_TIME")
+        self.assertIn("before the time limit", self.only_message(self.run_program(*command, code=75)))
+
+    def test_solve_that_ran_out_of_products_goes_on_under_a_higher_limit(self) -> None:
+        self.run_program("generate", "er", "--scale", 11, "-o", "g.h5")
+        self.run_program("eigs", "g.h5", "--max-products", 400, "--tol", 1e-9, "--checkpoint", "saved", code=3)
+        self.assertTrue(self.resume("the solver's subspace", "eigs", "g.h5", "--tol", 1e-9)["converged"])
+
+
+class Refusing(InterruptionTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.rows = [f"{vertex} {(vertex * 7 + 1) % 300} {vertex % 2}\n" for vertex in range(300)]
+        self.write("g.txt", "".join(self.rows))
+
+    def test_other_settings(self) -> None:
+        self.write("known.txt", "1,2,3\n")
+        command = ["detect", "g.txt", "--exclude", "known.txt", "--checkpoint", "saved"]
+        self.run_program(*command)
+        self.run_program(*command, "--level", "5e-2", "--format", "csv", "-o", "r.json", "--time-limit", "1h")
+        self.assertIn('with "--seed 1" where this run has "--seed 2"', self.refusal(*command, "--seed", 2, ranks=2))
+        self.assertIn('without "--directed"', self.refusal(*command, "--directed"))
+        self.assertIn("eigs", self.refusal("eigs", "g.txt", "--checkpoint", "saved"))
+        self.write("known.txt", "1,2,4\n")
+        self.assertIn("--exclude", self.refusal(*command))
+
+    def test_other_input(self) -> None:
+        for flags in [["--checkpoint", "static"], ["--checkpoint", "timed", "--time", "3"]]:
+            self.run_program("eigs", "g.txt", *flags)
+            self.run_program("eigs", self.write("moved.txt", "".join(reversed(self.rows))), *flags)
+            self.write("other.txt", "".join(self.rows) + "0 5 1\n")
+            self.assertIn("other input", self.refusal("eigs", "other.txt", *flags, ranks=2))
+
+    def test_pieces_of_another_run_or_of_none(self) -> None:
+        for seed in [1, 2]:
+            self.run_program("eigs", "g.txt", "--seed", seed, "--checkpoint", seed)
+        shutil.copy(self.folder / "2/solve.ckpt", self.folder / "1")
+        self.assertIn("1/solve.ckpt: the checkpoint is of another run", self.refusal("eigs", "g.txt", "--checkpoint", 1))
+        (self.folder / "1/run.ckpt").unlink()
+        self.assertIn("run.ckpt: it is missing", self.refusal("eigs", "g.txt", "--checkpoint", 1))
+
+    def test_bad_usage(self) -> None:
+        self.assertIn("needs --checkpoint", self.refusal("eigs", "g.txt", "--time-limit", "1h"))
+        self.assertIn("cannot be made", self.refusal("eigs", "g.txt", "--checkpoint", "g.txt", ranks=2))
+        self.assertIn("soon", self.refusal("eigs", "g.txt", "--checkpoint", "c", "--checkpoint-every", "soon"))
+
+
+if __name__ == "__main__":
+    unittest.main()
