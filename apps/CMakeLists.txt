@@ -4,8 +4,10 @@ residua_header_library(tomlplusplus toml++/toml.h)
 add_executable(residua
   main.cpp
   commands.cpp
+  corrupt.cpp
   detect.cpp
   eigs.cpp
+  fuse.cpp
   generate.cpp
   import.cpp
   info.cpp

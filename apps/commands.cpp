@@ -3,8 +3,10 @@
 namespace residua {
 
 // Each is defined in the file of its name; the two studies of speed in study_speed.cpp.
+Command corrupt_command();
 Command detect_command();
 Command eigs_command();
+Command fuse_command();
 Command generate_command();
 Command import_command();
 Command info_command();
@@ -29,6 +31,8 @@ std::vector<Command> all_commands() {
   commands.push_back(info_command());
   commands.push_back(import_command());
   commands.push_back(generate_command());
+  commands.push_back(corrupt_command());
+  commands.push_back(fuse_command());
   commands.push_back(partition_command());
   commands.push_back(study_amortization_command());
   commands.push_back(study_links_command());

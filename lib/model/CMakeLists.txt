@@ -1,7 +1,14 @@
 residua_layer(model
   SOURCES
+    corruption.cpp
+    corruption_channel.cpp
+    corruption_flips.cpp
+    corruption_sampling.cpp
+    corruption_similarity.cpp
     expectation.cpp
+    feature_space.cpp
     filter.cpp
+    fusion.cpp
     glm.cpp
     glm_design.cpp
     glm_regression.cpp

@@ -15,6 +15,7 @@ residua_layer(pipeline
     link_completion.cpp
     link_input.cpp
     links.cpp
+    noise.cpp
     partition.cpp
     placement.cpp
     resumable_model.cpp

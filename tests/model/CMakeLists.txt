@@ -7,6 +7,7 @@ residua_test(model
   SOURCES
     expectation_test.cpp
     glm_test.cpp
+    noise_test.cpp
     null_graphs_test.cpp
     window_test.cpp
   LINK dense_reference logistic_graphs)
