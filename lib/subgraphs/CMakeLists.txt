@@ -1,5 +1,6 @@
 residua_layer(subgraphs
   SOURCES
+    baselines.cpp
     calibration.cpp
     combinatorics.cpp
     detect.cpp
@@ -12,6 +13,7 @@ residua_layer(subgraphs
     local_search.cpp
     null_model.cpp
     patch.cpp
+    peeling.cpp
     probe.cpp
     search_rounds.cpp
     searched_graph.cpp
@@ -22,5 +24,7 @@ residua_layer(subgraphs
     statistic_naming.cpp
     statistic_sparse_pca.cpp
     triangles.cpp
+    truss.cpp
+    truss_edges.cpp
     weight_levels.cpp
   USES model)

@@ -5,6 +5,7 @@ residua_warnings(planted_trial)
 
 residua_test(subgraphs
   SOURCES
+    baselines_test.cpp
     detect_test.cpp
     evidence_test.cpp
     seeds_test.cpp
