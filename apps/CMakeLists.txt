@@ -16,10 +16,12 @@ add_executable(residua
   partition.cpp
   report.cpp
   study_links.cpp
+  study_roc.cpp
   study_speed.cpp
   frame/checkpoint_settings.cpp
   frame/config_file.cpp
   frame/flags.cpp
+  frame/generator_settings.cpp
   frame/graph_settings.cpp
   frame/help.cpp
   frame/model_settings.cpp

@@ -18,6 +18,7 @@ Command partition_command();
 Command report_command();
 Command study_amortization_command();
 Command study_links_command();
+Command study_roc_command();
 Command study_scaling_command();
 
 std::vector<Command> all_commands() {
@@ -34,6 +35,7 @@ std::vector<Command> all_commands() {
   commands.push_back(corrupt_command());
   commands.push_back(fuse_command());
   commands.push_back(partition_command());
+  commands.push_back(study_roc_command());
   commands.push_back(study_amortization_command());
   commands.push_back(study_links_command());
   commands.push_back(study_scaling_command());

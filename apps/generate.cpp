@@ -1,82 +1,18 @@
-#include <algorithm>
-
 #include "apps/frame/command.hpp"
+#include "apps/frame/generator_settings.hpp"
 #include "apps/frame/graph_settings.hpp"
 #include "report/results.hpp"
 
 namespace residua {
-namespace {
-
-/// Reads SIZE[xTARGETS]:DENSITY[:TOP]. The generator checks the ranges.
-Plant parse_plant(const Setting& setting, const std::string& word) {
-  const Words parts = split(word, ':');
-  const Words sizes = split(parts[0], 'x');
-  if (parts.size() < 2 || parts.size() > 3 || sizes.size() > 2) {
-    throw InputError("\"" + word + "\" is not SIZE:DENSITY, such as 12:0.85, 10x10:1 or 12:0.85:0.05");
-  }
-  constexpr std::uint64_t kLargest = 1 << 24;
-  Plant plant{setting.whole(sizes[0], kLargest), setting.real(parts[1])};
-  if (sizes.size() == 2) plant.targets = setting.whole(sizes[1], kLargest);
-  if (parts.size() == 3) plant.top_share = setting.real(parts[2]);
-  return plant;
-}
-
-void add_model_settings(Settings& settings, GeneratorOptions& options) {
-  auto& abc = settings.make<std::vector<double>>();
-  abc.assign(options.abc.begin(), options.abc.end());
-  settings.add("abc", abc, "rmat: the first three quadrant probabilities")
-      .shown_as("A,B,C")
-      .within(0, 1)
-      .then([&] {
-        if (abc.size() != options.abc.size()) throw InputError("takes three numbers, such as .57,.19,.19");
-        std::copy(abc.begin(), abc.end(), options.abc.begin());
-      });
-  settings.add("exponent", options.exponent,
-               "chung-lu, sbm: the exponent of the degrees' power law, above 2");
-  settings.add("categories", options.categories, "sbm: how many categories; a vertex's is its id modulo this")
-      .within(1, 65536);
-  settings.add("within", options.within, "sbm: the probability that an edge is forced inside a category")
-      .within(0, 1);
-}
-
-void add_plant_settings(Settings& settings, GeneratorOptions& options) {
-  const auto store = [&options](const Setting& self) {
-    for (const std::string& word : split_all(self.words)) options.plants.push_back(parse_plant(self, word));
-  };
-  settings.add_custom(
-      "plant", "SIZE:DENSITY", {},
-      "Plant a dense set; may be repeated. 10x20:0.6 is a block from 10 sources to 20 targets, "
-      "and 12:0.85:0.05 picks among the top 5% by degree",
-      store, Setting::Arity::many);
-  settings.add("profile", options.profile, "The share of its density that a planted set has in each snapshot")
-      .within(0, 1);
-}
-
-}  // namespace
 
 Command generate_command() {
   Command command{"generate", "Write a random graph, with dense sets planted in it if asked",
                   "residua generate rmat --scale 16 --degree 10 --plant 12:0.85 -o graph.h5"};
   Settings& settings = command.settings;
   auto& options = settings.make<GeneratorOptions>();
-  settings
-      .add_choice("family", options.family,
-                  {{"rmat", GraphFamily::rmat},
-                   {"chung-lu", GraphFamily::chung_lu},
-                   {"er", GraphFamily::erdos_renyi},
-                   {"sbm", GraphFamily::block_model}},
-                  "R-MAT, Chung-Lu, Erdos-Renyi or the degree-corrected block model")
-      .argument();
-  settings.add("scale", options.scale, "The graph has 2^scale vertices").within(1, 40);
-  settings.add("degree", options.degree, "The mean degree, in distinct edges, in each snapshot").at_least(0);
-  add_model_settings(settings, options);
+  add_family_setting(settings, options).argument();
+  add_generator_settings(settings, options);
   add_kind_settings(settings, options.kind);
-  settings.add("weighted", options.weighted, "Give each edge a random count, with mean 3, as its weight");
-  settings.add("snapshots", options.snapshots, "Draw this many snapshots, at times 0, 1, ...; 0 for no times")
-      .within(0, 100000);
-  settings.add("persistence", options.persistence, "The probability that an edge stays for the next snapshot")
-      .within(0, 1);
-  add_plant_settings(settings, options);
   const GraphOutput& output = add_graph_output(settings);
   command.run = [&options, &output](Job& job) {
     return Outcome{describe_generated(run_generate(job, options, output))};

@@ -21,6 +21,9 @@ constexpr std::string_view kGroup = "Checkpoints";
 // The input's fingerprint stands for the first two, and no saved work depends on the rest.
 constexpr std::array<std::string_view, 8> kFreeToChange = {
     "graph", "attributes", "config", "format", "quiet", "expected-products", "max-products", "memory-limit"};
+// These choose which of a study's trials are run and how they are shown, but change none.
+constexpr std::array<std::string_view, 6> kFreeInStudies = {"trials",  "plantings",       "recovery",
+                                                            "largest", "ranks-per-trial", "title"};
 
 void add_duration(Settings& settings, std::string name, double& seconds, Words initial, std::string help) {
   const auto store = [&seconds](const Setting& self) {
@@ -36,7 +39,8 @@ bool shapes_result(const Setting& setting) {
   const bool unset =
       setting.words.empty() || (setting.arity == Setting::Arity::none && setting.words[0] == "false");
   return !unset && !setting.is_written && setting.group != kGroup &&
-         std::find(kFreeToChange.begin(), kFreeToChange.end(), setting.name) == kFreeToChange.end();
+         std::count(kFreeToChange.begin(), kFreeToChange.end(), setting.name) == 0 &&
+         std::count(kFreeInStudies.begin(), kFreeInStudies.end(), setting.name) == 0;
 }
 
 /// A setting's value, such that two ways to give the same one agree. A file that is only read is its content.

@@ -14,6 +14,14 @@ void add_name(Settings& settings, const std::string& flag, std::string& variable
 
 }  // namespace
 
+void add_degree_offset_setting(Settings& settings, ModelOptions& model) {
+  settings.add_choice(
+      "degree-offset", model.degree_offset,
+      {{"auto", DegreeOffset::automatic}, {"never", DegreeOffset::never}, {"always", DegreeOffset::always}},
+      "Whether the GLM also matches each degree; auto does for detect's evidence where covariates fall "
+      "short");
+}
+
 void add_model_settings(Settings& settings, ModelOptions& model) {
   settings.group("The model", [&] {
     add_name(settings, "model", model.name, model_names(),
@@ -27,11 +35,7 @@ void add_model_settings(Settings& settings, ModelOptions& model) {
         .add_list("covariates", model.covariates,
                   "Vertex attributes, of numbers or of text, that scale a vertex's rates")
         .shown_as("COLUMN,...");
-    settings.add_choice(
-        "degree-offset", model.degree_offset,
-        {{"auto", DegreeOffset::automatic}, {"never", DegreeOffset::never}, {"always", DegreeOffset::always}},
-        "Whether the GLM also matches each degree; auto does for detect's evidence where covariates fall "
-        "short");
+    add_degree_offset_setting(settings, model);
   });
 }
 

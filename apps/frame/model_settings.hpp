@@ -5,7 +5,9 @@
 
 namespace residua {
 
-/// --model, --category and --covariates.
+void add_degree_offset_setting(Settings& settings, ModelOptions& model);
+
+/// --model, --category, --covariates and --degree-offset.
 void add_model_settings(Settings& settings, ModelOptions& model);
 
 /// --statistic and its calibration.

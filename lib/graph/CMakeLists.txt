@@ -5,6 +5,7 @@ residua_layer(graph
     counts.cpp
     fingerprint.cpp
     generate.cpp
+    generate_categories.cpp
     generate_pairs.cpp
     generate_plant.cpp
     graph.cpp

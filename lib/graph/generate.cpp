@@ -43,6 +43,7 @@ void check_options(const GeneratorOptions& options) {
   require_input(a >= 0 && b >= 0 && c >= 0 && a + b + c <= 1 + 1e-12,
                 "--abc takes three probabilities whose sum is at most 1");
   require_input(options.exponent > 2, "--exponent must be above 2");
+  require_input(options.offset >= 1 && options.offset <= 1e6, "--offset must be from 1 to 1000000");
   require_input(
       options.family != GraphFamily::block_model ||
           (options.categories >= 1 && options.categories <= std::min<double>(side, kMostCategories)),

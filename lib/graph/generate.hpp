@@ -12,7 +12,7 @@ namespace residua {
 
 enum class GraphFamily {
   rmat,
-  chung_lu,     ///< Vertex i has weight (i + 1)^(-1 / (exponent - 1)).
+  chung_lu,     ///< Vertex i has weight (i + offset)^(-1 / (exponent - 1)).
   erdos_renyi,  ///< Every pair is as likely as any other.
   block_model,  ///< Chung-Lu's weights, with edges drawn towards the vertices' categories.
 };
@@ -26,6 +26,7 @@ struct GeneratorOptions {
 
   std::array<double, 3> abc = {0.5, 0.125, 0.125};  ///< R-MAT's first three quadrant probabilities.
   double exponent = 2.5;                            ///< Of the degrees' power law; above 2.
+  double offset = 1;                                ///< At least 1; a larger one makes the hubs smaller.
   std::uint32_t categories = 3;                     ///< Of the block model.
   double within = 0.8;  ///< The probability that a block model's edge is forced inside a category.
 

@@ -114,11 +114,11 @@ class PowerLaw {
 
 class BlockModelDraw {
  public:
-  BlockModelDraw(std::uint64_t vertices, double power, std::uint32_t categories, double within)
-      : anywhere_(vertices, 1, power), within_(within) {
+  BlockModelDraw(std::uint64_t vertices, double offset, double power, std::uint32_t categories, double within)
+      : anywhere_(vertices, offset, power), within_(within) {
     for (std::uint32_t category = 0; category < categories; ++category) {
-      inside_.emplace_back((vertices - category + categories - 1) / categories, (category + 1.0) / categories,
-                           power);
+      inside_.emplace_back((vertices - category + categories - 1) / categories,
+                           (category + offset) / categories, power);
     }
   }
 
@@ -154,9 +154,9 @@ PairSampler pair_sampler(const GeneratorOptions& options, unsigned scale) {
     case GraphFamily::rmat:
       return in_batches(RmatDraw(options.abc, scale));
     case GraphFamily::chung_lu:
-      return in_batches(BlockModelDraw(vertices, power, 0, 0));
+      return in_batches(BlockModelDraw(vertices, options.offset, power, 0, 0));
     case GraphFamily::block_model:
-      return in_batches(BlockModelDraw(vertices, power, options.categories, options.within));
+      return in_batches(BlockModelDraw(vertices, options.offset, power, options.categories, options.within));
     case GraphFamily::erdos_renyi:
       break;
   }

@@ -4,27 +4,11 @@
 
 #include "core/error.hpp"
 #include "graph/counts.hpp"
+#include "graph/generate_categories.hpp"
 #include "io/output_file.hpp"
 #include "io/write_graph.hpp"
 
 namespace residua {
-namespace {
-
-/// Collective.
-VertexAttributes block_categories(const Communicator& comm, const GeneratorOptions& options) {
-  const Share share = even_share(std::uint64_t{1} << options.scale, comm);
-  VertexAttributes table;
-  AttributeColumn& column = table.columns.emplace_back();
-  column.name = "category";
-  column.numeric = true;
-  for (VertexId vertex = share.first; vertex < share.last; ++vertex) {
-    table.ids.push_back(vertex);
-    column.numbers.push_back(category_of(options, vertex));
-  }
-  return send_attributes_home(comm, std::move(table));
-}
-
-}  // namespace
 
 void check_output(Job& job, const GraphOutput& output) {
   agree(job.comm, [&] {

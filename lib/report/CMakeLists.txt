@@ -36,6 +36,7 @@ residua_layer(report
     noise_results.cpp
     partition_results.cpp
     results.cpp
+    roc_results.cpp
     sketch_results.cpp
     speed_results.cpp
     stored.cpp

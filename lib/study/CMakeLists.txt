@@ -5,9 +5,17 @@ residua_layer(study
     link_study.cpp
     machine.cpp
     product_timer.cpp
+    roc.cpp
+    roc_background.cpp
+    roc_curve.cpp
+    roc_experiments.cpp
+    roc_plan.cpp
+    roc_scene.cpp
+    roc_trial.cpp
     scaling.cpp
     scaling_files.cpp
     study_graph.cpp
+    trial_pool.cpp
   USES pipeline
   PRIVATE Boost::headers nlohmann_json)
 

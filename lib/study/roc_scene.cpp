@@ -1,0 +1,63 @@
+#include "study/roc_scene.hpp"
+
+#include <algorithm>
+
+#include "model/own_past.hpp"
+#include "model/roles.hpp"
+
+namespace residua {
+
+Scene::Scene(const Communicator& comm, EdgeList rows, GraphKind kind, Taps taps)
+    : comm_(comm), kind_(kind), taps_(std::move(taps)) {
+  if (taps_.empty()) {
+    snapshots_.push_back(graph_of(std::move(rows)));
+    return;
+  }
+  std::vector<EdgeList> parts(taps_.size());
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    EdgeList& part = parts[static_cast<std::size_t>(rows.time[row])];
+    part.source.push_back(rows.source[row]);
+    part.target.push_back(rows.target[row]);
+    if (rows.weighted) part.weight.push_back(rows.weight[row]);
+  }
+  for (EdgeList& part : parts) {
+    part.weighted = rows.weighted;
+    snapshots_.push_back(graph_of(std::move(part)));
+  }
+}
+
+Graph Scene::graph_of(EdgeList rows) const {
+  if (!taps_.empty()) {
+    rows.declared.clear();
+  } else if (kind_ == GraphKind::directed) {
+    declare_both_roles(rows);
+  }
+  return build_graph(comm_, std::move(rows), kind_);
+}
+
+Graph Scene::observe(const Graph& truth, const View& view, CorruptionOptions options) const {
+  if (view.mechanisms.empty()) return truth;
+  const std::uint64_t seed = options.seed;
+  std::vector<Graph> observations;
+  for (auto mechanism = view.mechanisms.begin(); mechanism != view.mechanisms.end(); ++mechanism) {
+    options.mechanism = *mechanism;
+    options.seed =
+        seed + static_cast<std::uint64_t>(std::count(view.mechanisms.begin(), mechanism, *mechanism));
+    observations.push_back(graph_of(corrupt_graph(truth, options).edges));
+  }
+  if (observations.size() == 1) return std::move(observations[0]);
+  return graph_of(fuse_graphs(observations, view.fusion).edges);
+}
+
+Graph Scene::seen(const View& view, const CorruptionOptions& options) const {
+  if (taps_.empty()) return observe(snapshots_[0], view, options);
+  SlidingWindow window(taps_, 0);
+  CorruptionOptions each = options;
+  for (each.snapshot = 0; each.snapshot < snapshots_.size(); ++each.snapshot) {
+    window.advance_to(each.snapshot);
+    window.set_newest(observe(snapshots_[each.snapshot], view, each));
+  }
+  return window.spanned().empty() ? graph_of({}) : without_habits(filter_window(window).filtered, window);
+}
+
+}  // namespace residua
