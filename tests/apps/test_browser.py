@@ -78,9 +78,12 @@ class PageTest(ProgramTest):
     def planted(self, name: str, pairs: Iterable[Any]) -> str:
         """A sparse random graph, and these pairs."""
         chance = random.Random(1)
-        text = io.StringIO()
         background = [(f"v{chance.randrange(1500)}", f"v{chance.randrange(1500)}") for _ in range(4000)]
-        csv.writer(text).writerows([("source", "target"), *background, *pairs])
+        return self.write_graph(name, [*background, *pairs])
+
+    def write_graph(self, name: str, pairs: Iterable[Any]) -> str:
+        text = io.StringIO()
+        csv.writer(text).writerows([("source", "target"), *pairs])
         return self.write(name, text.getvalue())
 
 
@@ -175,6 +178,28 @@ class Studies(PageTest):
         self.look_at("both")
         self.assertEqual(self.charts()[:2], ["Payback, measured on 2 ranks", "Speed-up"])
         self.assertEqual(len(self.browser.texts("article")), 3)
+
+    def test_links(self) -> None:
+        self.json("generate", "rmat", "--scale", 8, "-o", "g.csv")
+        self.report("links", "study", "links", "g.csv")
+        self.assertGreaterEqual(len(self.charts()), 2)
+
+
+class Links(PageTest):
+    def test_explanations_draw_the_paths_and_names_stay_text(self) -> None:
+        pairs = some_of(itertools.combinations(AWKWARD_NAMES, 2), 0.3)
+        self.write_graph("g.csv", pairs)
+        links = self.report("explain", "links", "anomalous", "g.csv", "--explain", "--top", 3)["explanations"]
+        self.assertEqual(self.browser.texts(".marked title"),
+                         [link[end] for link in links for end in ("source", "target")])
+        self.assertEqual(set(self.browser.texts(".vertex title")),
+                         {name for link in links for path in link["paths"] for name in path}
+                         | set(self.browser.texts(".marked title")))
+
+    def test_a_row_for_each_edge_is_cut_short(self) -> None:
+        self.report("scores", "links", "score", self.planted("g.csv", []), ranks=2)
+        self.assertLessEqual(len(self.browser.texts("tbody tr")), 100)
+        self.assertRegex(" ".join(self.browser.texts("p")), r"first 100 of 3,9\d\d rows")
 
 
 if __name__ == "__main__":

@@ -1,9 +1,11 @@
 """What a report is made from, how large it gets, and what `report` refuses. test_browser.py opens the pages."""
 
 import copy
+import html
 import itertools
 import json
 import random
+import re
 import unittest
 from typing import Any
 
@@ -36,6 +38,18 @@ class Sources(ReportTest):
             self.assertIn("<h3>Spectrum</h3>", self.findings("during.html"))
             for page in ("direct.html", "hdf5.html", "json.html"):
                 self.assertEqual(self.findings(page), self.findings("during.html"))
+
+    def test_the_page_describes_the_test_as_the_text_does(self) -> None:
+        self.write("v.csv", "vertex,x,side\n" + "".join(f"{v},{v % 7},{v % 2}\n" for v in range(2048)))
+        table = ("--attributes", "v.csv")
+        for flags in [("--model", "uniform"), (*table, "--category", "side"), (*table, "--covariates", "x"),
+                      (*table, "--covariates", "x", "--degree-offset", "never")]:
+            text = self.run_program("detect", "g.csv", *flags, "--report", "r.html").stdout
+            method = self.findings("r.html").partition("What was tested")[2]
+            paragraphs = [html.unescape(re.sub("<.*?>", "", each)) for each in re.findall("<p>(.*?)</p>", method)]
+            self.assertGreaterEqual(len(paragraphs), 2)
+            for paragraph in paragraphs:
+                self.assertIn(paragraph, " ".join(text.split()))
 
     def test_sketches_hold_the_graphs_edges_on_any_rank_count(self) -> None:
         edges = {frozenset(line.split(",")) for line in self.read("g.csv").split()[1:]}

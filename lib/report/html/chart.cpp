@@ -23,6 +23,7 @@ constexpr std::size_t kShades = 5;
 constexpr std::size_t kMostDotsOnLine = 60;
 constexpr std::size_t kMostLettersBeside = 16;
 constexpr std::size_t kMostLettersBelow = 26;
+constexpr std::size_t kMostLettersAtEnd = 6;
 constexpr std::size_t kMostNoteLetters = 200;
 
 struct Spot {
@@ -154,9 +155,10 @@ class Plot {
           top(value), html_text(shortened(label, kMostLettersBeside)));
     }
     for (const auto& [value, label] : x_.ticks()) {
+      const bool sticks_out = left(value) > 90 && letters_in(label) > kMostLettersAtEnd;
       markup += fmt::format(
-          R"(<line x1="{0:.2f}%" x2="{0:.2f}%" y2="100%"/><text x="{0:.2f}%" y="100%" dy="17">{1}</text>)",
-          left(value), html_text(shortened(label, kMostLettersBelow)));
+          R"(<line x1="{0:.2f}%" x2="{0:.2f}%" y2="100%"/><text x="{0:.2f}%" y="100%" dy="17"{2}>{1}</text>)",
+          left(value), html_text(shortened(label, kMostLettersBelow)), sticks_out ? R"( class="last")" : "");
     }
     return markup + R"(<line class="base" x2="100%" y1="100%" y2="100%"/>)";
   }

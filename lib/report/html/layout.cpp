@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "report/html/figures.hpp"
@@ -14,7 +15,12 @@ namespace {
 constexpr std::size_t kMostNames = 200;
 constexpr std::size_t kMostLetters = 400;
 constexpr std::size_t kMostNameLetters = 120;
+constexpr std::size_t kMostUnbrokenLetters = 22;
 constexpr int kFactDigits = 4;
+
+/// First words of a key that a heading spells otherwise.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kSpellings = {
+    {{"auc", "AUC"}, {"eer", "EER"}, {"far", "FAR"}, {"p value", "p-value"}}};
 
 /// The policy has a browser refuse scripts and requests, even if some text were to pass for markup.
 constexpr std::string_view kHead =
@@ -26,14 +32,40 @@ std::string text_element(std::string_view tag, std::string_view style, std::stri
   return html_element(tag, style, html_text(text));
 }
 
+/// A paragraph or a heading, in which no line ends at the hyphen of a date or an exponent.
+std::string prose_element(std::string_view tag, std::string_view style, std::string_view text) {
+  std::string markup;
+  for (std::size_t start = 0; start < text.size();) {
+    const std::string_view word = text.substr(start, text.find(' ', start) - start);
+    const bool unbroken = word.size() <= kMostUnbrokenLetters && word.find_first_of("0123456789") == 0 &&
+                          word.find('-') != std::string_view::npos;
+    markup += (start > 0 ? " " : "") + (unbroken ? text_element("span", "unbroken", word) : html_text(word));
+    start += word.size() + 1;
+  }
+  return html_element(tag, style, markup);
+}
+
 std::string label_of(std::string key) {
   std::replace(key.begin(), key.end(), '_', ' ');
+  for (const auto& [start, spelling] : kSpellings) {
+    if ((key + ' ').rfind(std::string(start) + ' ', 0) == 0) key.replace(0, start.size(), spelling);
+  }
   return html_text(key);
 }
 
 std::string shown(const Value& value, int digits) {
   digits = std::clamp(digits, 1, std::numeric_limits<double>::max_digits10);
   return html_text(shortened(spell_value(value, digits), kMostLetters));
+}
+
+/// The rows of a table within a cell have a line each.
+std::string cell_html(const Value& cell, int digits) {
+  const List* rows = std::get_if<List>(&cell.content);
+  if (rows == nullptr || rows->empty() || !std::holds_alternative<Record>(rows->front().content))
+    return shown(cell, digits);
+  std::string lines;
+  for (const Value& row : *rows) lines += html_element("div", "", shown(row, digits));
+  return lines;
 }
 
 std::string fact(const std::string& label, const Value& value) {
@@ -51,6 +83,13 @@ std::string names_html(const std::string& label, const List& names, bool open) {
   return fmt::format(R"(<details{}><summary>{} ({})</summary><ul class="names">{}</ul></details>)",
                      open ? " open" : "", label_of(label), readable(static_cast<double>(names.size())),
                      items);
+}
+
+/// Whether it has too many layers for a third of the page.
+bool is_wide(const Drawing* drawing) {
+  return drawing->layout == Drawing::Layout::layers &&
+         std::any_of(drawing->vertices.begin(), drawing->vertices.end(),
+                     [](const Drawing::Vertex& vertex) { return vertex.layer >= 3; });
 }
 
 /// A card that is alone in its row has room to show its lists.
@@ -91,7 +130,7 @@ std::string table_html(const ResultTable& table) {
     rows += "<tr>";
     for (std::size_t index = 0; index < alignment.size(); ++index) {
       rows += fmt::format("<td{}>{}</td>", alignment[index],
-                          shown(std::get<List>(row.content).at(index), table.columns[index].digits));
+                          cell_html(std::get<List>(row.content).at(index), table.columns[index].digits));
     }
     rows += "</tr>\n";
   }
@@ -119,7 +158,7 @@ std::string breakdown_html(const Breakdown& breakdown) {
 /// Sets parts one below another, but figures and fields that follow others of their kind side by side.
 class ArticleWriter {
  public:
-  void operator()(const Document::Paragraph& paragraph) { put(text_element("p", "", paragraph.text)); }
+  void operator()(const Document::Paragraph& paragraph) { put(prose_element("p", "", paragraph.text)); }
   void operator()(const Document::Field& field) { join(Run::fields, fact(field.key, field.value)); }
   void operator()(const ResultTable& table) { put(table_html(table)); }
   void operator()(const Document::Shown& exhibit) { std::visit(*this, exhibit->content); }
@@ -156,7 +195,7 @@ class ArticleWriter {
       put(folded_ ? "<details>" + text_element("summary", "", section.title)
                   : text_element("h2", "", section.title));
     }
-    put(text_element("p", "", section.text));
+    put(prose_element("p", "", section.text));
   }
 
   [[nodiscard]] const std::string& title() const { return headline_.text; }
@@ -166,8 +205,8 @@ class ArticleWriter {
     if (headline_.text.empty()) headline_.text = subject;
     return fmt::format(
         R"(<article><header><p class="subject"><b>residua</b> {}</p>{}{}</header>{}</article>)",
-        headline_.text == subject ? "" : html_text(subject), text_element("h1", "", headline_.text),
-        text_element("p", "detail", headline_.detail), body_);
+        headline_.text == subject ? "" : html_text(subject), prose_element("h1", "", headline_.text),
+        prose_element("p", "detail", headline_.detail), body_);
   }
 
  private:
@@ -187,8 +226,11 @@ class ArticleWriter {
 
   void end_run() {
     for (const Drawing* card : cards_) waiting_ += card_html(*card, cards_.size() == 1) + "\n";
+    const bool threes = run_ == Run::cards
+                            ? cards_.size() >= 3 && std::none_of(cards_.begin(), cards_.end(), is_wide)
+                            : count_ % 3 == 0;
+    const char* row = threes ? "row threes" : "row";
     cards_.clear();
-    const char* row = run_ == Run::cards ? "row cards" : count_ % 3 == 0 ? "row threes" : "row";
     body_ +=
         run_ == Run::fields ? html_element("dl", "fields", waiting_) : html_element("div", row, waiting_);
     waiting_.clear();

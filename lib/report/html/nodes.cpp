@@ -12,6 +12,7 @@ namespace {
 constexpr double kPi = 3.14159265358979323846;
 constexpr double kRadius = 5.5;
 constexpr double kLabelGap = 11;
+constexpr double kLineHeight = 15;
 constexpr std::size_t kMostLetters = 17;
 constexpr std::size_t kMostHoverLetters = 120;
 
@@ -60,18 +61,41 @@ double place_on_ring(const Drawing& drawing, const std::vector<std::size_t>& rin
   return 2 * middle;
 }
 
-/// Returns the height. Two layers have their names outside, and more have them above the dots.
+/// Puts each name on the side of its dot that is away from the middle, and on the middle line above and below
+/// in turn. A name may then be wider than its column, unless a dot or a name is beside it.
+void label_between_layers(const Drawing& drawing, std::size_t layers, double middle,
+                          std::vector<Node>& nodes) {
+  const auto line_of = [&](const Node& node) {
+    const bool above = std::abs(node.y - middle) < 1 ? node.layer % 2 == 0 : node.y < middle;
+    return node.y + (above ? -kLineHeight : kLineHeight);
+  };
+  for (std::size_t vertex = 0; vertex < nodes.size(); ++vertex) {
+    Node& node = nodes[vertex];
+    const double line = line_of(node);
+    const bool hemmed = std::any_of(nodes.begin(), nodes.end(), [&](const Node& other) {
+      return (other.layer + 1 == node.layer || other.layer == node.layer + 1) &&
+             std::min(std::abs(line - line_of(other)), std::abs(line - other.y)) < kLineHeight - 2;
+    });
+    const double columns = hemmed ? 0.95 : node.layer == 0 || node.layer + 1 == layers ? 1.4 : 1.8;
+    const auto letters =
+        static_cast<std::size_t>(columns * kDrawingWidth / static_cast<double>(layers) / kLetterWidth);
+    const double reach = kLetterWidth * static_cast<double>(longest_name(drawing, {vertex}, letters)) / 2;
+    node.label = label(drawing.vertices[vertex].name, letters,
+                       std::clamp(node.x, reach, kDrawingWidth - reach), line, "middle");
+  }
+}
+
+/// Returns the height. Two layers have their names outside.
 double place_in_layers(const Drawing& drawing, const Arrangement& layers, std::vector<Node>& nodes) {
   const bool sides = layers.size() == 2;
   std::size_t rows = 0;
   for (const auto& layer : layers) rows = std::max(rows, layer.size());
-  const double pitch = std::clamp(260 / static_cast<double>(rows), sides ? 15.0 : 28.0, 52.0);
+  const double pitch = std::clamp(260 / static_cast<double>(rows), sides ? 15.0 : 32.0, 52.0);
   const double column = kDrawingWidth / static_cast<double>(layers.size());
-  const std::size_t letters = sides ? kMostLetters : static_cast<std::size_t>(column / kLetterWidth);
   const auto margin = [&](std::size_t side) {
     if (!sides) return column / 2;
-    return std::max(
-        90.0, kLabelGap + kLetterWidth * static_cast<double>(longest_name(drawing, layers[side], letters)));
+    return std::max(90.0, kLabelGap + kLetterWidth * static_cast<double>(
+                                                         longest_name(drawing, layers[side], kMostLetters)));
   };
   const double stride = (kDrawingWidth - margin(0) - margin(1)) / static_cast<double>(layers.size() - 1);
   const double height = pitch * static_cast<double>(rows);
@@ -82,11 +106,11 @@ double place_in_layers(const Drawing& drawing, const Arrangement& layers, std::v
       node.x = margin(0) + stride * static_cast<double>(layer);
       node.y = 12 + height * (static_cast<double>(place) + 0.5) / static_cast<double>(layers[layer].size());
       const std::string& name = drawing.vertices[layers[layer][place]].name;
-      node.label = !sides       ? label(name, letters, node.x, node.y - 15, "middle")
-                   : layer == 0 ? label(name, letters, node.x - kLabelGap, node.y, "end")
-                                : label(name, letters, node.x + kLabelGap, node.y, "start");
+      node.label = layer == 0 ? label(name, kMostLetters, node.x - kLabelGap, node.y, "end")
+                              : label(name, kMostLetters, node.x + kLabelGap, node.y, "start");
     }
   }
+  if (!sides) label_between_layers(drawing, layers.size(), 12 + height / 2, nodes);
   return height + 24;
 }
 
@@ -137,11 +161,11 @@ class EdgePen {
     }
     const double bow =
         within ? (from.layer == 0 ? 1 : -1) * (15 + std::abs(from.y - to.y) / 6) : (to.x - from.x) / 12;
-    const double lowest = floor_ + (floor_ - (from.y + to.y) / 2) / 3;
+    const double lowest = floor_ + 16 + (floor_ - (from.y + to.y) / 2) / 3;
     const double first_y = within ? from.y : lowest;
     const double second_x = within ? to.x + bow : to.x - bow;
     const double second_y = within ? to.y : lowest;
-    if (skips) height_ = floor_ + 8;
+    if (skips) height_ = floor_ + 20;
     if (drawing_.directed) heads += head(second_x, second_y, to);
     return fmt::format("M{:.1f} {:.1f}C{:.1f} {:.1f} {:.1f} {:.1f} {:.1f} {:.1f}", from.x, from.y,
                        from.x + bow, first_y, second_x, second_y, to.x, to.y);

@@ -76,7 +76,8 @@ void add_method(Document& page, Stored result) {
     model.dropped.push_back({term["term"].text(), term["reason"].text()});
   if (stored["dispersion"].exists()) model.dispersion = stored["dispersion"].number();
   try {
-    model.matches_degrees = matches_degrees({model.name, model.category, {}});
+    model.matches_degrees =
+        stored["degree_offset"].is_true() || matches_degrees({model.name, model.category, {}});
   } catch (const SharedError&) {
     return;  // Of a model that this version does not have, it can say nothing.
   }

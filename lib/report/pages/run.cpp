@@ -89,12 +89,14 @@ void add_run(Document& page, Stored result) {
   const Stored run = result["run"];
   const Stored seconds = result["seconds"];
   const double products = result["products"].number();
+  const double checkpoints = seconds["checkpoint"].number();
   page.show(Section{
       "Where the time went",
-      fmt::format("{} s on {}, with at most {} MB on any.{}", readable(seconds["total"].number()),
-                  counted(run["ranks"].number(), "rank"),
-                  readable(result["peak_memory_bytes"].number() / 1e6),
-                  products > 0 ? fmt::format(" {} with a vector.", counted(products, "product")) : "")});
+      fmt::format(
+          "{} s on {}, with at most {} MB on any.{}{}", readable(seconds["total"].number()),
+          counted(run["ranks"].number(), "rank"), readable(result["peak_memory_bytes"].number() / 1e6),
+          products > 0 ? fmt::format(" {} with a vector.", counted(products, "product")) : "",
+          checkpoints > 0 ? fmt::format(" Checkpoints took {} s of the time.", readable(checkpoints)) : "")});
   page.show(breakdown_of(seconds));
   page.show(Section{"The record of the run", "", true});
   for (const auto& [key, value] : run.fields()) {
