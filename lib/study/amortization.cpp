@@ -13,7 +13,7 @@ namespace {
 
 /// Half the width; 0 if there is no interval.
 double reach_of(const Interval& interval) {
-  return std::isnan(interval.low) ? 0 : (interval.high - interval.low) / 2;
+  return std::isnan(interval.low) ? 0 : interval.high - interval.value;
 }
 
 /// A partition, and the times it took to make.
@@ -120,7 +120,7 @@ class Series {
       seconds += seconds_of(job_.comm, [&] { block = distribute(graph_, options_for(trial).grid, parts); });
       seconds += timer.emplace(graph_, *block, settings_.machine.width).arranging_seconds();
     }
-    trial.setup_seconds = mean_of(setups);
+    trial.setup_seconds = mean_duration_of(setups);
     return std::move(*timer);
   }
 
@@ -134,7 +134,7 @@ class Series {
       samples.push_back(timer.sample());
       if (baseline_) gains.push_back(baseline_timer_->sample() - samples.back());
     }
-    trial.product_seconds = mean_of(samples);
+    trial.product_seconds = mean_duration_of(samples);
     if (!baseline_) {
       baseline_timer_.emplace(std::move(timer));
       return;

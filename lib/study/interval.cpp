@@ -16,4 +16,10 @@ Interval mean_of(const std::vector<double>& samples) {
   return {mean, mean - reach, mean + reach};
 }
 
+Interval mean_duration_of(const std::vector<double>& samples) {
+  Interval mean = mean_of(samples);
+  if (mean.low < 0) mean.low = 0;
+  return mean;
+}
+
 }  // namespace residua

@@ -15,4 +15,7 @@ struct Interval {
 /// The mean, with Student's interval if there are two samples or more.
 Interval mean_of(const std::vector<double>& samples);
 
+/// The same for durations, whose interval stops at 0.
+Interval mean_duration_of(const std::vector<double>& samples);
+
 }  // namespace residua

@@ -103,7 +103,7 @@ ScalingPoint measure_point(Job& job, const ScalingSettings& settings, ScalingKin
     totals.push_back(seconds);
     per_product.push_back(phase_seconds(run.costs(), "solve") / std::max(point.products, 1.0));
   }
-  point.seconds = mean_of(totals);
+  point.seconds = mean_duration_of(totals);
   point.seconds_per_product = mean_of(per_product).value;
   return point;
 }

@@ -11,6 +11,8 @@ TEST(Interval, IsStudents) {
   EXPECT_DOUBLE_EQ(interval.value, 3);
   EXPECT_NEAR(interval.high, 3 + 2.7764 * std::sqrt(0.5), 1e-4);
   EXPECT_TRUE(std::isnan(mean_of({1}).low));
+  EXPECT_LT(mean_of({1, 3}).low, 0);
+  EXPECT_EQ(mean_duration_of({1, 3}).low, 0);
 }
 
 TEST(BreakEven, IsTheExtraTimeOverTheGain) {
