@@ -60,8 +60,10 @@ Command partition_command() {
            "whenever it has drifted")
       .within(0, 1e18);
   settings.add("shards", output.shards, "Make -o a folder of this many HDF5 files; 0 writes one file")
-      .within(0, 65536);
-  settings.add("parts-only", output.parts_only, "Leave the graph and its blocks out of -o");
+      .within(0, 65536)
+      .only_with("output");
+  settings.add("parts-only", output.parts_only, "Leave the graph and its blocks out of -o")
+      .only_with("output");
   command.run = [&files, &partition, &output](Job& job) { return run(job, files, partition, output); };
   return command;
 }

@@ -100,6 +100,12 @@ void read_settings(const Words& arguments, std::vector<Command>& commands, Comma
       throw InputError(
           fmt::format("{} needs {}, as in: {}", command.name, setting.spelling(), command.example));
     }
+    const Setting* companion = setting.companion.empty() ? nullptr : command.settings.find(setting.companion);
+    if (companion != nullptr && !companion->given && setting.given &&
+        setting.words != Words{setting.initial}) {
+      throw InputError(fmt::format("{} does nothing without {}; give that too, or drop it",
+                                   setting.spelling(), companion->spelling()));
+    }
     try {
       if (setting.given && setting.afterwards) setting.afterwards();
     } catch (const InputError& error) {

@@ -92,6 +92,11 @@ Setting& Setting::short_flag(char flag) {
   return *this;
 }
 
+Setting& Setting::only_with(std::string other) {
+  companion = std::move(other);
+  return *this;
+}
+
 Setting& Setting::required() {
   needed = true;
   initial.clear();

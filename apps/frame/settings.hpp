@@ -31,6 +31,7 @@ struct Setting {
   Arity arity = Arity::one;
   char letter = 0;
   bool positional = false;
+  std::string companion;  ///< A setting without which this one does nothing.
   bool needed = false;
   bool is_written = false;
   bool given = false;  ///< Whether a flag or the configuration file set it.
@@ -51,6 +52,8 @@ struct Setting {
   Setting& shown_as(std::string placeholder);
   Setting& short_flag(char flag);
   Setting& required();
+  /// Refuses any value but the default unless the setting `other` is given too.
+  Setting& only_with(std::string other);
   /// Names a file that the command writes. The frame checks first that it can, and that no input is lost.
   Setting& written();
   /// Runs after a given value is stored, to check it further or pass it on. It may throw an InputError.

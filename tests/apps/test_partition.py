@@ -71,6 +71,9 @@ class Partition(ProgramTest):
         (self.folder / "blocks3/shard-00001.h5").unlink()
         self.assertIn("missing", self.refusal("eigs", "blocks3", ranks=3))
 
+    def test_shards_need_an_output(self) -> None:
+        self.refused("--shards does nothing without --output", "partition", "g.csv", "--shards", 2)
+
     def test_empty_parts_and_shards(self) -> None:
         tiny = self.write("tiny.csv", "source,target\na,b\nb,c\n")
         made = self.json("partition", tiny, "--method", "hypergraph", "--parts", 5, "--shards", 7, "-o", "s")
