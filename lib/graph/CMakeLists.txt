@@ -3,6 +3,7 @@ residua_layer(graph
     adjacency.cpp
     attributes.cpp
     counts.cpp
+    distinct.cpp
     fingerprint.cpp
     generate.cpp
     generate_categories.cpp

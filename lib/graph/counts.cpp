@@ -1,53 +1,86 @@
 #include "graph/counts.hpp"
 
-#include <hwy/contrib/sort/vqsort.h>
-
 #include <algorithm>
-#include <cstring>
+#include <optional>
 
-#include "core/exchange.hpp"
+#include "graph/distinct.hpp"
 #include "graph/id_index.hpp"
 
 namespace residua {
 namespace {
 
-/// Collective. `mix(key)` chooses the rank on which a key's copies meet.
-template <class Key, class Mix>
-std::uint64_t count_distinct(const Communicator& comm, Buffer<Key> keys, const Mix& mix) {
-  if (comm.size() > 1) {
-    keys = Router(comm, keys.size(), [&](std::size_t key) {
-             return home_rank(mix(keys[key]), comm.size());
-           }).send(keys);
-  }
-  hwy::Sorter()(keys.data(), keys.size(), hwy::SortAscending());
-  std::uint64_t count = keys.empty() ? 0 : 1;
-  for (std::size_t key = 1; key < keys.size(); ++key) {
-    count += std::memcmp(&keys[key - 1], &keys[key], sizeof(Key)) != 0 ? 1 : 0;
-  }
-  return comm.sum(count);
+constexpr bool is_loop(VertexId source, VertexId target, GraphKind kind) {
+  return kind != GraphKind::bipartite && source == without_role(target);
 }
 
-std::uint64_t count_distinct(const Communicator& comm, Buffer<std::uint64_t> keys) {
-  return count_distinct(comm, std::move(keys), [](std::uint64_t key) { return key; });
+/// Collective. The distinct ids in all ranks' lists, whatever their roles. Adds their bits to `bits`.
+std::uint64_t count_ids(const Communicator& comm, std::initializer_list<Span<const VertexId>> lists,
+                        VertexId& bits) {
+  Buffer<VertexId> ids = IdIndex(lists).distinct();
+  for (const VertexId id : ids) bits |= without_role(id);
+  if (comm.size() == 1 && std::none_of(ids.begin(), ids.end(), is_target)) return ids.size();
+  return DistinctKeys<1>(comm, ids.size(), {ids.data()}).count([&](std::size_t row, auto& key) {
+    key = {mix_bits(without_role(ids[row]))};
+    return true;
+  });
 }
 
-/// Collective. A pair of `small_ids` fits one word, and is packed in place.
-std::uint64_t count_pairs(const Communicator& comm, EdgeList edges, bool small_ids) {
-  Buffer<hwy::uint128_t> wide(small_ids ? 0 : edges.size());
-  for (std::size_t row = 0; row < edges.size(); ++row) {
-    const VertexId low = std::min(edges.source[row], edges.target[row]);
-    const VertexId high = std::max(edges.source[row], edges.target[row]);
-    if (small_ids) {
-      edges.source[row] = low << 32 | high;
-    } else {
-      wide[row] = {low, high};
+/// Collective. The integer ids among those of the rows, unless they are too many to copy on some rank.
+std::optional<Buffer<VertexId>> few_integers(const Communicator& comm, const EdgeList& edges) {
+  const std::size_t most = edges.size() / 8 + edges.declared.size() + 64;
+  Buffer<VertexId> integers;
+  for (const Buffer<VertexId>* ids : {&edges.source, &edges.target, &edges.declared}) {
+    for (const VertexId id : *ids) {
+      if (is_named(id)) continue;
+      integers.push_back(id);
+      if (integers.size() > most) break;
     }
   }
-  release(edges.target);
-  if (small_ids) return count_distinct(comm, std::move(edges.source));
-  release(edges.source);
-  return count_distinct(comm, std::move(wide),
-                        [](const hwy::uint128_t& key) { return mix_bits(key.lo) + key.hi; });
+  if (comm.any(integers.size() > most)) return std::nullopt;
+  return integers;
+}
+
+/// Collective. Rows that are no edges still name their vertices.
+std::uint64_t count_vertices(const Communicator& comm, EdgeList& edges, GraphKind kind, std::uint64_t named,
+                             VertexId& bits) {
+  Buffer<VertexId>& declared = edges.declared;
+  if (kind == GraphKind::bipartite) {
+    const auto targets = static_cast<std::size_t>(
+        std::partition(declared.begin(), declared.end(), is_target) - declared.begin());
+    std::transform(declared.begin(), declared.end(), declared.begin(), without_role);
+    const std::uint64_t second_side = count_ids(comm, {edges.target, {declared.data(), targets}}, bits);
+    return second_side +
+           count_ids(comm, {edges.source, {declared.data() + targets, declared.size() - targets}}, bits);
+  }
+  if (const std::optional<Buffer<VertexId>> integers = named > 0 ? few_integers(comm, edges) : std::nullopt) {
+    bits |= kNamedBit;
+    return named + count_ids(comm, {*integers}, bits);
+  }
+  return count_ids(comm, {edges.source, edges.target, declared}, bits);
+}
+
+/// Collective. Uses up the rows, and adds those that are no edges to `counts`. A key is one word if both ids
+/// fit it, and either way stands for one pair alone.
+template <std::size_t Words>
+std::uint64_t count_pairs(const Communicator& comm, EdgeList& edges, GraphKind kind, GraphCounts& counts) {
+  const std::array<VertexId*, 2> ends = {edges.source.data(), edges.target.data()};
+  std::array<VertexId*, Words> columns{};
+  std::copy_n(ends.begin(), Words, columns.begin());
+  const double* weights = edges.weighted ? edges.weight.data() : nullptr;
+  return DistinctKeys<Words>(comm, edges.size(), columns).count([=, &counts](std::size_t row, auto& key) {
+    const VertexId source = ends[0][row];
+    const VertexId target = without_role(ends[1][row]);
+    if (is_loop(source, target, kind) || (weights != nullptr && weights[row] == 0)) {
+      ++(is_loop(source, target, kind) ? counts.loops : counts.weightless);
+      return false;
+    }
+    const VertexId lesser = std::min(source, target);
+    const VertexId first = kind == GraphKind::undirected ? lesser : source;
+    const VertexId second = source ^ target ^ first;
+    key.back() = first;
+    key[0] = mix_bits(Words == 1 ? first << 32 | second : first * 0x9e3779b97f4a7c15 + second);
+    return true;
+  });
 }
 
 }  // namespace
@@ -58,7 +91,7 @@ void clean_rows(EdgeList& edges, GraphKind kind, GraphCounts& counts) {
   for (std::size_t row = 0; row < edges.size(); ++row) {
     const VertexId source = edges.source[row];
     const VertexId target = edges.target[row] | role;
-    const bool loop = kind != GraphKind::bipartite && source == without_role(target);
+    const bool loop = is_loop(source, target, kind);
     if (loop || (edges.weighted && edges.weight[row] == 0)) {
       ++(loop ? counts.loops : counts.weightless);
       edges.declared.push_back(source);
@@ -77,20 +110,15 @@ void clean_rows(EdgeList& edges, GraphKind kind, GraphCounts& counts) {
   edges.weight.resize(edges.weighted ? kept : 0);
 }
 
-GraphCounts count_graph(const Communicator& comm, EdgeList edges, GraphKind kind) {
+GraphCounts count_graph(const Communicator& comm, EdgeList edges, GraphKind kind, std::uint64_t named) {
   GraphCounts counts;
-  clean_rows(edges, kind, counts);
+  VertexId bits = 0;
+  counts.vertices = count_vertices(comm, edges, kind, named, bits);
+  counts.edges = comm.any(bits >> 32 != 0) ? count_pairs<2>(comm, edges, kind, counts)
+                                           : count_pairs<1>(comm, edges, kind, counts);
   counts.loops = comm.sum(counts.loops);
   counts.weightless = comm.sum(counts.weightless);
-
-  Buffer<VertexId> ids = IdIndex({edges.source, edges.target, edges.declared}).distinct();
-  const bool small_ids = comm.max(ids.empty() ? 0 : ids.back()) >> 32 == 0;
-  if (kind == GraphKind::directed) std::transform(ids.begin(), ids.end(), ids.begin(), without_role);
-  counts.vertices = count_distinct(comm, std::move(ids));
-
-  const auto rows = comm.sum<std::uint64_t>(edges.size());
-  counts.edges = count_pairs(comm, std::move(edges), small_ids);
-  counts.repeats = rows - counts.edges;
+  counts.repeats = comm.sum<std::uint64_t>(edges.size()) - counts.loops - counts.weightless - counts.edges;
   return counts;
 }
 

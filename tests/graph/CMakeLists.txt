@@ -1,5 +1,6 @@
 residua_test(graph
   SOURCES
+    distinct_test.cpp
     generate_test.cpp
     graph_test.cpp
     id_index_test.cpp
