@@ -5,5 +5,6 @@ foreach(family lines documents)
   target_link_options(fuzz_${family} PRIVATE -fsanitize=fuzzer)
   residua_warnings(fuzz_${family})
 endforeach()
+target_compile_definitions(residua_io PRIVATE FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
 # Instrumented code is slow to compile, so the headers are parsed as few times as can be.
 set_target_properties(residua_io PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 17)

@@ -23,6 +23,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   options.text.comments = static_cast<residua::Choice>(trial.choose(4) % 3);
   // Any encoding takes the path of compressed text, which rank 0 deals out.
   options.text.encoding = std::array{"", "", "", "UTF-8"}[trial.choose(4)];
+  options.text.serial_dates = static_cast<residua::Choice>(trial.choose(4) % 3);
   if (trial.choose(4) == 1) {
     options.source = "2";
     options.target = "1";

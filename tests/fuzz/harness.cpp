@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <csignal>
 #include <cstdlib>
 #include <optional>
 
@@ -22,6 +23,8 @@ void require(bool condition) {
 /// Starts MPI on first use. What it allocates and keeps is no leak of ours.
 MPI_Comm one_rank() {
   [[maybe_unused]] static const int kStarted = [] {
+    // libFuzzer's own limit is on the clock. This makes it stop in good order at the limit on CPU time.
+    std::signal(SIGXCPU, [](int /*signal*/) { std::raise(SIGUSR1); });
     const __lsan::ScopedDisabler unchecked;
     return MPI_Init(nullptr, nullptr);
   }();

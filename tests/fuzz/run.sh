@@ -1,6 +1,6 @@
 #!/bin/bash
 # Fuzzes the text readers under AddressSanitizer and UndefinedBehaviorSanitizer.
-# Usage: tests/fuzz/run.sh [SECONDS [FAMILY...]]   Needs Debian's clang and libclang-rt-14-dev.
+# Usage: tests/fuzz/run.sh [CPU_SECONDS [FAMILY...]]   Needs Debian's clang and libclang-rt-14-dev.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 seconds=${1:-600}
@@ -23,6 +23,13 @@ for family in "${families[@]}"; do
       { cat "$seed"; printf '%b' "\\x$choice\\0\\0\\0\\0"; } >"$corpus/$(basename "$seed")-$choice"
     done
   done
-  "$build/tests/fuzz/fuzz_$family" -max_total_time="$seconds" -max_len=1024 \
-    -artifact_prefix=$build/ -print_final_stats=1 "$corpus"
+  # The entropic schedule and a search for leaks after an input each cost more than the parsers do.
+  fuzzer=("$build/tests/fuzz/fuzz_$family" -max_len=1024 -entropic=0 -artifact_prefix="$build/")
+  time (
+    ulimit -S -t "$seconds"
+    ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=32 \
+      "${fuzzer[@]}" -detect_leaks=0 -len_control=0 -print_final_stats=1 "$corpus"
+  )
+  # Leaks are looked for once, over all the inputs that were kept.
+  "${fuzzer[@]}" -runs=0 "$corpus"
 done
