@@ -10,7 +10,7 @@ Command info_command() {
   GraphFiles& files = add_graph_input(command.settings);
   const SnapshotSettings& snapshots = add_snapshot_settings(command.settings, files.read);
   command.run = [&files, &snapshots](Job& job) {
-    return Outcome{describe_graph(summarise(job, load_rows(job, files), snapshots))};
+    return Outcome{describe_graph(run_info(job, files, snapshots))};
   };
   return command;
 }

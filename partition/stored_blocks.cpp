@@ -32,7 +32,8 @@ EdgeList list_edges(const Graph& graph) {
   edges.target.reserve(graph.adjacency->columns.size());
   for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) {
     const VertexId row = graph.ids[vertex];
-    if (graph.degree(vertex) == 0) edges.declared.push_back(without_role(row));
+    if (graph.degree(vertex) == 0)
+      edges.declared.push_back(graph.kind == GraphKind::bipartite ? row : without_role(row));
     for (std::uint64_t entry = graph.adjacency->offsets[vertex]; entry < graph.adjacency->offsets[vertex + 1];
          ++entry) {
       const VertexId column = graph.ids[graph.adjacency->columns[entry]];

@@ -33,6 +33,8 @@ void add_text_settings(Settings& settings, TextOptions& text) {
       "date-order", text.date_order,
       {{"auto", DateOrder::detect}, {"dmy", DateOrder::day_first}, {"mdy", DateOrder::month_first}},
       "How to read a date such as 03/04/2020");
+  settings.add_choice("serial-dates", text.serial_dates, yes_or_no,
+                      "Whether times such as 45322 are dates, as a spreadsheet counts them");
   settings.add("encoding", text.encoding, "The text's encoding, as iconv names it, if not UTF-8")
       .shown_as("NAME");
 }

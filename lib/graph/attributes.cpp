@@ -66,15 +66,18 @@ std::size_t column_index(const std::vector<std::string>& names, std::string_view
 }
 
 std::size_t VertexAttributes::find_column(std::string_view column) const {
-  std::vector<std::string> names = {""};
+  std::vector<std::string> names;
   for (const AttributeColumn& each : columns) names.push_back(each.name);
+  const std::string remedy = columns.empty() ? "give a table of them with --attributes"
+                                             : fmt::format("choose from {}", fmt::join(names, ", "));
+  const std::size_t ids = std::min(id_column, names.size());
+  names.emplace(names.begin() + static_cast<std::ptrdiff_t>(ids));
   const std::size_t index = column_index(names, column);
-  if (index > 0 && index < names.size()) return index - 1;
-  const std::string remedy =
-      columns.empty() ? "give a table of them with --attributes"
-                      : fmt::format("choose from {}", fmt::join(names.begin() + 1, names.end(), ", "));
-  throw SharedError(ExitCode::bad_input,
-                    fmt::format("there is no vertex attribute \"{}\"; {}", column, remedy));
+  if (index != ids && index < names.size()) return index < ids ? index : index - 1;
+  throw SharedError(
+      ExitCode::bad_input,
+      fmt::format("there is no vertex attribute \"{}\"{}; {}", column,
+                  index == ids && !columns.empty() ? ": that column holds the ids" : "", remedy));
 }
 
 VertexAttributes send_attributes_home(const Communicator& comm, VertexAttributes rows) {

@@ -28,9 +28,10 @@ struct AttributeColumn {
 struct VertexAttributes {
   Buffer<VertexId> ids;
   std::vector<AttributeColumn> columns;
+  std::size_t id_column = 0;  ///< How many of the columns stood before the ids in the user's table.
 
-  /// The index of a column given by name, in any case, or by its number in the table, where the ids are
-  /// column 1. Throws a SharedError that lists the columns if there is none, so call it on all ranks.
+  /// The index of a column given by name, in any case, or by its number in the user's table, ids
+  /// included. Throws a SharedError that lists the columns if there is none, so call it on all ranks.
   [[nodiscard]] std::size_t find_column(std::string_view column) const;
 };
 

@@ -49,7 +49,11 @@ std::optional<VertexId> integer_id(std::string_view name) {
 void Renumbering::apply(Span<VertexId> ids) const {
   if (changes.empty()) return;
   for (VertexId& id : ids) {
-    if (const auto change = changes.find(id); change != changes.end()) id = change->second;
+    if (const auto change = changes.find(id); change != changes.end()) {
+      id = change->second;
+    } else if (const auto plain = changes.find(without_role(id)); is_target(id) && plain != changes.end()) {
+      id = plain->second | kTargetBit;
+    }
   }
 }
 

@@ -12,6 +12,8 @@ residua_layer(io
     export_rows.cpp
     formats/detect_format.cpp
     formats/edge_columns.cpp
+    formats/edge_doubts.cpp
+    formats/edge_parser.cpp
     formats/edge_table.cpp
     formats/elements.cpp
     formats/gml.cpp
@@ -36,9 +38,11 @@ residua_layer(io
     text/numbers.cpp
     text/records.cpp
     text/sample.cpp
+    text/stray_rows.cpp
     text/strings.cpp
     text/text_input.cpp
     text/times.cpp
+    time_scales.cpp
     vertex_groups.cpp
     write_graph.cpp
   USES graph

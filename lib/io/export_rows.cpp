@@ -147,7 +147,7 @@ void export_graph(const Communicator& comm, const GraphData& graph, const std::v
 std::uint64_t export_rows(const Communicator& comm, const std::vector<std::string>& inputs,
                           const ReadOptions& options, const std::vector<RowFilter>& sets,
                           const std::string& path) {
-  const InputFiles files = list_inputs(comm, inputs);
+  const InputFiles files = list_inputs(comm, inputs, options.attributes);
   agree(comm, [&] {
     for (const std::string& input : files.text) {
       if (comm.is_root() && !std::filesystem::is_regular_file(input)) {

@@ -9,6 +9,7 @@
 #include "io/attribute_rows.hpp"
 #include "io/text/limits.hpp"
 #include "io/text/strings.hpp"
+#include "io/text/times.hpp"
 
 namespace residua {
 namespace {
@@ -44,11 +45,15 @@ VertexId GraphCollector::id_of(std::string_view name) {
     throw InputError(
         fmt::format("the name {} is longer than the limit of {} bytes", shown(name), kMostNameBytes));
   }
+  require_utf8(name);
+  return id_of_plain(name);
+}
+
+VertexId GraphCollector::id_of_plain(std::string_view name) {
   const std::uint64_t hash = hash_name(name);
   const auto tag = static_cast<std::uint32_t>(hash >> 32);
   Recent& recent = recent_[hash & (recent_.size() - 1)];
   if (recent.hash != tag || recent.index >= batch_.size() || batch_[recent.index] != name) {
-    require_utf8(name);
     recent = {tag, narrow<std::uint32_t>(batch_.size())};
     batch_.push_back(name);
     hashes_.push_back(hash);
@@ -93,14 +98,41 @@ Buffer<VertexId> GraphCollector::ids_of(const StringList& names, const std::stri
   return ids;
 }
 
+void GraphCollector::tally_rows() {
+  const EdgeList& rows = edges();
+  for (std::size_t row = tallied_; row < rows.weight.size(); ++row) total_weight_ += rows.weight[row];
+  for (std::size_t row = tallied_; row < rows.time.size(); ++row) {
+    file_times_ = {std::min(file_times_.earliest, rows.time[row]),
+                   std::max(file_times_.latest, rows.time[row])};
+  }
+  tallied_ = rows.size();
+}
+
+void GraphCollector::end_file(const std::string& file, const TimeFormat& format) {
+  tally_rows();
+  require_bounded_weights(comm_, total_weight_, file);
+  const TimeRange times = {comm_.min(file_times_.earliest), comm_.max(file_times_.latest)};
+  time_scales_.add(file, format, times);
+  if (format.is_serial()) remark("times read as a spreadsheet's dates");
+  if (!format.dates() && options_.text.serial_dates == Choice::detect && is_recent_day(times.earliest) &&
+      is_recent_day(times.latest))
+    remark("times read as numbers (--serial-dates yes if they are a spreadsheet's dates)");
+  file_times_ = {HUGE_VAL, -HUGE_VAL};
+  if (!graph_.time_format.dates()) graph_.time_format = format;
+}
+
 void GraphCollector::spill(std::size_t least_rows) {
   if (!spools()) return;
   agree(comm_, [&] {
-    if (edges().size() >= least_rows) graph_.spool.take(edges());
+    if (edges().size() < least_rows) return;
+    tally_rows();
+    graph_.spool.take(edges());
+    tallied_ = 0;
   });
 }
 
 std::uint64_t GraphCollector::mark_rows() {
+  tallied_ = edges().size();  // Rows since `end_file` only mirror others.
   spill(1);
   return rows();
 }
@@ -131,7 +163,8 @@ void GraphCollector::reserve_rows(std::uint64_t more) {
   if (rows.timed) rows.time.reserve(capacity);
 }
 
-void GraphCollector::declare_numbered(std::uint64_t count, std::uint64_t entries, const std::string& file) {
+void GraphCollector::declare_numbered(std::uint64_t count, std::uint64_t entries, const std::string& file,
+                                      VertexId role) {
   if (count > kMostBareVertices + kMostVerticesPerEntry * entries) {
     throw SharedError(
         ExitCode::bad_input,
@@ -143,7 +176,8 @@ void GraphCollector::declare_numbered(std::uint64_t count, std::uint64_t entries
     const Share share = even_share(count, comm_);
     Buffer<VertexId>& declared = edges().declared;
     declared.resize(declared.size() + share.size());
-    std::iota(declared.end() - static_cast<std::ptrdiff_t>(share.size()), declared.end(), share.first + 1);
+    std::iota(declared.end() - static_cast<std::ptrdiff_t>(share.size()), declared.end(),
+              (share.first + 1) | role);
   });
 }
 
@@ -166,6 +200,12 @@ double read_weight(std::string_view text, const NumberReader& numbers) {
   if (weight && *weight >= 0) return *weight;
   throw InputError(fmt::format("weight {} is {}; drop --weight or fix the row", shown(text),
                                weight ? "negative" : "not a number"));
+}
+
+void require_bounded_weights(const Communicator& comm, double local_sum, const std::string& place) {
+  require_input(comm.sum(local_sum) <= kMostTotalWeight,
+                fmt::format("{}: the weights add up to more than the limit of {}; give them in a larger unit",
+                            place, kMostTotalWeight));
 }
 
 }  // namespace residua

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -8,6 +9,7 @@
 #include "io/graph_data.hpp"
 #include "io/read_options.hpp"
 #include "io/text/numbers.hpp"
+#include "io/time_scales.hpp"
 
 namespace residua {
 
@@ -28,6 +30,9 @@ class GraphCollector {
 
   /// Stands for a name until the round ends. Throws InputError for text that cannot be a name.
   VertexId id_of(std::string_view name);
+
+  /// The same for a name that is known to be ASCII, no integer, and within the limit.
+  VertexId id_of_plain(std::string_view name);
 
   /// Collective. The ids of any number of names. An InputError's message starts with `place`.
   Buffer<VertexId> ids_of(const StringList& names, const std::string& place);
@@ -53,7 +58,13 @@ class GraphCollector {
   void reserve_rows(std::uint64_t more);
 
   /// Collective. Declares the vertices 1 to `count`, unless they outnumber the file's entries beyond belief.
-  void declare_numbered(std::uint64_t count, std::uint64_t entries, const std::string& file);
+  /// The `role` of the second side of a bipartite graph is `kTargetBit`.
+  void declare_numbered(std::uint64_t count, std::uint64_t entries, const std::string& file,
+                        VertexId role = 0);
+
+  /// Collective. Call it after a file's rows. Refuses times that do not go with those of earlier files, and
+  /// weights whose sum no longer fits a number.
+  void end_file(const std::string& file, const TimeFormat& format = {});
 
   /// Each of these keeps a fact once, however many files repeat it.
   void note_unused(const std::string& column);
@@ -64,10 +75,15 @@ class GraphCollector {
 
  private:
   Buffer<VertexId> flush_names();
+  void tally_rows();
 
   Communicator comm_;
   const ReadOptions& options_;
   GraphData graph_;
+  std::size_t tallied_ = 0;  ///< The rows of `edges()` that the next two cover.
+  double total_weight_ = 0;
+  TimeRange file_times_ = {HUGE_VAL, -HUGE_VAL};
+  TimeScales time_scales_;
   StringList batch_;  ///< The round's names.
   Buffer<std::uint64_t> hashes_;
   /// Where in the batch a name with some hash was last seen. It keeps a hub's name from being sent once for
@@ -81,5 +97,8 @@ class GraphCollector {
 
 /// Throws InputError unless the text is a weight.
 double read_weight(std::string_view text, const NumberReader& numbers);
+
+/// Collective. Refuses weights that add up to more than sums of degrees can hold.
+void require_bounded_weights(const Communicator& comm, double local_sum, const std::string& place);
 
 }  // namespace residua

@@ -26,6 +26,7 @@ struct ReadFacts {
   std::uint64_t files = 0;
   std::uint64_t bytes = 0;  ///< On disk; standard input counts as none.
   std::uint64_t rows = 0;   ///< Of the edge list, over all ranks.
+  std::uint64_t named = 0;  ///< Distinct names other than integers, where known; HDF5 may hold unused ones.
 
   /// The columns used, such as "Source" or "column 1". Empty if unused, or fixed by the format.
   std::string source;

@@ -13,7 +13,7 @@
 namespace residua {
 namespace {
 
-KindHint read_text_file(const std::string& path, GraphCollector& collector) {
+KindHint read_text_file(const std::string& path, GraphCollector& collector, EdgeTableReader& tables) {
   TextInput input(collector.comm(), path, collector.options().text.encoding);
   switch (detect_format(input, collector.options().format)) {
     case InputFormat::matrix_market:
@@ -25,7 +25,7 @@ KindHint read_text_file(const std::string& path, GraphCollector& collector) {
     case InputFormat::gml:
       return read_gml(input, collector);
     default:
-      return read_edge_table(input, collector);
+      return tables.read(input, collector);
   }
 }
 
@@ -66,6 +66,39 @@ void check_overlap(const Buffer<VertexId>& ids, GraphCollector& collector) {
                         "check that it is the right table, or name its ids with --id-column");
 }
 
+/// Collective. Such a word may be a name, but where it stands for missing values it becomes a hub.
+void remark_on_missing_names(GraphCollector& collector) {
+  const Cells words = {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "\\N"};
+  const Buffer<VertexId> ids = collector.graph().names.find(collector.comm(), words);
+  for (std::size_t word = 0; word < words.size(); ++word) {
+    if (ids[word] != kNoVertex) collector.remark(fmt::format("{} is taken for a name", shown(words[word])));
+  }
+}
+
+/// Collective. A few names among integers may be left of a page's footer, or of a cell that was typed over.
+void remark_on_stray_names(GraphCollector& collector) {
+  constexpr std::uint64_t kFewNames = 20;
+  constexpr std::uint64_t kEndsPerStray = 8;
+  const Communicator& comm = collector.comm();
+  const StringList& mine = collector.graph().names.local().names();
+  const auto count = comm.sum<std::uint64_t>(mine.size());
+  if (count == 0 || count > kFewNames) return;
+  std::uint64_t ends = 0;
+  std::uint64_t strays = 0;
+  agree(comm, [&] {
+    collector.graph().for_each_batch([&](const EdgeList& edges) {
+      ends += 2 * edges.size();
+      for (const Buffer<VertexId>* ids : {&edges.source, &edges.target})
+        strays += static_cast<std::uint64_t>(std::count_if(ids->begin(), ids->end(), is_named));
+    });
+  });
+  strays = comm.sum(strays);
+  if (strays == 0 || strays * kEndsPerStray > comm.sum(ends)) return;
+  const Cells names = gather_strings(comm, mine).strings();
+  collector.remark(fmt::format("{} name{} among integer ids, such as {}", count, count == 1 ? "" : "s",
+                               shown(*std::min_element(names.begin(), names.end()))));
+}
+
 /// The table's columns replace any of the same name that came with the graph.
 void add_attribute_table(GraphCollector& collector) {
   const ReadOptions& options = collector.options();
@@ -73,7 +106,8 @@ void add_attribute_table(GraphCollector& collector) {
   TextOptions text = options.text;
   text.separator = 0;
   text.header = Choice::detect;
-  AttributeTable table = read_attribute_table(collector.comm(), options.attributes, options.id_column, text);
+  AttributeTable table = read_attribute_table(collector.comm(), options.attributes, options.id_column, text,
+                                              collector.graph().names);
   table.rows.ids = collector.ids_of(table.names, options.attributes);
   check_overlap(table.rows.ids, collector);
   Buffer<VertexId>& declared = collector.edges().declared;
@@ -94,12 +128,12 @@ void add_attribute_table(GraphCollector& collector) {
 
 GraphData read_graph(const Communicator& comm, const std::vector<std::string>& paths,
                      const ReadOptions& options) {
-  const InputFiles files = list_inputs(comm, paths);
+  const InputFiles files = list_inputs(comm, paths, options.attributes);
   GraphCollector collector(comm, options);
   std::set<KindHint> hints;
-  const auto read = [&](const auto& reader, const auto& source) {
+  const auto read = [&](const auto& reader) {
     const std::uint64_t mark = collector.mark_rows();
-    const KindHint hint = reader(source, collector);
+    const KindHint hint = reader();
     const bool needs_both_arcs = hint == KindHint::undirected && options.kind != GraphKind::undirected;
     if (needs_both_arcs) {
       collector.amend_rows(mark, mirror_rows);
@@ -107,14 +141,18 @@ GraphData read_graph(const Communicator& comm, const std::vector<std::string>& p
     }
     hints.insert(needs_both_arcs ? KindHint::none : hint);
   };
-  if (!files.hdf5.empty()) read(read_hdf5_graph, files.hdf5);
-  for (const std::string& path : files.text) read(read_text_file, path);
+  if (!files.hdf5.empty()) read([&] { return read_hdf5_graph(files.hdf5, collector); });
+  EdgeTableReader tables;
+  for (const std::string& path : files.text) read([&] { return read_text_file(path, collector, tables); });
+  remark_on_missing_names(collector);
+  remark_on_stray_names(collector);
   if (!options.attributes.empty()) add_attribute_table(collector);
 
   GraphData graph = collector.finish(options.attributes.empty() ? paths[0] : options.attributes);
   if (hints.size() == 1 || hints.count(KindHint::bipartite) > 0) graph.kind_hint = *hints.rbegin();
   graph.facts.files = files.hdf5.size() + files.text.size();
   graph.facts.bytes = files.bytes;
+  if (files.hdf5.empty()) graph.facts.named = comm.sum<std::uint64_t>(graph.names.local().size());
   return graph;
 }
 

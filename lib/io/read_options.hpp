@@ -18,6 +18,7 @@ struct TextOptions {
   char decimal = 0;                          ///< --decimal point|comma, as '.' or ','; 0 detects.
   DateOrder date_order = DateOrder::detect;  ///< --date-order dmy|mdy
   std::string encoding;                      ///< --encoding, as iconv names it; UTF-8 if empty.
+  Choice serial_dates = Choice::detect;  ///< --serial-dates yes|no: are times a spreadsheet's counts of days?
 };
 
 /// A column is a name or a number from 1; in HDF5 it is a dataset, and in GraphML or GML an edge attribute.

@@ -14,6 +14,11 @@ struct TimeFormat {
   /// Whether times are seconds since 1970 UTC that were given as dates.
   [[nodiscard]] bool dates() const { return !pattern.empty(); }
 
+  /// That of dates which were given as a spreadsheet's counts of days. Its pattern is ISO's, in a form that
+  /// no other input gets.
+  static TimeFormat serial() { return {"%F"}; }
+  [[nodiscard]] bool is_serial() const { return pattern == serial().pattern; }
+
   /// A time as the input would spell it, in UTC. The time of day is added if the pattern would lose it.
   [[nodiscard]] std::string spell(double time) const;
 

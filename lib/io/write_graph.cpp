@@ -35,10 +35,15 @@ struct Shard {
   }
 };
 
+/// What a file says of vertices apart from their edges.
+struct Vertices {
+  VertexAttributes table;    ///< Of all that are declared, with or without columns.
+  Buffer<VertexId> targets;  ///< Those declared on the second side of a bipartite graph.
+};
+
 /// Collective. The attributes, with an empty row for each declared vertex that has none.
-VertexAttributes vertex_table(const Communicator& comm, const GraphData& graph) {
-  VertexAttributes table = graph.attributes;
-  VertexAttributes bare = send_attributes_home(comm, {graph.edges.declared, {}});
+VertexAttributes with_bare_rows(const Communicator& comm, VertexAttributes table, Buffer<VertexId> declared) {
+  VertexAttributes bare = send_attributes_home(comm, {std::move(declared), {}});
   bare.ids.erase(std::unique(bare.ids.begin(), bare.ids.end()), bare.ids.end());
   const auto has_row = [&](VertexId id) {
     return std::binary_search(table.ids.begin(), table.ids.end(), id);
@@ -46,6 +51,20 @@ VertexAttributes vertex_table(const Communicator& comm, const GraphData& graph) 
   bare.ids.erase(std::remove_if(bare.ids.begin(), bare.ids.end(), has_row), bare.ids.end());
   append_attributes(table, bare);
   return table;
+}
+
+/// Collective.
+Vertices list_vertices(const Communicator& comm, const GraphData& graph) {
+  Vertices vertices;
+  Buffer<VertexId>& ids = vertices.table.ids;
+  ids.reserve(graph.edges.declared.size());
+  for (const VertexId id : graph.edges.declared) {
+    const bool is_second_side = is_target(id) && graph.kind_hint == KindHint::bipartite;
+    (is_second_side ? vertices.targets : ids).push_back(without_role(id));
+  }
+  if (!graph.attributes.columns.empty())
+    vertices.table = with_bare_rows(comm, graph.attributes, std::move(ids));
+  return vertices;
 }
 
 void write_facts(StoreWriter& store, const GraphData& graph) {
@@ -56,10 +75,11 @@ void write_facts(StoreWriter& store, const GraphData& graph) {
   write(hdf5::kTimeFormat, graph.time_format.pattern);
   write(hdf5::kWeightColumn, graph.facts.weight);
   write(hdf5::kTimeColumn, graph.facts.time);
+  if (graph.attributes.id_column > 0) write(hdf5::kIdColumn, std::to_string(graph.attributes.id_column + 1));
 }
 
 void write_shard(const Communicator& comm, const std::string& path, const GraphData& graph,
-                 const VertexAttributes& vertices, Shard shard, const ShardAppendix& appendix) {
+                 const Vertices& vertices, Shard shard, const ShardAppendix& appendix) {
   StoreWriter store(comm, path, hdf5::kGraphContent);
   const EdgeList& edges = graph.edges;
   store.write_array(hdf5::kSource, shard.of(edges.source));
@@ -67,9 +87,11 @@ void write_shard(const Communicator& comm, const std::string& path, const GraphD
   if (edges.weighted) store.write_array(hdf5::kWeight, shard.of(edges.weight));
   if (edges.timed) store.write_array(hdf5::kTime, shard.of(edges.time));
 
-  const Buffer<VertexId>& ids = vertices.columns.empty() ? edges.declared : vertices.ids;
-  if (comm.any(!ids.empty()) || !vertices.columns.empty()) store.write_array(hdf5::kVertexIds, shard.of(ids));
-  for (const AttributeColumn& column : vertices.columns) {
+  const VertexAttributes& table = vertices.table;
+  if (comm.any(!table.ids.empty()) || !table.columns.empty())
+    store.write_array(hdf5::kVertexIds, shard.of(table.ids));
+  if (comm.any(!vertices.targets.empty())) store.write_array(hdf5::kTargetIds, shard.of(vertices.targets));
+  for (const AttributeColumn& column : table.columns) {
     const std::string name = fmt::format("{}/{}", hdf5::kAttributes, hdf5::escape_name(column.name));
     column.numeric ? store.write_array(name, shard.of(column.numbers))
                    : store.write_padded_strings(name, shard.of(column.texts));
@@ -130,8 +152,7 @@ void write_graph(const Communicator& comm, const std::string& path, const GraphD
   if (is_csv && shards > 0)
     throw SharedError(ExitCode::bad_input, path + ": shards are HDF5 files; drop --shards or name a folder");
   if (is_csv) return write_csv(comm, path, graph);
-  const VertexAttributes vertices =
-      graph.attributes.columns.empty() ? VertexAttributes() : vertex_table(comm, graph);
+  const Vertices vertices = list_vertices(comm, graph);
   if (shards <= 0) return write_shard(comm, path, graph, vertices, {}, appendix);
   agree(comm, [&] {
     if (comm.is_root()) require_only_shards(path);

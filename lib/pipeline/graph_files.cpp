@@ -9,6 +9,18 @@
 #include "io/write_graph.hpp"
 
 namespace residua {
+namespace {
+
+/// `named` is for `count_graph`, and known only of rows that nothing has changed since they were read.
+GraphSummary summarise_rows(Job& job, InputRows& rows, const SnapshotSettings& snapshots,
+                            std::uint64_t named) {
+  if (!rows.data.edges.timed) return {take_counts(job, rows, named)};
+  const Timeline timeline = plan_timeline(job.comm, rows, snapshots);
+  rows.data.facts.remarks.push_back(describe_timeline(timeline, rows.data.time_format, !snapshots.step));
+  return {take_counts(job, rows, named), timeline.snapshots};
+}
+
+}  // namespace
 
 void check_output(Job& job, const GraphOutput& output) {
   agree(job.comm, [&] {
@@ -24,17 +36,19 @@ void write_rows(Job& job, InputRows& rows, const GraphOutput& output) {
 }
 
 GraphSummary summarise(Job& job, InputRows rows, const SnapshotSettings& snapshots) {
-  if (!rows.data.edges.timed) return {take_counts(job, rows)};
-  const Timeline timeline = plan_timeline(job.comm, rows, snapshots);
-  rows.data.facts.remarks.push_back(describe_timeline(timeline, rows.data.time_format, !snapshots.step));
-  return {take_counts(job, rows), timeline.snapshots};
+  return summarise_rows(job, rows, snapshots, 0);
+}
+
+GraphSummary run_info(Job& job, const GraphFiles& files, const SnapshotSettings& snapshots) {
+  InputRows rows = load_rows(job, files);
+  return summarise_rows(job, rows, snapshots, rows.data.facts.named);
 }
 
 GraphSummary run_import(Job& job, const GraphFiles& files, const GraphOutput& output) {
   check_output(job, output);
   InputRows rows = load_rows(job, files);
   write_rows(job, rows, output);
-  return summarise(job, std::move(rows));
+  return summarise_rows(job, rows, {}, rows.data.facts.named);
 }
 
 GenerateResult run_generate(Job& job, GeneratorOptions options, const GraphOutput& output) {

@@ -33,6 +33,9 @@ void write_rows(Job& job, InputRows& rows, const GraphOutput& output);
 
 GraphSummary summarise(Job& job, InputRows rows, const SnapshotSettings& snapshots = {});
 
+/// The summary of the rows of the files.
+GraphSummary run_info(Job& job, const GraphFiles& files, const SnapshotSettings& snapshots = {});
+
 /// Writes the rows of the files as one graph.
 GraphSummary run_import(Job& job, const GraphFiles& files, const GraphOutput& output);
 

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/error.hpp"
 #include "core/printable.hpp"
 #include "graph/counts.hpp"
 #include "graph/fingerprint.hpp"
+#include "io/graph_collector.hpp"
 #include "io/read_graph.hpp"
 #include "pipeline/placement.hpp"
 
@@ -112,6 +114,8 @@ InputRows rows_in_memory(Job& job, EdgeList edges, GraphKind kind) {
                     job.comm.any(edges.timed) != job.comm.any(!edges.timed),
                 "edges in memory: only some ranks have weights or times; set the same columns on all");
   InputRows rows;
+  require_bounded_weights(job.comm, std::accumulate(edges.weight.begin(), edges.weight.end(), 0.0),
+                          rows.origin);
   rows.data.edges = std::move(edges);
   rows.kind = kind;
   record_input(job, rows);
@@ -128,13 +132,13 @@ Graph take_graph(Job& job, InputRows& rows) {
   return graph;
 }
 
-GraphCounts take_counts(Job& job, InputRows& rows) {
+GraphCounts take_counts(Job& job, InputRows& rows, std::uint64_t named) {
   // Matching attribute rows with vertices takes the graph itself.
   if (!rows.data.attributes.columns.empty()) return take_graph(job, rows).counts;
   job.progress.status("counting");
   const bool weighted = rows.data.edges.weighted;
-  const GraphCounts counts =
-      job.timed("prepare", [&] { return count_graph(job.comm, std::move(rows.data.edges), rows.kind); });
+  const GraphCounts counts = job.timed(
+      "prepare", [&] { return count_graph(job.comm, std::move(rows.data.edges), rows.kind, named); });
   note_input(job, rows, what_was_kept(counts, rows.kind, weighted));
   return counts;
 }

@@ -35,8 +35,8 @@ InputRows rows_in_memory(Job& job, EdgeList edges, GraphKind kind = GraphKind::u
 /// notes what was read and what was left out.
 Graph take_graph(Job& job, InputRows& rows);
 
-/// The same for a job that needs only the counts of `count_graph`.
-GraphCounts take_counts(Job& job, InputRows& rows);
+/// The same for a job that needs only the counts of `count_graph`, which explains `named`.
+GraphCounts take_counts(Job& job, InputRows& rows, std::uint64_t named = 0);
 
 /// The one line that says what was read and what was left out. `clauses` say what became of the rows.
 void note_input(const Job& job, const InputRows& rows, std::vector<std::string> clauses);

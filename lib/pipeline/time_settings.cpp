@@ -11,6 +11,9 @@ namespace {
 
 /// Seconds since 1970 reach this in the year 5138, and milliseconds did in 1973.
 constexpr double kLargestSeconds = 1e11;
+/// Years and a spreadsheet's dates lie between these.
+constexpr double kEarliestYear = 1000;
+constexpr double kLeastSeconds = 1e5;
 
 TimeScan scan_of(const Communicator& comm, const GraphData& data) {
   return [&](const auto& visit) {
@@ -30,19 +33,34 @@ double parse_origin(const Communicator& comm, const std::string& text, const Tim
   });
 }
 
+/// The unit of a column of a spreadsheet's dates is the day, though they are held as seconds.
+TimeSpan as_held(TimeSpan step, const TimeFormat& format) {
+  constexpr double kDaySeconds = 86400;
+  if (step.unit != TimeSpan::Unit::column || !format.is_serial()) return step;
+  return {step.length * kDaySeconds, TimeSpan::Unit::seconds};
+}
+
 /// Collective.
 TimeGrid new_grid(const Communicator& comm, const InputRows& rows, const SnapshotSettings& settings,
                   TimeRange range) {
   const TimeFormat& format = rows.data.time_format;
   TimeGrid grid;
-  grid.step =
-      settings.step ? *settings.step : default_step(comm, scan_of(comm, rows.data), range, format.dates());
+  grid.step = settings.step ? as_held(*settings.step, format)
+                            : default_step(comm, scan_of(comm, rows.data), range, format.dates());
   grid.origin = settings.origin.empty() ? range.earliest : parse_origin(comm, settings.origin, format);
   const double largest = std::max({std::abs(range.earliest), std::abs(range.latest), std::abs(grid.origin)});
   require_input(
       grid.step.unit == TimeSpan::Unit::column || format.dates() || largest < kLargestSeconds,
       fmt::format("{}: a time of {} is too large to be seconds, as --step {} needs; give the step as a "
                   "number in the column's own unit, such as 86400000 for a day in milliseconds",
+                  rows.origin, format.spell(largest), grid.step.spell()));
+  const bool fits_one_step =
+      grid.step.unit == TimeSpan::Unit::months || range.latest - range.earliest < grid.step.length;
+  require_input(
+      grid.step.unit == TimeSpan::Unit::column || format.dates() || range.earliest < kEarliestYear ||
+          largest >= kLeastSeconds || !fits_one_step,
+      fmt::format("{}: times such as {} are hardly seconds, as --step {} needs; give the step as a number in "
+                  "the column's own unit, or --serial-dates yes if they are a spreadsheet's dates",
                   rows.origin, format.spell(largest), grid.step.spell()));
   if (settings.origin.empty()) grid.origin = default_origin(range.earliest, grid.step, format.dates());
   grid.first = grid.snapshot_of(range.earliest);
@@ -54,7 +72,7 @@ void require_same_grid(const Communicator& comm, const InputRows& rows, const Sn
                        const TimeGrid& saved) {
   const TimeFormat& format = rows.data.time_format;
   require_input(
-      (!settings.step || *settings.step == saved.step) &&
+      (!settings.step || as_held(*settings.step, format) == saved.step) &&
           (settings.origin.empty() || parse_origin(comm, settings.origin, format) == saved.origin),
       fmt::format("--state: the saved run has --step {} and --origin {}; give those, or name a new file",
                   saved.step.spell(), format.spell(saved.origin)));

@@ -67,10 +67,22 @@ class OtherToolsTest(ProgramTest):
         self.assertIn("damaged", self.refusal("info", self.write("g.gz", changed)))
         self.assertIn("holds both", self.refusal("info", self.write("g.zip", zipped("a.txt", "b.txt"))))
 
-    def test_a_spreadsheets_row_of_totals_is_pointed_out(self) -> None:
-        table = self.write("a.csv", "id;age\r\nann;31\r\nTotal;31\r\n")
+    def test_a_spreadsheets_row_of_totals_is_left_out_and_a_stray_name_pointed_out(self) -> None:
+        table = self.write("a.csv", "id;age\r\nann;31\r\nBo;5\r\nTotal;36\r\n")
         note = self.run_program("info", self.write("g.txt", "ann bo\n"), "--attributes", table).stderr
-        self.assertIn('1 vertex without attributes; 1 attribute row without edges, such as "Total"', note)
+        self.assertIn("3 vertices", note)
+        self.assertIn("1 row of totals skipped", note)
+        self.assertIn('1 vertex without attributes; 1 attribute row without edges, such as "Bo"', note)
+
+    def test_a_spreadsheets_dates_take_steps_and_origins_in_days(self) -> None:
+        self.write("g.csv", "from,to,Date\na,b,45292\nb,c,45300.5\nc,a,45306\n")
+        self.run_program("import", "g.csv", "--time", "date", "-o", "g.h5")
+        for graph, flags in [("g.csv", "--step 7"), ("g.csv", "--step 1w --origin 2024-01-08"),
+                             ("g.h5", "--step 7 --origin 45299")]:
+            note = self.run_program("info", graph, "--time", "date", *flags.split()).stderr
+            self.assertIn("3 snapshots of 1w from 2024-01-01", note)
+        self.assertIn("--serial-dates yes", self.refusal(
+            "info", self.write("bare.csv", "a,b,45292\nb,c,45300\n"), "--time", 3, "--step", "1w"))
 
     def test_h5py_files_of_any_integer_type(self) -> None:
         (self.folder / "parts").mkdir()

@@ -3,6 +3,7 @@ residua_test(io
     edge_list_test.cpp
     files.cpp
     formats_test.cpp
+    misreads_test.cpp
     spool_test.cpp
     store_test.cpp
   LINK residua_io)

@@ -162,6 +162,38 @@ TEST(EdgeList, ReadsIntegersOfEveryLengthAndCountsTheirLines) {
               ElementsAre(HasSubstr("g.txt:501: weight")));
 }
 
+TEST(EdgeList, ReadsPlainRowsAsItDoesQuotedOnes) {
+  const Strings names = {"7",
+                         "007",
+                         "0",
+                         "ann",
+                         "Ann Lee",
+                         "Total",
+                         "Zoë",
+                         "a'b",
+                         "-1",
+                         "4611686018427387904",
+                         "12345678901234567",
+                         "1e3",
+                         std::string(70, 'x')};
+  const Strings amounts = {"0", "12", "0.5", "1e3", "007", "123456789012"};
+  RandomStream random(2);
+  for (const char* separator : {",", "\t", ";"}) {
+    std::string plain = fmt::format("from{0}to{0}cost{0}note\n", separator);
+    std::string quoted = plain;
+    for (int row = 0; row < 300; ++row) {
+      const auto any = [&](const Strings& list) { return list[random.below(list.size())]; };
+      const Strings cells = {any(names), any(names), any(amounts), any({"", "x", "5\' 2"})};
+      const std::string end = any({"\n", "\n", "\r\n", " \n"});
+      plain += fmt::format("{}{}", fmt::join(cells, separator), end);
+      quoted += fmt::format("\"{}\"{}", fmt::join(cells, fmt::format("\"{}\"", separator)), end);
+    }
+    const Strings rows = read_all_ways(plain, flags("weight=cost"));
+    EXPECT_GT(rows.size(), 290U);
+    EXPECT_EQ(rows, read_all_ways(quoted, flags("weight=cost")));
+  }
+}
+
 TEST(EdgeList, ReadsBackAnyNamesThatCsvFieldWrote) {
   const Strings pieces = {"a", "7", "\n", "\r\n", "\"", ",", " ",    "\t",
                           ";", "#", "=",  "'",    "-",  "é", "x,y\n"};

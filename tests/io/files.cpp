@@ -147,6 +147,8 @@ ReadOptions flags(const std::string& words) {
                   values["encoding"]};
   if (values.count("dmy") > 0) options.text.date_order = DateOrder::day_first;
   if (values.count("mdy") > 0) options.text.date_order = DateOrder::month_first;
+  options.text.serial_dates = choices.at(values["serial"]);
+  if (values.count("bipartite") > 0) options.kind = GraphKind::bipartite;
   if (values.count("directed") > 0) options.kind = GraphKind::directed;
   if (values.count("edges") > 0) options.format = InputFormat::edges;
   if (values.count("metis") > 0) options.format = InputFormat::metis;

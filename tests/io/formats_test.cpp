@@ -4,9 +4,11 @@
 #include <fstream>
 #include <sstream>
 
+#include "graph/counts.hpp"
 #include "io/files.hpp"
 #include "io/graphml_writer.hpp"
 #include "io/table.hpp"
+#include "io/write_graph.hpp"
 
 namespace residua::test {
 namespace {
@@ -40,8 +42,11 @@ TEST(MatrixMarket, NeverTakesTheSizeForAnEdge) {
   const Folder folder;
   const GraphData graph = read_graph(
       world(), {folder.write("g", "%%MatrixMarket matrix coordinate pattern general\n3 5 1\n1 5\n")});
-  EXPECT_THAT(declared_of(graph), ElementsAre("1", "2", "3"));
   EXPECT_EQ(graph.kind_hint, KindHint::bipartite);
+  EXPECT_EQ(build_graph(world(), graph.edges, GraphKind::bipartite).counts.vertices, 3U + 5U);
+  write_graph(world(), folder.path("g.h5"), graph, 2);
+  const GraphData stored = read_graph(world(), {folder.path("g.h5")});
+  EXPECT_EQ(count_graph(world(), stored.edges, GraphKind::bipartite).vertices, 3U + 5U);
 }
 
 TEST(Metis, CountsLinesAsVertices) {

@@ -120,7 +120,8 @@ InputFormat detect_format(const TextInput& input, InputFormat given) {
   return is_matrix_market(input) ? InputFormat::matrix_market : InputFormat::edges;
 }
 
-InputFiles list_inputs(const Communicator& comm, const std::vector<std::string>& paths) {
+InputFiles list_inputs(const Communicator& comm, const std::vector<std::string>& paths,
+                       const std::string& attributes) {
   StringList hdf5;
   StringList text;
   std::uint64_t bytes = 0;
@@ -133,6 +134,7 @@ InputFiles list_inputs(const Communicator& comm, const std::vector<std::string>&
           path != "-" && fs::is_directory(path, error) ? files_in(path) : std::vector{path};
       if (files.empty()) throw InputError(path + ": the folder holds no data file");
       for (const std::string& file : files) {
+        if (file != path && fs::equivalent(file, attributes, error)) continue;
         (is_hdf5_file(file) ? hdf5 : text).push_back(file);
         const std::uintmax_t size = fs::file_size(file, error);
         bytes += error ? 0 : size;

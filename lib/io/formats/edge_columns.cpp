@@ -2,25 +2,39 @@
 
 #include <fmt/format.h>
 
+#include "io/formats/edge_doubts.hpp"
 #include "io/text/numbers.hpp"
 #include "io/text/times.hpp"
 
 namespace residua {
 namespace {
 
+/// Whether a column goes on with the time in the one before it.
+bool continues_time(const TableLayout& layout, std::size_t column) {
+  const auto has_clock = [&](std::size_t before) {
+    return column >= before && layout.column_holds(column - before, is_clock);
+  };
+  return has_clock(0) || (layout.column_holds(column, is_clock_ending) && (has_clock(1) || has_clock(2)));
+}
+
+bool is_arrow(std::string_view cell) {
+  return cell == "\u2192" || (cell.size() > 1 && cell.find_first_not_of("<->=") == kNone);
+}
+
 /// The columns that may be endpoints: those with no other use, and of more than two, those that are not
-/// times.
+/// times or arrows.
 std::vector<std::size_t> free_columns(const EdgeTable& table, std::optional<std::size_t> source,
                                       std::optional<std::size_t> target) {
   constexpr std::size_t kEnough = 3;
   const TableLayout& layout = table.layout;
   std::vector<std::size_t> columns;
   for (std::size_t column = 0; column < layout.columns.size() && columns.size() < kEnough; ++column) {
-    const bool is_time = layout.columns.size() > 2 &&
-                         (layout.column_holds(column, is_date) || layout.column_holds(column, is_clock));
+    const bool is_no_name = layout.columns.size() > 2 &&
+                            (layout.column_holds(column, is_date) || continues_time(layout, column) ||
+                             layout.column_holds(column, is_arrow));
     const bool is_used =
         column == table.weight || column == table.time || column == source || column == target;
-    if (!is_time && !is_used) columns.push_back(column);
+    if (!is_no_name && !is_used) columns.push_back(column);
   }
   return columns;
 }
@@ -73,14 +87,16 @@ ColumnPair choose_endpoints(const TextInput& input, const EdgeTable& table, cons
 }  // namespace
 
 EdgeTable choose_edge_columns(const TextInput& input, TableLayout layout, const ReadOptions& options) {
-  EdgeTable table{std::move(layout), {}, {}, {}, false};
+  EdgeTable table{std::move(layout), {}, {}, {}};
   TableLayout& found = table.layout;
   if (found.sample.empty() && found.columns.size() < 2) return table;
   found.allows_ragged_rows = !found.has_header && !options.source.empty() && !options.target.empty();
   if (!options.weight.empty()) table.weight = found.find_column(input, "--weight", options.weight);
   if (!options.time.empty()) table.time = found.find_column(input, "--time", options.time);
-  table.time_spans_two =
-      table.time && found.dialect.separator == ' ' && found.column_holds(*table.time + 1, is_clock);
+  constexpr std::size_t kWidestTime = 4;
+  while (table.time && found.dialect.separator == ' ' && table.time_width < kWidestTime &&
+         continues_time(found, *table.time + table.time_width))
+    ++table.time_width;
   table.ends = choose_endpoints(input, table, options);
   if (table.ends.source == table.ends.target) {
     input.refuse(0, "--source and --target are the same column; " + found.column_list());
@@ -90,7 +106,9 @@ EdgeTable choose_edge_columns(const TextInput& input, TableLayout layout, const 
 
 EdgeTable detect_edge_table(const TextInput& input, const ReadOptions& options) {
   const TableHints hints{true, {options.source, options.target, options.weight, options.time}, options.split};
-  return choose_edge_columns(input, detect_layout(input, options.text, hints), options);
+  EdgeTable table = choose_edge_columns(input, detect_layout(input, options.text, hints), options);
+  refuse_doubtful_endpoints(input, table, options);
+  return table;
 }
 
 }  // namespace residua

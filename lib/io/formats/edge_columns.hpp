@@ -17,7 +17,7 @@ struct EdgeTable {
   ColumnPair ends;
   std::optional<std::size_t> weight;
   std::optional<std::size_t> time;
-  bool time_spans_two = false;  ///< Blanks part the date from the time of day, which is the next column.
+  std::size_t time_width = 1;  ///< In columns, where blanks part the date, the time of day and its zone.
 };
 
 /// Finds the layout and the columns, or refuses the input. Call it on all ranks; it does not communicate.

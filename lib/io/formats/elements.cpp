@@ -29,7 +29,9 @@ void deal_tail(const Communicator& comm, Buffer<T>& items, std::size_t first) {
 class ElementRows {
  public:
   explicit ElementRows(GraphCollector& collector)
-      : collector_(collector), numbers_('.', ' '), times_(collector.options().text.date_order, numbers_) {}
+      : collector_(collector),
+        numbers_('.', ' '),
+        times_(collector.options().text, numbers_, collector.options().time) {}
 
   void add(const Element& element) {
     for (const auto& [name, value] : element.properties) {
@@ -75,8 +77,9 @@ class ElementRows {
     GraphData& graph = collector_.graph();
     graph.facts.weight = options.weight;
     graph.facts.time = options.time;
-    if (!graph.time_format.dates()) graph.time_format = times_.format();
-    comm.broadcast(graph.time_format.pattern);
+    TimeFormat format = times_.format();
+    comm.broadcast(format.pattern);
+    collector_.end_file(input.name(), format);
   }
 
  private:

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "io/formats/edge_columns.hpp"
 #include "io/graph_collector.hpp"
 #include "io/text/text_input.hpp"
 
@@ -11,7 +12,16 @@
 // rows.
 namespace residua {
 
-KindHint read_edge_table(TextInput& input, GraphCollector& collector);
+/// Reads the edge lists of one graph, whose columns must agree.
+class EdgeTableReader {
+ public:
+  KindHint read(TextInput& input, GraphCollector& collector);
+
+ private:
+  std::optional<EdgeTable> headed_;  ///< The first that had a header.
+  std::string headed_name_;
+};
+
 KindHint read_matrix_market(TextInput& input, GraphCollector& collector);
 KindHint read_metis(TextInput& input, GraphCollector& collector);
 KindHint read_graphml(TextInput& input, GraphCollector& collector);
@@ -34,7 +44,8 @@ struct InputFiles {
 };
 
 /// Collective. The files that the paths name: a folder stands for its data files, in the order of their
-/// names.
-InputFiles list_inputs(const Communicator& comm, const std::vector<std::string>& paths);
+/// names, except a table of `attributes` among them.
+InputFiles list_inputs(const Communicator& comm, const std::vector<std::string>& paths,
+                       const std::string& attributes);
 
 }  // namespace residua

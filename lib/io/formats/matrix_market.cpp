@@ -89,6 +89,7 @@ KindHint read_matrix_market(TextInput& input, GraphCollector& collector) {
   facts.format = "Matrix Market";
   facts.source = facts.target = "";
 
+  const bool is_rectangular = size && size->rows != size->columns;
   if (!size) {
     collector.remark("no size line");
   } else if (entries != size->entries) {
@@ -98,8 +99,10 @@ KindHint read_matrix_market(TextInput& input, GraphCollector& collector) {
                              size->entries, entries));
   } else {
     collector.declare_numbered(size->rows, entries, input.name());
+    if (is_rectangular || collector.options().kind == GraphKind::bipartite)
+      collector.declare_numbered(size->columns, entries, input.name(), kTargetBit);
   }
-  if (size && size->rows != size->columns) return KindHint::bipartite;
+  if (is_rectangular) return KindHint::bipartite;
   return says("symmetric") || says("hermitian") ? KindHint::undirected : KindHint::none;
 }
 

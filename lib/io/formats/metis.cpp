@@ -119,6 +119,7 @@ KindHint read_metis(TextInput& input, GraphCollector& collector) {
     input.refuse(0, fmt::format("{} edges are declared and {} listed; correct the first line, or {}",
                                 header.edges, found, kRemedy));
   }
+  collector.end_file(input.name());
   collector.declare_numbered(header.vertices, found, input.name());
   collector.graph().facts.format = "METIS";
   if (edges.weighted) collector.graph().facts.weight = "weight";

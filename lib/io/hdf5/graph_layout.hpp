@@ -13,6 +13,7 @@ inline constexpr const char* kTarget = "edges/target";
 inline constexpr const char* kWeight = "edges/weight";
 inline constexpr const char* kTime = "edges/time";
 inline constexpr const char* kVertexIds = "vertices/id";
+inline constexpr const char* kTargetIds = "vertices/target_id";
 inline constexpr const char* kAttributes = "vertices/attributes";
 inline constexpr const char* kNameIds = "names/id";
 inline constexpr const char* kNames = "names/name";
@@ -20,6 +21,7 @@ inline constexpr const char* kKind = "meta/kind";
 inline constexpr const char* kTimeFormat = "meta/time_format";
 inline constexpr const char* kWeightColumn = "meta/weight_column";
 inline constexpr const char* kTimeColumn = "meta/time_column";
+inline constexpr const char* kIdColumn = "meta/id_column";
 inline constexpr const char* kShard = "meta/shard";
 
 /// By KindHint.

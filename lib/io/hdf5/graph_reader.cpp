@@ -11,6 +11,7 @@
 #include "io/hdf5/graph_layout.hpp"
 #include "io/store.hpp"
 #include "io/text/strings.hpp"
+#include "io/text/times.hpp"
 
 namespace residua {
 namespace {
@@ -51,27 +52,42 @@ class GraphFile {
     return {place[0], place[1]};
   }
 
-  void read_edges() {
+  /// Returns the format of their times.
+  TimeFormat read_edges() {
     EdgeList& edges = collector_.edges();
     const ReadOptions& options = collector_.options();
     ReadFacts& facts = collector_.graph().facts;
     const std::string weight = find_column("--weight", options.weight);
     const std::string time = find_column("--time", options.time);
+    const TimeFormat format{time == hdf5::kTime ? text_or_nothing(hdf5::kTimeFormat) : ""};
+    const bool has_serial_dates =
+        !time.empty() && !format.dates() && options.text.serial_dates == Choice::yes;
     if (!options.skip_hdf5_edges) {
       std::vector<ReadSlice> columns = {open_ids(source_, rows_, edges.source),
                                         open_ids(target_, rows_, edges.target)};
       if (!weight.empty()) columns.push_back(open_numbers("--weight", weight, 0, edges.weight));
       if (!time.empty()) columns.push_back(open_numbers("--time", time, -HUGE_VAL, edges.time));
+      if (has_serial_dates) columns.emplace_back([this](Share rows) { convert_serial_dates(rows); });
       read_slices(columns);
     }
     facts.weight = label_of(weight);
     facts.time = label_of(time);
-    if (time == hdf5::kTime) collector_.graph().time_format.pattern = text_or_nothing(hdf5::kTimeFormat);
     for (const std::string& name : store_.list("edges")) {
       const std::string dataset = "edges/" + name;
       if (dataset != source_ && dataset != target_ && dataset != weight && dataset != time)
         collector_.note_unused(label_of(dataset));
     }
+    return has_serial_dates ? TimeFormat::serial() : format;
+  }
+
+  /// Those that a bipartite graph declares on its second side.
+  void read_targets() {
+    if (!store_.has(hdf5::kTargetIds) || text_or_nothing(hdf5::kKind) != name_of(GraphKind::bipartite))
+      return;
+    const std::uint64_t count = store_.shape(hdf5::kTargetIds).rows;
+    Buffer<VertexId> ids;
+    open_ids(hdf5::kTargetIds, count, ids)(even_share(count, comm_));
+    for (const VertexId id : ids) collector_.edges().declared.push_back(id | kTargetBit);
   }
 
   void read_vertices() {
@@ -84,7 +100,9 @@ class GraphFile {
     if (names.empty()) return;
     VertexAttributes rows{{declared.begin() + before, declared.end()}, {}};
     for (const std::string& name : names) read_attribute(name, count, rows.columns);
-    append_attributes(collector_.graph().attributes, rows);
+    VertexAttributes& all = collector_.graph().attributes;
+    if (all.columns.empty()) all.id_column = integer_id(text_or_nothing(hdf5::kIdColumn)).value_or(1) - 1;
+    append_attributes(all, rows);
   }
 
   /// Enters the file's names, and adds those whose ids differ from the stored ones to `renumbering`. That
@@ -229,6 +247,20 @@ class GraphFile {
     });
   }
 
+  /// Converts the times of the slice that was read last.
+  void convert_serial_dates(Share rows) {
+    Buffer<double>& times = collector_.edges().time;
+    agree(comm_, [&] {
+      for (double& time : Span<double>(times.data() + times.size() - rows.size(), rows.size())) {
+        const std::optional<double> date = serial_date(time);
+        if (!date)
+          throw InputError(
+              fmt::format("{}: time {} is no spreadsheet's date; drop --serial-dates", path_, time));
+        time = *date;
+      }
+    });
+  }
+
   /// A matrix of numbers becomes the columns NAME0, NAME1 and so on.
   void read_attribute(const std::string& name, std::uint64_t count,
                       std::vector<AttributeColumn>& columns) const {
@@ -269,6 +301,7 @@ std::size_t read_shards(const std::vector<std::string>& paths, std::size_t first
     tails.emplace_back(ids, ids->size());
   }
   Renumbering renumbering;
+  TimeFormat format;
   std::uint64_t count = 1;
   for (std::uint64_t index = 0; index < count; ++index) {
     GraphFile file(paths[first + index], collector);
@@ -280,9 +313,11 @@ std::size_t read_shards(const std::vector<std::string>& paths, std::size_t first
                               shard + 1, shards, shard == index ? index + 2 : index + 1));
     }
     file.read_names(renumbering);
-    file.read_edges();
+    format = file.read_edges();
     file.read_vertices();
+    file.read_targets();
   }
+  collector.end_file(paths[first], format);
   collector.renumber_rows(mark, renumbering);
   for (const auto& [ids, before] : tails) renumbering.apply({ids->data() + before, ids->size() - before});
   return count;
@@ -301,6 +336,7 @@ KindHint read_hdf5_graph(const std::vector<std::string>& paths, GraphCollector& 
   agree(collector.comm(), [&] { collector.reserve_rows(rows); });
   for (std::size_t next = 0; next < paths.size();) next += read_shards(paths, next, collector);
   collector.graph().facts.format = "HDF5";
+  if (std::count(kinds.begin(), kinds.end(), name_of(GraphKind::bipartite)) > 0) return KindHint::bipartite;
   const auto* const kind = std::find(hdf5::kKindNames.begin(), hdf5::kKindNames.end(), kinds[0]);
   const bool agreed =
       kind != hdf5::kKindNames.end() && std::equal(kinds.begin() + 1, kinds.end(), kinds.begin());

@@ -59,10 +59,10 @@ std::string_view ByteStream::peek(std::size_t count) {
     buffer_.erase(0, position_);
     position_ = 0;
     while (buffer_.size() < count && !ended_) {
-      const std::size_t before = buffer_.size();
-      buffer_.resize(before + kPieceBytes);
-      buffer_.resize(before + produce(&buffer_[before], kPieceBytes));
-      ended_ = buffer_.size() == before;
+      std::array<char, kPieceBytes> piece;
+      const std::size_t length = produce(piece.data(), piece.size());
+      buffer_.append(piece.data(), length);
+      ended_ = length == 0;
     }
   }
   return std::string_view(buffer_).substr(position_);

@@ -1,6 +1,7 @@
 #include "io/text/header_words.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 
 #include "io/text/strings.hpp"
@@ -61,6 +62,26 @@ std::vector<std::size_t> columns_in_role(const Cells& header, std::string_view l
   return columns;
 }
 
+/// Words that belong together outrank a lone one: beside "from" and "to", "source" means something else.
+std::optional<ColumnPair> usual_pair(const Cells& header) {
+  constexpr std::array<std::array<std::string_view, 2>, 6> kPairs = {{{"source", "target"},
+                                                                      {"source", "destination"},
+                                                                      {"src", "dst"},
+                                                                      {"sender", "recipient"},
+                                                                      {"sender", "receiver"},
+                                                                      {"from", "to"}}};
+  const auto column_of = [&](std::string_view word) {
+    const auto found = std::find_if(header.begin(), header.end(),
+                                    [&](const std::string& cell) { return squeezed(cell) == word; });
+    return static_cast<std::size_t>(found - header.begin());
+  };
+  for (const auto& [source, target] : kPairs) {
+    const ColumnPair pair{column_of(source), column_of(target)};
+    if (pair.source < header.size() && pair.target < header.size()) return pair;
+  }
+  return std::nullopt;
+}
+
 /// Whether two headers are a vertex's word with 1 and 2, or a and b, or are a pair such as u and v.
 bool are_twins(const std::string& first, const std::string& second) {
   if (first.empty() || first.size() != second.size()) return false;
@@ -79,6 +100,7 @@ bool names_directions(const Cells& row) {
 }
 
 std::optional<ColumnPair> named_endpoints(const Cells& header) {
+  if (const std::optional<ColumnPair> pair = usual_pair(header)) return pair;
   const std::vector<std::size_t> sources = columns_in_role(header, kSources);
   const std::vector<std::size_t> targets = columns_in_role(header, kTargets);
   if (sources.size() == 1 && targets.size() == 1) return ColumnPair{sources[0], targets[0]};
@@ -103,6 +125,8 @@ std::optional<std::size_t> named_id_column(const Cells& header) {
   }
   return std::nullopt;
 }
+
+bool names_vertices(std::string_view cell) { return has_core_in(kVertices, squeezed(cell)); }
 
 std::string header_word(std::string_view cell) {
   const auto is_upper = [](char letter) { return letter >= 'A' && letter <= 'Z'; };

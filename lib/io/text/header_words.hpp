@@ -24,6 +24,9 @@ std::optional<ColumnPair> named_endpoints(const Cells& header);
 /// The column that a header names as the vertex's id, if any.
 std::optional<std::size_t> named_id_column(const Cells& header);
 
+/// Whether a header is a usual word for a vertex, such as "name" or "user_id".
+bool names_vertices(std::string_view cell);
+
 /// The first word in a cell that is common in headers, such as "user" in "UserID"; empty if there is none.
 std::string header_word(std::string_view cell);
 

@@ -5,10 +5,13 @@
 #include <algorithm>
 #include <optional>
 #include <set>
+#include <utility>
 
 #include "core/error.hpp"
 #include "graph/attributes.hpp"
+#include "graph/vertex_names.hpp"
 #include "io/text/numbers.hpp"
+#include "io/text/stray_rows.hpp"
 #include "io/text/strings.hpp"
 #include "io/text/times.hpp"
 
@@ -17,8 +20,6 @@ namespace {
 
 /// The rows that a header is compared with.
 constexpr std::size_t kRowsCompared = 200;
-
-bool is_value(std::string_view cell) { return is_number(cell) || is_date(cell); }
 
 bool rows_hold(const Sample& rows, std::size_t first, std::size_t column, bool (*test)(std::string_view)) {
   bool any = false;
@@ -57,11 +58,11 @@ bool is_likely_header(const Sample& rows, std::size_t row, const TableHints& hin
   std::size_t words_over_values = 0;
   std::size_t values_over_values = 0;
   for (std::size_t column = 0; column < cells.size(); ++column) {
-    if (is_missing(cells[column]) || !rows_hold(rows, row + 1, column, is_value)) continue;
-    ++(is_value(cells[column]) ? values_over_values : words_over_values);
+    if (is_missing(cells[column]) || !rows_hold(rows, row + 1, column, is_number_or_date)) continue;
+    ++(is_number_or_date(cells[column]) ? values_over_values : words_over_values);
   }
   if (words_over_values + values_over_values > 0) return values_over_values == 0;
-  if (std::any_of(cells.begin(), cells.end(), is_value)) return false;
+  if (std::any_of(cells.begin(), cells.end(), is_number_or_date)) return false;
 
   const auto usual_words = std::count_if(cells.begin(), cells.end(), [&](const std::string& cell) {
     const std::string word = header_word(cell);
@@ -93,7 +94,7 @@ std::optional<std::size_t> find_plain_header(const Sample& rows, const TableHint
                                                 rows.size() > 1 && !is_plain_header(rows[1].cells, hints));
     if (fits && (full_rows <= 1 || (is_apart && full_rows <= 4)) && is_plain_header(cells, hints)) return row;
     if (rows[row].marked || is_title(rows[row], width)) continue;
-    if (is_value(cells[0]) || std::all_of(cells.begin() + 1, cells.end(), is_number)) break;
+    if (is_number_or_date(cells[0]) || std::all_of(cells.begin() + 1, cells.end(), is_number)) break;
     ++full_rows;
   }
   return std::nullopt;
@@ -106,16 +107,16 @@ TableTop find_top(const Sample& rows, Choice header, const TableHints& hints) {
   const std::size_t width = usual_width(rows);
   const std::size_t last = std::min(rows.size() - 1, kMostTitleLines);
   std::size_t row = 0;
-  while (row < last && is_title(rows[row], width) && !is_value(rows[row].cells[0])) ++row;
+  while (row < last && is_title(rows[row], width) && !is_number_or_date(rows[row].cells[0])) ++row;
   if (header == Choice::yes || (header == Choice::detect && is_likely_header(rows, row, hints)))
     return {row, true};
   // Without a header, only words above a column of numbers are surely not broken rows.
   const auto has_value = [](const SampleRow& above) {
-    return std::any_of(above.cells.begin(), above.cells.end(), is_value);
+    return std::any_of(above.cells.begin(), above.cells.end(), is_number_or_date);
   };
   const bool are_words =
       std::none_of(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(row), has_value);
-  return {are_words && rows_hold(rows, row, 0, is_value) ? row : 0, false};
+  return {are_words && rows_hold(rows, row, 0, is_number_or_date) ? row : 0, false};
 }
 
 /// The last comment above the data, if it names the columns, as in SNAP's "# FromNodeId ToNodeId".
@@ -170,7 +171,8 @@ void settle_marked_rows(Sample& rows, const TextOptions& options, const TableHin
   });
   layout.marked_rows_are_data = options.comments == Choice::no || names_have_marks;
   if (options.comments != Choice::detect) return;
-  if (!names_have_marks && rows_hold(unmarked, unmarked.size() > 1 ? unmarked.size() / 2 : 0, 0, is_value)) {
+  if (!names_have_marks &&
+      rows_hold(unmarked, unmarked.size() > 1 ? unmarked.size() / 2 : 0, 0, is_number_or_date)) {
     layout.dialect.comments = Dialect::Comments::all;
   }
   const auto is_comment = [&](const SampleRow& row) {
@@ -179,6 +181,25 @@ void settle_marked_rows(Sample& rows, const TextOptions& options, const TableHin
            (layout.dialect.comments == Dialect::Comments::all && !is_plain_header(row.cells, hints));
   };
   rows.erase(std::remove_if(rows.begin(), rows.end(), is_comment), rows.end());
+}
+
+/// Rows that may be totals would hide what the columns hold.
+void drop_labelled_rows(Sample& rows) {
+  const auto is_labelled = [](const SampleRow& row) {
+    return total_label_column(row.cells) < row.cells.size();
+  };
+  if (std::all_of(rows.begin(), rows.end(), is_labelled)) return;
+  rows.erase(std::remove_if(rows.begin(), rows.end(), is_labelled), rows.end());
+}
+
+/// R puts each row's number before it, in quotes, and gives that column no header.
+bool has_row_numbers(std::string_view head, const Sample& rows, std::size_t header_width) {
+  std::optional<VertexId> last;
+  return !rows.empty() && std::all_of(rows.begin(), rows.end(), [&](const SampleRow& row) {
+    const std::optional<VertexId> before = std::exchange(last, integer_id(row.cells[0]));
+    return row.cells.size() == header_width + 1 && !row.cells.back().empty() &&
+           head[row.place.offset] == '"' && last > before;
+  });
 }
 
 }  // namespace
@@ -200,6 +221,7 @@ TableLayout detect_layout(const TextInput& input, const TextOptions& options, co
   const SampleRow first = rows[top.first_row];
   rows.erase(rows.begin(),
              rows.begin() + static_cast<std::ptrdiff_t>(top.first_row + (top.has_header ? 1 : 0)));
+  drop_labelled_rows(rows);
   layout.title_lines = top.first_row;
   layout.start = top.has_header ? first.next : first.place;
   layout.marked_rows_are_data = layout.marked_rows_are_data || (top.has_header && !first.marked);
@@ -208,6 +230,7 @@ TableLayout detect_layout(const TextInput& input, const TextOptions& options, co
   if (top.has_header) {
     header = first.cells;
     if (first.marked && (*header)[0].size() > 1) (*header)[0].erase(0, 1);
+    if (has_row_numbers(input.head(), rows, header->size())) header->emplace(header->begin());
   } else if (options.header == Choice::detect) {
     header = commented_header(input.head().substr(0, first.place.offset), layout, hints);
   }

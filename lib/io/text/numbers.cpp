@@ -82,8 +82,9 @@ std::optional<double> parse_number(std::string_view text, char mark) {
 bool is_number(std::string_view text) { return parse_number(text, '.') || parse_number(text, ','); }
 
 bool is_missing(std::string_view text) {
-  constexpr std::array<std::string_view, 12> kWords = {"",  "na", "n/a",  "nan",     "null",    "none",
-                                                       "?", "-",  "#n/a", "#div/0!", "#value!", "#num!"};
+  constexpr std::array<std::string_view, 15> kWords = {"",        "na",      "n/a",   "nan",   "null",
+                                                       "none",    "?",       "-",     "\\n",   "#n/a",
+                                                       "#div/0!", "#value!", "#num!", "#ref!", "#name?"};
   return text.size() <= 7 && std::find(kWords.begin(), kWords.end(), lower_case(text)) != kWords.end();
 }
 

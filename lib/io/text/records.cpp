@@ -6,30 +6,12 @@
 
 #include "core/error.hpp"
 #include "io/csv.hpp"
+#include "io/text/numbers.hpp"
+#include "io/text/stray_rows.hpp"
 #include "io/text/strings.hpp"
 
 namespace residua {
 namespace {
-
-constexpr int kMostQuickDigits = 18;
-
-/// Parses up to 18 digits, the first eight at once and without a branch on their number. False if there is
-/// none, or a needless zero leads. At least 18 bytes must be readable.
-bool take_integer(const char*& next, std::uint64_t& value) {
-  const std::uint64_t digits = load_word(next) ^ ('0' * kEachByte);
-  const std::uint64_t others = ((digits + 0x76 * kEachByte) | digits) & (0x80 * kEachByte);
-  int count = others == 0 ? 8 : __builtin_ctzll(others) / 8;
-  if (count == 0 || (*next == '0' && count > 1)) return false;
-  value = digits << (64 - 8 * count);
-  value = (value * 10 + (value >> 8)) & 0x00FF00FF00FF00FF;
-  value = (value * 100 + (value >> 16)) & 0x0000FFFF0000FFFF;
-  value = (value * 10000 + (value >> 32)) & 0xFFFFFFFF;
-  for (; others == 0 && count < kMostQuickDigits && is_digit(next[count]); ++count) {
-    value = value * 10 + static_cast<std::uint64_t>(next[count] - '0');
-  }
-  next += count;
-  return true;
-}
 
 /// The first byte that is `stop`, a space, a control character or the end, found eight bytes at a time.
 std::size_t find_stop(std::string_view text, std::size_t position, char stop) {
@@ -49,6 +31,11 @@ std::size_t find_stop(std::string_view text, std::size_t position, char stop) {
   return position;
 }
 
+/// Whether a line's first field is a spreadsheet's error, such as #N/A, which looks like a comment.
+bool starts_with_error(std::string_view line, char separator) {
+  return is_missing(line.substr(0, find_stop(line, 0, separator)));
+}
+
 }  // namespace
 
 RecordReader::RecordReader(std::string_view text, const Dialect& dialect, std::uint64_t first_line)
@@ -60,13 +47,18 @@ void RecordReader::skip_padding() {
 
 bool RecordReader::skip_comment() {
   const char mark = at(position_);
-  marked_ = mark == '#' || mark == '%';
-  if (!marked_ || dialect_.comments == Dialect::Comments::none) return false;
+  marked_ = mark == '%' || (mark == '#' && !starts_with_error(text_.substr(position_), dialect_.separator));
+  const bool may_decorate =
+      mark == '-' || mark == '=' || mark == '+' || mark == '|' || mark == '(' || mark == '`';
+  if (!(marked_ || may_decorate) || dialect_.comments == Dialect::Comments::none) return false;
   const char second = at(position_ + 1);
   const bool spaced = second == ' ' || second == mark || is_line_end(second) ||
                       (second == '\t' && dialect_.separator != '\t');
-  if (!spaced && dialect_.comments == Dialect::Comments::spaced) return false;
-  while (!is_line_end(at(position_))) ++position_;
+  if (marked_ && !spaced && dialect_.comments == Dialect::Comments::spaced) return false;
+  std::size_t end = position_;
+  while (!is_line_end(at(end))) ++end;
+  if (!marked_ && !is_decoration(text_.substr(position_, end - position_))) return false;
+  position_ = end;
   return true;
 }
 
@@ -160,37 +152,6 @@ bool RecordReader::next() {
     if (filled || dialect_.keeps_blank_lines) return true;
   }
   return false;
-}
-
-std::size_t RecordReader::next_integer_rows(Span<const Share> ranges, Span<std::uint64_t> values) {
-  const std::size_t width = ranges.size();
-  const std::size_t longest_row = width * (kMostQuickDigits + 1) + 1;
-  const char separator = dialect_.separator;
-  const char other_separator = separator == ' ' ? '\t' : separator;
-  const auto take_row = [&](const char*& next, std::uint64_t* row) {
-    for (std::size_t column = 0;; ++column) {
-      std::uint64_t value = 0;
-      if (!take_integer(next, value) || value < ranges[column].first || value >= ranges[column].last)
-        return false;
-      row[column] = value;
-      const char after = *next++;
-      if (column + 1 == width) {
-        if (after == '\r' && *next == '\n') ++next;
-        return is_line_end(after);
-      }
-      if (after != separator && after != other_separator) return false;
-    }
-  };
-  std::size_t rows = 0;
-  std::size_t position = position_;
-  for (; (rows + 1) * width <= values.size() && position + longest_row <= text_.size(); ++rows) {
-    const char* next = text_.data() + position;
-    if (!take_row(next, values.data() + rows * width)) break;
-    position = static_cast<std::size_t>(next - text_.data());
-  }
-  position_ = position;
-  next_line_ += rows;
-  return rows;
 }
 
 // Only a quote can carry a record over a line end, so only lines that have one need to be scanned.

@@ -14,7 +14,7 @@ namespace residua {
 
 /// How text divides into records and fields.
 struct Dialect {
-  /// Which lines that start with # or % are skipped.
+  /// Which lines that start with # or % are skipped. Unless none, so are rules and other decoration.
   enum class Comments { none, spaced, all };
 
   char separator = ' ';                  ///< ' ' is any run of blanks, and '\n' leaves one field to a line.
@@ -32,9 +32,12 @@ class RecordReader {
   /// Moves to the next record that has a field that is not empty. Throws InputError if it is malformed.
   bool next();
 
-  /// The quick way through rows that are nothing but `ranges.size()` integers, each spelled in the shortest
-  /// way and inside its range. Stops before any other row, or when `values` is full. Returns the row count.
-  std::size_t next_integer_rows(Span<const Share> ranges, Span<std::uint64_t> values);
+  /// The quick way through plain rows: short lines of ASCII that start with a letter or a digit, and have
+  /// `fields.size()` fields without quotes or padding. Puts each in `fields`, which may be read 16 bytes past
+  /// their ends, and calls `take`. Stops before any other row, or one for which that returns false.
+  /// plain_rows.hpp defines it.
+  template <class Take>
+  void take_plain_rows(Span<std::string_view> fields, const Take& take);
 
   [[nodiscard]] const std::vector<std::string_view>& fields() const { return fields_; }
   /// Where the record starts.

@@ -13,7 +13,6 @@
 namespace residua {
 namespace {
 
-constexpr std::size_t kHeadBytes = std::size_t{128} << 10;
 /// Small enough for a block and its names to stay in the cache while they are parsed.
 constexpr std::size_t kBlockBytes = std::size_t{512} << 10;
 constexpr std::size_t kMostDealtBytes = std::size_t{32} << 20;

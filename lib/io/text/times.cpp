@@ -37,6 +37,11 @@ constexpr std::size_t kCompactForm = kDateForms.size() - 1;
 constexpr std::array<const char*, 6> kClockPatterns = {"T%H:%M:%S", " %I:%M:%S %p", " %H:%M:%S",
                                                        "T%H:%M",    " %I:%M %p",    " %H:%M"};
 
+/// A spreadsheet's numbers for the first days of 1970, 2100 and 10000.
+constexpr double kSerial1970 = 25569;
+constexpr double kSerial2100 = 73051;
+constexpr double kSerialEnd = 2958466;
+
 struct Date {
   double seconds = 0;
   std::size_t form = 0;
@@ -104,6 +109,16 @@ std::optional<Date> swapped(std::string_view text, const Date& date) {
   return order == kAny ? std::nullopt : parse_date(text, order == kDay ? kMonth : kDay);
 }
 
+bool says_date(std::string_view header) {
+  const std::string lower = lower_case(header);
+  return lower.find("date") != kNone || lower.find("datum") != kNone || lower.find("fecha") != kNone;
+}
+
+bool is_recent_serial_date(std::string_view text) {
+  const auto is_recent = [&](char mark) { return is_recent_day(parse_number(text, mark).value_or(0)); };
+  return is_recent('.') || is_recent(',');
+}
+
 }  // namespace
 
 bool is_date(std::string_view text) {
@@ -113,8 +128,31 @@ bool is_date(std::string_view text) {
 
 bool is_clock(std::string_view text) { return !text.empty() && is_date("2000-01-01 " + std::string(text)); }
 
+bool is_clock_ending(std::string_view text) {
+  constexpr std::size_t kShortestOffset = 5;
+  return !text.empty() && (is_letter(text[0]) || text.size() >= kShortestOffset) &&
+         is_clock("1:00 " + std::string(text));
+}
+
+bool is_number_or_date(std::string_view text) { return is_number(text) || is_date(text); }
+
+bool is_recent_day(double days) { return days >= kSerial1970 && days < kSerial2100; }
+
+std::optional<double> serial_date(double days) {
+  if (days < 1 || days >= kSerialEnd) return std::nullopt;
+  return std::round((days - kSerial1970) * 86400);
+}
+
+TimeReader::TimeReader(const TextOptions& options, const NumberReader& numbers, std::string_view header)
+    : order_(options.date_order),
+      serial_(options.serial_dates == Choice::detect && !says_date(header) ? Choice::no
+                                                                           : options.serial_dates),
+      numbers_(numbers) {}
+
 void TimeReader::learn(std::string_view text) {
   numbers_.learn(text);
+  if (serial_ == Choice::detect && !has_read_ && !is_missing(text) && !is_recent_serial_date(text))
+    serial_ = Choice::no;
   if (!example_.empty() && (!dates_ || (order_ != kAny && usual_form_ != kCompactForm))) return;
   const std::optional<Date> date = parse_date(text, order_, usual_form_);
   if (example_.empty() && (date || is_number(text))) {
@@ -123,14 +161,22 @@ void TimeReader::learn(std::string_view text) {
     usual_form_ = date ? date->form : 0;
   }
   // Eight digits are a date only in a column where all are.
-  if (!date && usual_form_ == kCompactForm && is_number(text)) dates_ = false;
+  if (!date && !has_read_ && usual_form_ == kCompactForm && is_number(text)) dates_ = false;
   if (date && kDateForms[date->form].order != kAny && !swapped(text, *date))
     order_ = kDateForms[date->form].order;
 }
 
 double TimeReader::read(std::string_view text) {
+  has_read_ = true;
   if (!dates_) {
-    if (const std::optional<double> number = numbers_.read(text)) return *number;
+    const std::optional<double> number = numbers_.read(text);
+    if (number && reads_numbers()) return *number;
+    if (const std::optional<double> date = serial_date(number.value_or(0))) return *date;
+    if (number) {
+      throw InputError(fmt::format(
+          "time {} is not a date as a spreadsheet counts them; fix the row, or give --serial-dates no",
+          shown(text)));
+    }
   } else if (const std::optional<Date> date = parse_date(text, order_, usual_form_)) {
     usual_form_ = date->form;
     const std::optional<Date> other = order_ == kAny ? swapped(text, *date) : std::nullopt;
@@ -151,6 +197,7 @@ double TimeReader::read(std::string_view text) {
 }
 
 TimeFormat TimeReader::format() const {
+  if (reads_serial_dates()) return TimeFormat::serial();
   const std::optional<Date> date = dates_ ? parse_date(example_, order_) : std::nullopt;
   if (!date) return {};
   const char* zone = *date->clock == 'T' ? "Z" : " +0000";
@@ -182,7 +229,9 @@ std::string TimeFormat::spell(double time) const {
 }
 
 double TimeFormat::parse(std::string_view text) const {
-  if (const std::optional<double> number = parse_number(text, '.'); number && !dates()) return *number;
+  const std::optional<double> number = parse_number(text, '.');
+  if (number && !dates()) return *number;
+  if (const std::optional<double> day = serial_date(number.value_or(0)); day && is_serial()) return *day;
   const DateOrder order = starts_with(pattern, "%d") ? kDay : starts_with(pattern, "%m") ? kMonth : kAny;
   const std::optional<Date> date = parse_date(text, order);
   if (date && (order != kAny || !swapped(text, *date))) return date->seconds;
