@@ -1,4 +1,4 @@
-add_executable(bench_import import_bench.cpp)
-target_link_libraries(bench_import PRIVATE residua_io)
-residua_warnings(bench_import)
+add_executable(bench_edge_list edge_list.cpp)
+target_link_libraries(bench_edge_list PRIVATE residua_io)
+residua_warnings(bench_edge_list)
 add_subdirectory(eigs)
