@@ -48,29 +48,34 @@ Calibration read_calibration(const Communicator& comm, const std::string& path) 
 /// The fewest that can give a p-value of `level`.
 double samples_for(double level) { return std::ceil(1 / level - 1 - 1e-9); }
 
+/// Reads or simulates a calibration, saves it if asked to, and fits it to the graph.
 Calibration obtain_calibration(Job& job, const Graph& graph, const FittedModel& model, const Refit& refit,
                                const StatisticSettings& settings, const StatisticOptions& options,
                                double level) {
-  if (!settings.calibration.empty()) {
-    Calibration saved = read_calibration(job.comm, settings.calibration);
-    const std::string objection = why_unsuitable(saved, graph, model, options);
-    require_input(objection.empty(), fmt::format("{}: {}; drop --calibration to simulate anew",
-                                                 settings.calibration, objection));
-    job.progress.note(
-        "using a saved calibration; the p-value is approximate unless it was made for this graph");
-    return saved;
-  }
-  const std::size_t samples = settings.null_samples > 0
-                                  ? settings.null_samples
-                                  : static_cast<std::size_t>(std::max(kUsualSamples, samples_for(level)));
   const EigenSolver solve = [&](const Graph& drawn, const OperatorTerms& terms, const EigenOptions& request) {
     Eigenpairs pairs = solve_on_hashed_layout(drawn, terms, request);
     job.products += pairs.products;
     return pairs;
   };
-  return job.timed("simulate", [&] {
-    return calibrate(graph, model, refit, options, samples, solve, resumable_draws(job, graph));
-  });
+  Calibration calibration;
+  if (settings.calibration.empty()) {
+    const std::size_t samples = settings.null_samples > 0
+                                    ? settings.null_samples
+                                    : static_cast<std::size_t>(std::max(kUsualSamples, samples_for(level)));
+    calibration = job.timed("simulate", [&] {
+      return calibrate(graph, model, refit, options, samples, solve, resumable_draws(job, graph));
+    });
+  } else {
+    calibration = read_calibration(job.comm, settings.calibration);
+    const std::string objection = why_unsuitable(calibration, graph, model, options);
+    require_input(objection.empty(), fmt::format("{}: {}; drop --calibration to simulate anew",
+                                                 settings.calibration, objection));
+    job.progress.note(
+        "using a saved calibration; the p-value is approximate unless it was made for this graph");
+  }
+  if (!settings.save_calibration.empty()) write_calibration(job.comm, calibration, settings.save_calibration);
+  return job.timed("simulate",
+                   [&] { return recentre(std::move(calibration), graph, model, refit, options, solve); });
 }
 
 StatisticOutcome run_calibrated(Job& job, const Graph& graph, const FittedModel& model, const Refit& refit,
@@ -80,7 +85,6 @@ StatisticOutcome run_calibrated(Job& job, const Graph& graph, const FittedModel&
                                  true,          search.seed,         search.progress};
   const Calibration calibration =
       obtain_calibration(job, graph, model, refit, settings, options, search.level);
-  if (!settings.save_calibration.empty()) write_calibration(job.comm, calibration, settings.save_calibration);
   Judgement verdict =
       judge_measurement(graph, model.expectation, measure_statistic(graph, model.expectation, options, solve),
                         calibration, options, search.level);

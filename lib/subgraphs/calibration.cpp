@@ -16,6 +16,9 @@ namespace {
 
 /// Scores this close, as a share of their size, count as equal.
 constexpr double kTie = 1e-6;
+constexpr double kRounding = 1e-10;
+
+constexpr std::size_t kRecentringSamples = 4;
 
 /// A figure of the graph, and by how many times the usual tolerance it may differ between like graphs.
 struct Trait {
@@ -81,6 +84,15 @@ std::string settings_of(const Graph& graph, const ModelSummary& model, const Sta
                      graph.weighted ? "weighted" : "unweighted");
 }
 
+Scores mean_of(const std::vector<Scores>& draws) {
+  Scores mean(draws.front().size());
+  for (const Scores& draw : draws) {
+    for (std::size_t index = 0; index < mean.size(); ++index)
+      mean[index] += draw[index] / static_cast<double>(draws.size());
+  }
+  return mean;
+}
+
 /// Each of the graph and the draws is read against all the others, so that none is treated differently.
 double p_value_among(Scores observed, std::vector<Scores> others) {
   const double value = read_scores(observed, others).value;
@@ -132,6 +144,24 @@ std::string why_unsuitable(const Calibration& calibration, const Graph& graph, c
                        calibration.traits[index], trait.value);
   }
   return {};
+}
+
+Calibration recentre(Calibration calibration, const Graph& graph, const FittedModel& model,
+                     const Refit& refit, const StatisticOptions& options, const EigenSolver& solve) {
+  const std::vector<Trait> traits = traits_of(graph, model);
+  const auto same = [](const Trait& trait, double own) {
+    return std::abs(trait.value - own) <= kRounding * own;
+  };
+  if (std::equal(traits.begin(), traits.end(), calibration.traits.begin(), same)) return calibration;
+  const Scores here = mean_of(calibrate(graph, model, refit, options, kRecentringSamples, solve).draws);
+  const Scores there = mean_of(calibration.draws);
+  const auto count = static_cast<double>(calibration.draws.size());
+  const double stretch = std::sqrt((1 + 1.0 / kRecentringSamples) * count / std::max(1.0, count - 1));
+  for (Scores& draw : calibration.draws) {
+    for (std::size_t index = 0; index < draw.size(); ++index)
+      draw[index] = here[index] + stretch * (draw[index] - there[index]);
+  }
+  return calibration;
 }
 
 Judgement judge_measurement(const Graph& graph, const Expectation& expectation, Measurement measurement,

@@ -38,6 +38,13 @@ Calibration calibrate(const Graph& graph, const FittedModel& model, const Refit&
 std::string why_unsuitable(const Calibration& calibration, const Graph& graph, const FittedModel& model,
                            const StatisticOptions& options);
 
+/// Collective. Fits a suitable calibration to a graph other than its own, for the cost of four samples. Where
+/// scores lie depends on details of the degrees, and how they spread hardly does; so the draws move to the
+/// mean of the new ones, and spread by that mean's error too.
+Calibration recentre(Calibration calibration, const Graph& graph, const FittedModel& model,
+                     const Refit& refit, const StatisticOptions& options,
+                     const EigenSolver& solve = solve_on_hashed_layout);
+
 struct Judgement {
   double value = 0;  ///< The statistic.
   /// Its p-value is the share of the graph and the draws that score at least as high, and its evidence one

@@ -81,7 +81,7 @@ Tally run(const Family& family, const std::string& statistic, std::uint64_t grap
     if (!why_unsuitable(calibration, graph, model, options).empty()) continue;
     const Detection detection =
         judge_measurement(graph, model.expectation, measure_statistic(graph, model.expectation, options),
-                          calibration, options, kLevel)
+                          recentre(calibration, graph, model, refit, options), options, kLevel)
             .detection;
     ++tally.judged;
     tally.alarms += detection.detected ? 1 : 0;
@@ -127,7 +127,6 @@ TEST(FalseAlarms, Glm) {
                 truth.kind, LogisticModel::options(), truth.attributes(world())});
 }
 
-// Between graphs the level is only approximate, and the L1 norm fails this check by one alarm.
 TEST(FalseAlarms, Reused) {
   Family family = generated(shaped(GraphFamily::chung_lu, 10));
   family.eigenvectors = 4;

@@ -166,6 +166,22 @@ TEST(Calibration, DoesNotDependOnTheRanksOrTheUnitOfWeight) {
   EXPECT_EQ(why_unsuitable(spread.calibration, whole.graph, whole.model, whole.options), "");
 }
 
+TEST(Calibration, MovesToAnotherGraphsOwnSamples) {
+  Calibrated made(graph_of(background(), alone()), "norm", 2);
+  made.calibration.draws = {{10}, {12}};
+  const auto moved = [&](const Calibrated& to) {
+    return recentre(made.calibration, to.graph, to.model, fit_degree_model, to.options).draws;
+  };
+  EXPECT_EQ(moved(made), made.calibration.draws);
+  const Calibrated other(graph_of(background(2), alone()), "norm", 4);
+  double mean = 0;
+  for (const Scores& draw : other.calibration.draws) mean += draw[0] / 4;
+  const std::vector<Scores> draws = moved(other);
+  // The variance of 10 and 12 is 2, and the mean of four adds a quarter.
+  EXPECT_NEAR(draws[0][0], mean - std::sqrt(2.5), 1e-9);
+  EXPECT_NEAR(draws[1][0], mean + std::sqrt(2.5), 1e-9);
+}
+
 TEST(Calibration, ServesOnlyItsOwnSettingsAndLikeGraphs) {
   const Calibrated made(graph_of(background()), "norm", 1);
   const auto objection = [&](const Graph& graph, const std::string& model, const std::string& statistic) {
