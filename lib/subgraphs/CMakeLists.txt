@@ -12,6 +12,7 @@ residua_layer(subgraphs
     lasting_ties.cpp
     local_search.cpp
     null_model.cpp
+    pair_rates.cpp
     patch.cpp
     peeling.cpp
     probe.cpp

@@ -42,6 +42,7 @@ void Evidence::add(Member member) {
     if (block > 1) depletion_ += std::log(std::max(block - used, 1.0) / block);
   }
   reshape(shape_, patch_[member], inside_, 1);
+  least_degree_ = std::min(least_degree_, patch_[member].degree);
   inside_[member] = true;
   members_.push_back(member);
 }
@@ -55,9 +56,17 @@ double Evidence::pattern() const {
   return space_.levels > 0 ? total + weight_evidence() : total;
 }
 
+// Hubs are joined anyway, so all the evidence for a set of them lies in its few heavy edges. But hubs are few
+// too, and cheap to name.
+double Evidence::naming_cost() const {
+  const double among_all = space_.model.naming_cost(shape_);
+  if (patch_.level() == 0) return among_all;
+  return std::min(among_all, space_.model.naming_cost_by_degree(shape_, least_degree_)) + log_count(2);
+}
+
 // Reaching the patch's level takes that many heads in a row from each edge, with room there for only so many,
-// and its height is further heads
-// before a tail. The heights count as tosses of a coin of unknown bias, if that helps.
+// and its height is further heads before a tail. The heights count as tosses of a coin of unknown bias, if
+// that helps.
 double Evidence::weight_evidence() const {
   const double head = log_count(2);
   const std::uint64_t tosses = edges_ + heights_;

@@ -31,13 +31,14 @@ class Evidence {
   [[nodiscard]] double pattern() const;
 
   /// The log evidence if the set shared no neighbours: a cheap upper bound.
-  [[nodiscard]] double bound() const { return pattern() - space_.model.naming_cost(shape_); }
+  [[nodiscard]] double bound() const { return pattern() - naming_cost(); }
 
   /// What the bound overstates because the set is a piece of something larger. Costs the size of the set, and
   /// the rows of the members added since the last call.
   double leak();
 
  private:
+  [[nodiscard]] double naming_cost() const;
   [[nodiscard]] double weight_evidence() const;
   void count_shared_neighbours(Slot member);
   [[nodiscard]] double expected_sharing() const;
@@ -49,6 +50,7 @@ class Evidence {
   std::vector<std::uint32_t> ties_;         ///< Each member's edges inside.
   std::vector<std::uint32_t> block_edges_;  ///< Inside, by block.
   SetShape shape_;
+  std::uint32_t least_degree_ = ~std::uint32_t{0};
   std::uint64_t edges_ = 0;
   std::uint64_t heights_ = 0;
   double surprise_ = 0;

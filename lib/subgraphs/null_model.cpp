@@ -11,6 +11,13 @@ namespace {
 
 constexpr double kRounding = 1e-6;
 
+constexpr std::size_t kDegreeBits = 32;
+
+/// The whole part of log2, for a degree above 0.
+std::size_t octave(std::uint32_t degree) {
+  return kDegreeBits - 1 - static_cast<std::size_t>(__builtin_clz(degree));
+}
+
 /// Of `size` members out of `all`, with a prior on the size that sums to 1 from `least` up.
 double subset_cost(std::uint64_t all, std::uint64_t size, std::uint64_t least) {
   return log_choose(std::max(all, size), size) + log_count((size - least + 1) * (size - least + 2));
@@ -40,12 +47,10 @@ NullModel::NullModel(const Graph& graph, const Expectation& expectation, Span<co
   for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) {
     masses[expectation.group_of(vertex)] += expectation.factor[vertex];
     volumes[expectation.group_of(vertex)] += degree[vertex];
-    (is_target(graph.ids[vertex]) ? targets_ : sources_) += degree[vertex] > 0 ? 1 : 0;
   }
   graph.comm.sum_each(masses);
   graph.comm.sum_each(volumes);
-  sources_ = graph.comm.sum(sources_);
-  targets_ = graph.comm.sum(targets_);
+  count_by_degree(graph, degree);
   stubs_ = std::accumulate(volumes.begin(), volumes.end(), 0.0) / (kind_ == GraphKind::undirected ? 1 : 2);
 
   bool departs = false;
@@ -57,6 +62,20 @@ NullModel::NullModel(const Graph& graph, const Expectation& expectation, Span<co
   given_degrees_ = !graph.comm.any(departs);
   for (std::size_t group = 0; group < groups_.size(); ++group) groups_[group].mass = masses[group];
   describe_groups();
+}
+
+void NullModel::count_by_degree(const Graph& graph, Span<const std::uint32_t> degree) {
+  reaching_.assign(2 * kDegreeBits, 0);
+  for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) {
+    if (degree[vertex] > 0) ++reaching_[2 * octave(degree[vertex]) + (is_target(graph.ids[vertex]) ? 1 : 0)];
+  }
+  graph.comm.sum_each(reaching_);
+  while (reaching_.size() > 2 && reaching_.back() + reaching_[reaching_.size() - 2] == 0)
+    reaching_.resize(reaching_.size() - 2);
+  for (std::size_t place = reaching_.size() - 1; place >= 2; --place)
+    reaching_[place - 2] += reaching_[place];
+  sources_ = reaching_[0];
+  targets_ = reaching_[1];
 }
 
 // Affinities, weighted by the groups' volumes, sum to 1 along each row. What a group does not have with
@@ -114,6 +133,14 @@ double NullModel::naming_cost(const SetShape& shape) const {
                          log_choose(names, shape.twins) +
                          log_choose(names - shape.twins, sources - shape.twins);
   return std::min(by_role, by_name) + log_count(2);
+}
+
+double NullModel::naming_cost_by_degree(const SetShape& shape, std::uint32_t least_degree) const {
+  const std::uint64_t* reaching = &reaching_[2 * octave(std::max(1U, least_degree))];
+  const double power = log_count(reaching_.size() / 2);
+  if (kind_ == GraphKind::undirected) return power + subset_cost(reaching[0], shape.size, 3);
+  return power + subset_cost(reaching[0], shape.size - shape.targets, 2) +
+         subset_cost(reaching[1], shape.targets, 2);
 }
 
 }  // namespace residua

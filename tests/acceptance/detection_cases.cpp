@@ -9,6 +9,8 @@
 
 #include "core/error.hpp"
 #include "io/read_graph.hpp"
+#include "model/attribute_table.hpp"
+#include "model/models.hpp"
 
 namespace residua::test {
 namespace {
@@ -81,6 +83,30 @@ Draw with_gravity_weights(const Draw& draw) {
   });
 }
 
+/// Weights rise as a power of the degrees that the ends of a Chung-Lu edge are drawn with.
+Draw with_weights_by_degree(const Draw& draw, double power) {
+  return changed(draw, [=](Trial& trial, std::uint64_t seed) {
+    set_weights(trial.edges, seed, [&](VertexId source, VertexId target, RandomStream& random) {
+      return std::pow((source + 1) * (target + 1), -2 * power / 3) * lognormal(random, 0.5);
+    });
+  });
+}
+
+/// Judged by a GLM whose covariate is the log degree that a Chung-Lu vertex is drawn with, plus noise.
+Draw under_glm(const Draw& draw, double noise, DegreeOffset offset) {
+  return changed(draw, [=](Trial& trial, std::uint64_t seed) {
+    trial.fit = [=](const Graph& graph) {
+      const auto covariate = [&](VertexId id) {
+        RandomStream random = RandomKey(seed, "covariate").stream(id);
+        return std::log(lognormal(random, noise)) - std::log(id + 1) * 2 / 3;
+      };
+      return fit_model(graph, AttributeTable(graph.comm, 1024).numbers("x", covariate).table,
+                       {"glm", "", {"x"}, offset})
+          .expectation;
+    };
+  });
+}
+
 /// Multiplies the weights of the edges that `size` vertices already have among them.
 Draw with_heavy_set(const Draw& draw, VertexId size, double factor) {
   return changed(draw, [=](Trial& trial, std::uint64_t seed) {
@@ -90,6 +116,24 @@ Draw with_heavy_set(const Draw& draw, VertexId size, double factor) {
       return lognormal(random, 1) * (std::max(source, target) < size ? factor : 1);
     });
   });
+}
+
+/// Rows drawn one by one between Chung-Lu vertices, whose repeats add up: hubs have heavy edges by right.
+Draw counted_rows(VertexId vertices, double exponent, std::uint64_t rows_per_vertex, double sigma) {
+  return [=](const Communicator& comm, std::uint64_t seed) {
+    std::vector<double> shares;
+    for (VertexId id = 1; id <= vertices; ++id) shares.push_back(std::pow(id, -1 / (exponent - 1)));
+    std::discrete_distribution<VertexId> end(shares.begin(), shares.end());
+    RandomStream random = RandomKey(seed, "counted rows").stream(0);
+    Trial trial;
+    trial.edges.weighted = true;
+    for (std::uint64_t row = 0; comm.is_root() && row < vertices * rows_per_vertex; ++row) {
+      trial.edges.source.push_back(end(random));
+      trial.edges.target.push_back(end(random));
+      trial.edges.weight.push_back(sigma > 0 ? lognormal(random, sigma) : 1);
+    }
+    return trial;
+  };
 }
 
 /// Overlapping circles of friends, dense and of many sizes.
@@ -163,8 +207,61 @@ void add_kinds(Cases& cases) {
   options.profile = {0.2, 0.4, 0.6, 0.8, 1, 0.75, 0.5, 0.25};
   cases.push_back({"kind/summed-snapshots/none", 100, from(options), kAlarms});
   cases.push_back({"kind/summed-snapshots/15-at-30%", 100, from(options, {{15, 0.3}}), 0.9, 1, 0.85});
-  cases.push_back({"kind/only-weights/12", 100, with_heavy_set(from(family("er", 8, 100)), 12, 100), 0.9, 1});
-  cases.push_back({"kind/only-weights/30", 100, with_heavy_set(from(family("er", 9, 64)), 30, 100), 0.9, 1});
+}
+
+void add_glm(Cases& cases) {
+  for (const char* name : {"chung-lu", "rmat", "er"}) {
+    for (const double noise : {0.05, 0.2, 2.0}) {
+      if (noise < 1 && std::string(name) != "chung-lu") continue;
+      const auto draw = [&](const Plants& plants) {
+        return under_glm(from(family(name), plants), noise, DegreeOffset::if_needed);
+      };
+      cases.push_back({fmt::format("glm/{}/noise-{}/none", name, noise), 100, draw({}), kAlarms});
+      cases.push_back({fmt::format("glm/{}/noise-{}/12", name, noise), 100, draw({{12}}), 0.9, 1});
+    }
+  }
+}
+
+/// Low ids are the hubs of Chung-Lu graphs.
+void add_weights_alone(Cases& cases) {
+  const auto add = [&](const std::string& name, const GeneratorOptions& options, VertexId size, double factor,
+                       int trials = 100) {
+    cases.push_back({name, trials, with_heavy_set(from(options), size, factor), 0.9, 1});
+  };
+  add("only-weights/12", family("er", 8, 100), 12, 100);
+  add("only-weights/30", family("er", 9, 64), 30, 100);
+  add("faint-weights/12-times-20", family("er", 8, 100), 12, 20);
+  add("faint-weights/30-times-20", family("er", 9, 64), 30, 20);
+  add("faint-weights/12-sparser", family("er", 8, 64), 12, 100);
+  add("faint-weights/30-sparser", family("er", 10, 64), 30, 100);
+  for (const VertexId size : {12U, 30U}) {
+    add(fmt::format("only-weights/{}-hubs", size), family("chung-lu"), size, 100);
+    add(fmt::format("only-weights/{}-hubs-degree-32", size), family("chung-lu", 10, 32), size, 100, 40);
+    add(fmt::format("only-weights/{}-hubs-2^14", size), family("chung-lu", 14), size, 100, 20);
+    add(fmt::format("faint-weights/{}-hubs-times-20", size), family("chung-lu"), size, 20);
+  }
+}
+
+/// Hubs have heavy edges by right.
+void add_heavy_hubs(Cases& cases) {
+  const auto add = [&](const std::string& name, const Draw& draw, int trials = 40) {
+    cases.push_back({"heavy-hubs/" + name, trials, draw, kAlarms});
+  };
+  for (const double exponent : {2.1, 2.5}) {
+    for (const std::uint64_t rows : {5U, 50U}) {
+      for (const double sigma : {0.0, 1.0, 2.5})
+        add(fmt::format("{}/{}-rows/sigma-{}", exponent, rows, sigma),
+            counted_rows(1024, exponent, rows, sigma));
+    }
+  }
+  add("2^14", counted_rows(1 << 14, 2.5, 10, 0), 14);
+  for (const GraphKind kind : {GraphKind::directed, GraphKind::bipartite}) {
+    add(std::string(name_of(kind)),
+        changed(counted_rows(1024, 2.3, 20, 0),
+                [=](Trial& trial, std::uint64_t /*seed*/) { trial.kind = kind; }));
+  }
+  for (const double power : {0.5, 1.0, 2.0})
+    add(fmt::format("degree-to-the-{}", power), with_weights_by_degree(from(family("chung-lu")), power));
 }
 
 void add_larger_nulls(Cases& cases) {
@@ -237,8 +334,8 @@ void add_real_graphs(Cases& cases) {
 
 std::vector<DetectionCase> detection_cases() {
   Cases cases;
-  for (const auto add :
-       {add_small_sets, add_kinds, add_larger_nulls, add_hard_shapes, add_large_graphs, add_real_graphs}) {
+  for (const auto add : {add_small_sets, add_kinds, add_glm, add_weights_alone, add_heavy_hubs,
+                         add_larger_nulls, add_hard_shapes, add_large_graphs, add_real_graphs}) {
     add(cases);
   }
   return cases;

@@ -135,6 +135,22 @@ TEST(Detect, FindsASetByItsWeightsAloneInAnyUnit) {
   EXPECT_NEAR(cents.sets[0].weight / dollars.sets[0].weight, 100, 1e-8);
 }
 
+TEST(Detect, FindsHeavyEdgesAmongTheHubsUnlessAllTheirEdgesAreHeavy) {
+  GeneratorOptions options = rmat({});
+  options.family = GraphFamily::chung_lu;
+  Trial trial = generated(world(), options);
+  trial.planted.assign(1, {});
+  for (VertexId hub = 0; hub < 12; ++hub) trial.planted[0].members.push_back(hub);
+  set_weights(trial.edges, 1, [](VertexId source, VertexId target, RandomStream& random) {
+    return (1 + 9 * random.uniform()) * (std::max(source, target) < 12 ? 100 : 1);
+  });
+  EXPECT_GE(recovery(trial), 0.9);
+  set_weights(trial.edges, 1, [](VertexId source, VertexId target, RandomStream& random) {
+    return (1 + 9 * random.uniform()) * (source < 12 ? 10 : 1) * (target < 12 ? 10 : 1);
+  });
+  EXPECT_FALSE(detect(world(), trial).detected);
+}
+
 TEST(Detect, KeepsWeaklyAttachedMembers) {
   GeneratorOptions options = rmat({{15, 0.3}});
   options.family = GraphFamily::chung_lu;

@@ -103,6 +103,26 @@ TEST(Evidence, PriorOverAllSetsSumsToAtMostOne) {
   }
 }
 
+TEST(Evidence, PriorByDegreeSumsToAtMostOneAndFavoursHubs) {
+  const Graph graph = graph_of(clique(5) + path(11), alone());
+  const Expectation expectation = fit_degree_model(graph);
+  const NullModel model(graph, expectation, SearchedGraph(graph, expectation, {}).degree());
+  double total = 0;
+  for (std::uint32_t members = 0; members < 1U << graph.owned(); ++members) {
+    SetShape shape;
+    std::uint32_t least = graph.owned();
+    for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) {
+      if ((members >> vertex & 1) == 0) continue;
+      ++shape.size;
+      least = std::min(least, graph.degree(vertex));
+    }
+    if (model.admits(shape)) total += std::exp(-model.naming_cost_by_degree(shape, least));
+  }
+  EXPECT_LE(total, 1);
+  EXPECT_GT(total, 0.3);
+  EXPECT_LT(model.naming_cost_by_degree({5}, 4), model.naming_cost({5}));
+}
+
 TEST(Evidence, LogFactorialsAreRightBeyondTheTable) {
   double sum = 0;
   for (std::uint64_t n = 1; n <= 20000; ++n) {
