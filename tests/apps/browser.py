@@ -24,7 +24,7 @@ class Browser:
     def __init__(self) -> None:
         program = shutil.which(os.environ.get("CHROMIUM", "chromium"))
         if program is None:
-            raise FileNotFoundError("chromium is not on PATH; run jobs/install-packages.sh test, or set CHROMIUM")
+            raise FileNotFoundError("no chromium on PATH; run jobs/install-packages.sh test, or set CHROMIUM")
         self._profile = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         # Chromium cannot start its sandbox as root.
         flags = [*FLAGS, f"--user-data-dir={self._profile.name}", *["--no-sandbox"] * (os.geteuid() == 0)]

@@ -1,4 +1,4 @@
-"""Opens each kind of report in Chromium. If $RESIDUA_SCREENSHOTS names a folder, pictures of them go there."""
+"""Opens each kind of report in Chromium. If $RESIDUA_SCREENSHOTS names a folder, pictures go there."""
 
 import csv
 import io
@@ -19,7 +19,8 @@ PHONE_WIDTH = 380
 OVERFLOW = """[
   ...[...document.querySelectorAll('figure text')].filter(text => {
     const own = text.getBoundingClientRect(), frame = text.closest('figure').getBoundingClientRect();
-    return own.left < frame.left || own.right > frame.right || own.top < frame.top || own.bottom > frame.bottom;
+    return own.left < frame.left || own.right > frame.right
+      || own.top < frame.top || own.bottom > frame.bottom;
   }).map(text => text.textContent),
   ...document.documentElement.scrollWidth > innerWidth ? ['the page'] : []]"""
 

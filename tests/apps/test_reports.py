@@ -1,4 +1,4 @@
-"""What a report is made from, how large it gets, and what `report` refuses. test_browser.py opens the pages."""
+"""What a report is made from, how large it gets, and what `report` refuses. test_browser.py opens them."""
 
 import copy
 import html
@@ -46,10 +46,10 @@ class Sources(ReportTest):
                       (*table, "--covariates", "x", "--degree-offset", "never")]:
             text = self.run_program("detect", "g.csv", *flags, "--report", "r.html").stdout
             method = self.findings("r.html").partition("What was tested")[2]
-            paragraphs = [html.unescape(re.sub("<.*?>", "", each)) for each in re.findall("<p>(.*?)</p>", method)]
+            paragraphs = re.findall("<p>(.*?)</p>", method)
             self.assertGreaterEqual(len(paragraphs), 2)
             for paragraph in paragraphs:
-                self.assertIn(paragraph, " ".join(text.split()))
+                self.assertIn(html.unescape(re.sub("<.*?>", "", paragraph)), " ".join(text.split()))
 
     def test_sketches_hold_the_graphs_edges_on_any_rank_count(self) -> None:
         edges = {frozenset(line.split(",")) for line in self.read("g.csv").split()[1:]}
@@ -87,7 +87,7 @@ class Sources(ReportTest):
         chance = random.Random(1)
         results = [self.stored("detect", "g.csv"), self.stored("eigs", "g.csv", "-k", 3),
                    self.stored("study", "amortization", "--scale", 8, "--repeats", 2, "--parts", 4)]
-        wrong = [None, -1, 0, 2**63 - 1, 2**64 - 1, 1e308, -1e-308, "<b>", True, [], [[]], {}]
+        wrong: list[Any] = [None, -1, 0, 2**63 - 1, 2**64 - 1, 1e308, -1e-308, "<b>", True, [], [[]], {}]
 
         def damage(value: Any, rate: float) -> None:
             for key in list(value) if isinstance(value, dict) else range(len(value)):
