@@ -9,6 +9,7 @@ namespace {
 
 constexpr int kFirstTableBits = 10;
 constexpr std::size_t kLookAhead = 12;
+constexpr LocalId kPieceOfHub = 4096;
 
 }  // namespace
 
@@ -49,16 +50,17 @@ Slot Neighbourhoods::slot(VertexId id) {
   return table_[place];
 }
 
-void Neighbourhoods::append_neighbours(LocalId vertex, Buffer<Entry>& entries) const {
+void Neighbourhoods::append_neighbours(LocalId vertex, Share places, Buffer<Entry>& entries) const {
   const Adjacency& adjacency = *graph_.adjacency;
   const VertexId mask = source_.merge_roles ? ~kTargetBit : ~VertexId{0};
   const std::uint32_t least = source_.upward_to > 0 ? source_.degree[vertex] : 0;
   const std::uint32_t most = source_.upward_to > 0 ? std::max(least, source_.upward_to) : kNone;
   const std::size_t start = entries.size();
   std::size_t end = start;
-  entries.resize(start + adjacency.length(vertex));
+  entries.resize(start + places.size());
   // Separate passes without branches let the cache misses overlap.
-  for (std::uint64_t entry = adjacency.offsets[vertex]; entry < adjacency.offsets[vertex + 1]; ++entry) {
+  const std::uint64_t first = adjacency.offsets[vertex] + places.first;
+  for (std::uint64_t entry = first; entry < first + places.size(); ++entry) {
     const LocalId other = adjacency.columns[entry];
     const std::uint32_t degree = source_.degree[other];
     entries[end] = {other, degree, static_cast<float>(adjacency.weight(entry))};
@@ -70,14 +72,25 @@ void Neighbourhoods::append_neighbours(LocalId vertex, Buffer<Entry>& entries) c
 }
 
 // Each hub draws its own sample, so that the neighbours two hubs share can be estimated without bias.
-Neighbourhoods::CutRow Neighbourhoods::cut_down(VertexId id, std::uint32_t degree,
-                                                Span<const Entry> row) const {
-  const auto is_lesser = [&](const Entry& entry) { return entry.degree < degree; };
-  const auto lesser = static_cast<double>(std::count_if(row.begin(), row.end(), is_lesser));
+Neighbourhoods::CutRow Neighbourhoods::cut_down(VertexId id, std::uint32_t degree, Roles roles) const {
+  // A copy of the whole row could be larger than the rest of this rank's graph.
+  const auto for_each_entry = [&](const auto& visit) {
+    Buffer<Entry> piece;
+    for (const LocalId role : roles) {
+      for (std::uint64_t first = 0; first < length_of(role); first += kPieceOfHub) {
+        piece.clear();
+        append_neighbours(role, {first, std::min(first + kPieceOfHub, length_of(role))}, piece);
+        for (const Entry& entry : piece) visit(entry);
+      }
+    }
+  };
+  double lesser = 0;
+  for_each_entry([&](const Entry& entry) { lesser += entry.degree < degree ? 1 : 0; });
   CutRow cut{{}, static_cast<float>(std::max(1.0, lesser / source_.row_limit))};
   const RandomKey key = RandomKey(0, "neighbours of a hub").branch(id);
-  std::copy_if(row.begin(), row.end(), std::back_inserter(cut.entries), [&](const Entry& entry) {
-    return !is_lesser(entry) || key.stream(entry.id).uniform() * cut.sampling < 1;
+  for_each_entry([&](const Entry& entry) {
+    if (entry.degree >= degree || key.stream(entry.id).uniform() * cut.sampling < 1)
+      cut.entries.push_back(entry);
   });
   return cut;
 }
@@ -105,19 +118,14 @@ Neighbourhoods::Header Neighbourhoods::serve(VertexId id, LocalId found, Buffer<
                 source_.factor.empty() ? 0 : source_.factor[vertex]};
 
   const std::size_t start = entries.size();
-  auto hub = hubs_.find(id);
-  if (hub == hubs_.end()) {
-    if (found != kNone) append_neighbours(found, entries);
-    if (target != kNone) append_neighbours(target, entries);
-    if (entries.size() - start > source_.row_limit) {
-      const Span<const Entry> row(entries.data() + start, entries.size() - start);
-      hub = hubs_.emplace(id, cut_down(id, header.degree, row)).first;
-      entries.resize(start);
-    }
-  }
-  if (hub != hubs_.end()) {
+  if (length_of(found) + length_of(target) > source_.row_limit) {
+    auto hub = hubs_.find(id);
+    if (hub == hubs_.end()) hub = hubs_.emplace(id, cut_down(id, header.degree, {found, target})).first;
     for (const Entry& entry : hub->second.entries) entries.push_back(entry);
     header.sampling = hub->second.sampling;
+  } else {
+    if (found != kNone) append_neighbours(found, {0, length_of(found)}, entries);
+    if (target != kNone) append_neighbours(target, {0, length_of(target)}, entries);
   }
   if (graph_.comm.size() > 1 || target != kNone) {
     Entry* first = entries.data() + start;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <unordered_map>
@@ -99,11 +100,15 @@ class Neighbourhoods {
     std::vector<Entry> entries;
     float sampling;
   };
+  using Roles = std::array<LocalId, 2>;  ///< The rows that are served as one; either may be `kNone`.
 
   [[nodiscard]] std::size_t first_place(VertexId id) const { return (id * 0x9e3779b97f4a7c15) >> shift_; }
   void reserve_slots(std::size_t more);
-  void append_neighbours(LocalId vertex, Buffer<Entry>& entries) const;
-  [[nodiscard]] CutRow cut_down(VertexId id, std::uint32_t degree, Span<const Entry> row) const;
+  [[nodiscard]] std::uint64_t length_of(LocalId role) const {
+    return role == kNone ? 0 : graph_.degree(role);
+  }
+  void append_neighbours(LocalId vertex, Share places, Buffer<Entry>& entries) const;
+  [[nodiscard]] CutRow cut_down(VertexId id, std::uint32_t degree, Roles roles) const;
   void prefetch_rows(Span<const LocalId> vertices, std::size_t next) const;
   Header serve(VertexId id, LocalId found, Buffer<Entry>& entries);
   void store(Span<const Slot> vertices, Span<const Header> headers, Span<const Entry> entries);

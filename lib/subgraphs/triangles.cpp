@@ -12,11 +12,21 @@ namespace {
 constexpr double kMostChance = 1.0 / 4;
 constexpr std::uint64_t kLeastEnds = std::uint64_t{1} << 22;
 constexpr std::uint64_t kShareOfLargeGraph = 3;
-constexpr std::uint64_t kEndsInBatch = std::uint64_t{1} << 20;
-constexpr std::size_t kMostEntriesHeld = std::size_t{1} << 23;
 constexpr std::size_t kLeastTriangles = 3;
 constexpr std::size_t kLookAhead = 8;
 constexpr std::size_t kPoolSize = 48;
+
+/// What a rank may fetch at once and keep. Both follow its share of the graph, so they shrink with more
+/// ranks.
+struct FetchLimits {
+  explicit FetchLimits(const Graph& graph)
+      : entries_held(std::clamp<std::uint64_t>(
+            2 * graph.counts.edges / static_cast<std::uint64_t>(graph.comm.size()), 1 << 15, 1 << 23)),
+        ends_in_batch(entries_held / 32) {}
+
+  std::uint64_t entries_held;
+  std::uint64_t ends_in_batch;
+};
 
 }  // namespace
 
@@ -82,10 +92,12 @@ void TriangleScreen::examine(Slot vertex, const Span<const Slot>* further, std::
 std::vector<Lead> TriangleScreen::screen() {
   std::vector<Lead> leads;
   const std::vector<LocalId> vertices = covered();
+  const FetchLimits limits(graph_);
   for (auto next = vertices.begin(); graph_.comm.any(next != vertices.end());) {
-    if (rows_.entries() > kMostEntriesHeld) rows_.clear();
+    if (rows_.entries() > limits.entries_held) rows_.clear();
     std::vector<Slot> batch;
-    for (std::uint64_t ends = 0; ends < kEndsInBatch && next != vertices.end(); ends += degree_[*next++]) {
+    for (std::uint64_t ends = 0; ends < limits.ends_in_batch && next != vertices.end();
+         ends += degree_[*next++]) {
       batch.push_back(rows_.slot(graph_.ids[*next]));
     }
     rows_.fetch(batch);
