@@ -2,7 +2,11 @@
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS C CXX)
 find_package(hwy REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+# Eigen 5 will do, but turns down a request for 3.4.
+find_package(Eigen3 REQUIRED NO_MODULE)
+if(Eigen3_VERSION VERSION_LESS 3.4)
+  message(FATAL_ERROR "Eigen 3.4 or later is needed, but ${Eigen3_DIR} has ${Eigen3_VERSION}")
+endif()
 find_package(Boost 1.70 REQUIRED)
 
 # residua_header_library(<target> <header>): a library that is used through its headers alone.
@@ -20,6 +24,10 @@ find_package(fmt QUIET)
 if(NOT TARGET fmt::fmt)
   residua_header_library(fmt::fmt fmt/core.h)
   target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
+endif()
+# From release 11 on, fmt::format and fmt::join are no longer in the headers that have them in release 9.
+if(NOT fmt_FOUND OR fmt_VERSION VERSION_GREATER_EQUAL 11)
+  set_property(TARGET fmt::fmt APPEND PROPERTY INTERFACE_COMPILE_OPTIONS "SHELL:-include fmt/ranges.h")
 endif()
 
 # Trilinos' own link line names every package it was built with, and loading them all slows each start.

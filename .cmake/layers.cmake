@@ -1,6 +1,11 @@
+# Another compiler has warnings of its own, which must not stop a user's build.
+string(REGEX MATCH "^GNU 12" usual_compiler "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+string(COMPARE NOTEQUAL "${usual_compiler}" "" usual_compiler)
+option(RESIDUA_WARNINGS_ARE_ERRORS "Stop at a warning; by default only with GCC 12" ${usual_compiler})
+
 # residua_warnings(<target>): the warnings that all of the project's own code is held to.
 function(residua_warnings target)
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Werror)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion $<$<BOOL:${RESIDUA_WARNINGS_ARE_ERRORS}>:-Werror>)
 endfunction()
 
 # residua_layer(<name> SOURCES <file>... [USES <layer>...] [PUBLIC <library>...] [PRIVATE <library>...])

@@ -50,9 +50,10 @@ Share piece(const std::vector<std::uint64_t>& starts, int rank, std::size_t roun
   return {first + share.first, first + share.last};
 }
 
+/// Newer releases of Tpetra take no other kind of array.
 template <class Byte>
-Teuchos::ArrayView<Byte> view(Byte* rows, std::size_t count, std::size_t row_bytes) {
-  return Teuchos::arrayView(rows, narrow<Teuchos::Ordinal>(count * row_bytes));
+Kokkos::View<Byte*, Kokkos::HostSpace> view(Byte* rows, std::size_t count, std::size_t row_bytes) {
+  return Kokkos::View<Byte*, Kokkos::HostSpace>(rows, count * row_bytes);
 }
 
 }  // namespace
@@ -127,13 +128,13 @@ Span<const LocalId> RowTransfer::held_rows(std::size_t round) const {
 
 void RowTransfer::from_holders(std::size_t round, const void* held, void* remote,
                                std::size_t row_bytes) const {
-  plans_[round].distributor->doPostsAndWaits<char>(
+  plans_[round].distributor->doPostsAndWaits(
       view(static_cast<const char*>(held), held_rows(round).size(), row_bytes), row_bytes,
       view(static_cast<char*>(remote), first_remote(round + 1) - first_remote(round), row_bytes));
 }
 
 void RowTransfer::to_holders(std::size_t round, const void* remote, void* held, std::size_t row_bytes) const {
-  plans_[round].distributor->doReversePostsAndWaits<char>(
+  plans_[round].distributor->doReversePostsAndWaits(
       view(static_cast<const char*>(remote), first_remote(round + 1) - first_remote(round), row_bytes),
       row_bytes, view(static_cast<char*>(held), held_rows(round).size(), row_bytes));
 }
