@@ -4,6 +4,7 @@ residua_layer(core
     communicator.cpp
     error.cpp
     exchange.cpp
+    memory_limits.cpp
     printable.cpp
     progress.cpp
     resources.cpp

@@ -18,6 +18,7 @@ residua_layer(graph
     row_spool.cpp
     snapshots.cpp
     string_list.cpp
+    survey.cpp
     time_grid.cpp
     vertex_names.cpp
   USES core

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "core/error.hpp"
+#include "graph/survey.hpp"
 #include "io/attribute_rows.hpp"
 #include "io/text/limits.hpp"
 #include "io/text/strings.hpp"
@@ -30,8 +31,8 @@ void add_once(std::vector<std::string>& list, const std::string& text) {
 
 }  // namespace
 
-GraphCollector::GraphCollector(const Communicator& comm, const ReadOptions& options)
-    : comm_(comm), options_(options) {
+GraphCollector::GraphCollector(const Communicator& comm, const ReadOptions& options, GraphSurvey* survey)
+    : comm_(comm), options_(options), survey_(survey) {
   graph_.edges.weighted = !options.weight.empty();
   graph_.edges.timed = !options.time.empty();
 }
@@ -63,7 +64,8 @@ VertexId GraphCollector::id_of_plain(std::string_view name) {
 
 Buffer<VertexId> GraphCollector::flush_names() {
   if (!comm_.any(batch_.size() > 0)) return {};
-  Buffer<VertexId> ids = graph_.names.add(comm_, batch_, hashes_);
+  Buffer<VertexId> ids =
+      survey_ != nullptr ? survey_->ids_of(batch_, hashes_) : graph_.names.add(comm_, batch_, hashes_);
   hashes_.clear();
   batch_.clear();
   return ids;
@@ -124,9 +126,13 @@ void GraphCollector::end_file(const std::string& file, const TimeFormat& format)
 void GraphCollector::spill(std::size_t least_rows) {
   if (!spools()) return;
   agree(comm_, [&] {
-    if (edges().size() < least_rows) return;
+    if (survey_ == nullptr && edges().size() < least_rows) return;
     tally_rows();
-    graph_.spool.take(edges());
+    if (survey_ != nullptr) {
+      surveyed_ += survey_->take(edges());
+    } else {
+      graph_.spool.take(edges());
+    }
     tallied_ = 0;
   });
 }
@@ -172,6 +178,7 @@ void GraphCollector::declare_numbered(std::uint64_t count, std::uint64_t entries
             "{}: {} vertices are declared for only {} entries, which is past the limit; correct the size",
             file, count, entries));
   }
+  if (survey_ != nullptr) return survey_->declare(even_share(count, comm_), 1 | role);
   agree(comm_, [&] {
     const Share share = even_share(count, comm_);
     Buffer<VertexId>& declared = edges().declared;

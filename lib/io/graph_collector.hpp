@@ -13,14 +13,18 @@
 
 namespace residua {
 
+class GraphSurvey;
+
 /// The graph that the readers of all formats add to. Names go to their homes round by round, so a rank keeps
 /// only its own part of the dictionary, however many names it reads.
 class GraphCollector {
  public:
-  GraphCollector(const Communicator& comm, const ReadOptions& options);
+  /// A `survey` is shown the rows in batches, and neither they nor their names are kept.
+  GraphCollector(const Communicator& comm, const ReadOptions& options, GraphSurvey* survey = nullptr);
 
   [[nodiscard]] const Communicator& comm() const { return comm_; }
   [[nodiscard]] const ReadOptions& options() const { return options_; }
+  [[nodiscard]] GraphSurvey* survey() const { return survey_; }
   [[nodiscard]] GraphData& graph() { return graph_; }
   [[nodiscard]] EdgeList& edges() { return graph_.edges; }
 
@@ -38,9 +42,9 @@ class GraphCollector {
   Buffer<VertexId> ids_of(const StringList& names, const std::string& place);
 
   /// This rank's rows so far, spooled ones included.
-  [[nodiscard]] std::uint64_t rows() const { return graph_.spool.size() + graph_.edges.size(); }
+  [[nodiscard]] std::uint64_t rows() const { return surveyed_ + graph_.spool.size() + graph_.edges.size(); }
 
-  [[nodiscard]] bool spools() const { return options_.spool && graph_.edges.timed; }
+  [[nodiscard]] bool spools() const { return survey_ != nullptr || (options_.spool && graph_.edges.timed); }
 
   /// Collective. If rows are spooled, moves them out of `edges()` once they fill a batch.
   void spill(std::size_t least_rows = RowSpool::batch_rows());
@@ -79,6 +83,8 @@ class GraphCollector {
 
   Communicator comm_;
   const ReadOptions& options_;
+  GraphSurvey* survey_;
+  std::uint64_t surveyed_ = 0;
   GraphData graph_;
   std::size_t tallied_ = 0;  ///< The rows of `edges()` that the next two cover.
   double total_weight_ = 0;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <set>
 
 #include "core/error.hpp"
@@ -154,6 +155,42 @@ GraphData read_graph(const Communicator& comm, const std::vector<std::string>& p
   graph.facts.bytes = files.bytes;
   if (files.hdf5.empty()) graph.facts.named = comm.sum<std::uint64_t>(graph.names.local().size());
   return graph;
+}
+
+GraphProfile survey_graph(const Communicator& comm, const std::vector<std::string>& paths,
+                          ReadOptions options) {
+  // Numbers take about twice as much in memory as in text.
+  const std::uint64_t attribute_bytes =
+      options.attributes.empty() ? 0 : 2 * rereadable_bytes(comm, {options.attributes});
+  const InputFiles files = list_inputs(comm, paths, options.attributes);
+  std::set<KindHint> hints;
+  const auto survey_files = [&](bool mirrored) {
+    GraphSurvey survey(options.kind, mirrored);
+    survey.add_attribute_bytes(even_share(attribute_bytes, comm).size());
+    GraphCollector collector(comm, options, &survey);
+    if (!files.hdf5.empty()) hints.insert(read_hdf5_graph(files.hdf5, collector));
+    EdgeTableReader tables;
+    for (const std::string& path : files.text) hints.insert(read_text_file(path, collector, tables));
+    collector.spill();
+    return survey.finish(comm);
+  };
+  GraphProfile profile = survey_files(false);
+  // Only once they are read do the files say what kind of graph they hold.
+  const bool mirrored = hints == std::set{KindHint::undirected} && options.kind != GraphKind::undirected;
+  if (hints.count(KindHint::bipartite) > 0) options.kind = GraphKind::bipartite;
+  if ((mirrored || options.kind != profile.kind) && rereadable_bytes(comm, paths) > 0)
+    profile = survey_files(mirrored);
+  return profile;
+}
+
+std::uint64_t rereadable_bytes(const Communicator& comm, const std::vector<std::string>& paths) {
+  const auto is_stream = [&](const std::string& path) {
+    std::error_code absent;
+    return path == "-" || std::filesystem::is_other(path, absent);
+  };
+  return comm.any(comm.is_root() && std::any_of(paths.begin(), paths.end(), is_stream))
+             ? 0
+             : list_inputs(comm, paths, {}).bytes;
 }
 
 }  // namespace residua

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/communicator.hpp"
+#include "graph/survey.hpp"
 #include "io/graph_data.hpp"
 #include "io/read_options.hpp"
 
@@ -13,5 +14,13 @@ namespace residua {
 /// the formats. Each rank ends with about an even share of the rows. Every failure is a SharedError.
 GraphData read_graph(const Communicator& comm, const std::vector<std::string>& paths,
                      const ReadOptions& options = {});
+
+/// Collective. Reads the same rows in bounded memory, for their profile alone. Of a table of attributes it
+/// takes only the size.
+GraphProfile survey_graph(const Communicator& comm, const std::vector<std::string>& paths,
+                          ReadOptions options);
+
+/// Collective. The size of the files on disk, or 0 if one of them, such as a pipe, can be read only once.
+std::uint64_t rereadable_bytes(const Communicator& comm, const std::vector<std::string>& paths);
 
 }  // namespace residua

@@ -92,7 +92,7 @@ KindHint read_metis(TextInput& input, GraphCollector& collector) {
   if (edges.weighted && !header.has_edge_weights)
     input.refuse(0, "this METIS file has no edge weights; drop --weight");
 
-  const std::size_t before = edges.size();
+  const std::uint64_t before = collector.rows();
   MetisParser parser(header, edges);
   input.start_at(header.next, kMetisDialect);
   for (VertexId first = 1; input.next_block();) {
@@ -109,8 +109,9 @@ KindHint read_metis(TextInput& input, GraphCollector& collector) {
         while (records.next()) parser.add_line(vertex++, records.fields());
       });
     });
+    collector.spill();
   }
-  const auto found = comm.sum<std::uint64_t>(edges.size() - before);
+  const auto found = comm.sum(collector.rows() - before);
   if (comm.sum(parser.imbalance()) != 0) {
     input.refuse(0, fmt::format("an edge is listed by only one of its ends; the file may be cut short, or {}",
                                 kRemedy));

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "core/error.hpp"
+#include "graph/survey.hpp"
 #include "io/attribute_rows.hpp"
 #include "io/formats/formats.hpp"
 #include "io/hdf5/graph_layout.hpp"
@@ -68,7 +69,7 @@ class GraphFile {
       if (!weight.empty()) columns.push_back(open_numbers("--weight", weight, 0, edges.weight));
       if (!time.empty()) columns.push_back(open_numbers("--time", time, -HUGE_VAL, edges.time));
       if (has_serial_dates) columns.emplace_back([this](Share rows) { convert_serial_dates(rows); });
-      read_slices(columns);
+      read_slices(columns, my_rows());
     }
     facts.weight = label_of(weight);
     facts.time = label_of(time);
@@ -96,8 +97,9 @@ class GraphFile {
     const std::uint64_t count = store_.shape(hdf5::kVertexIds).rows;
     Buffer<VertexId>& declared = collector_.edges().declared;
     const auto before = static_cast<std::ptrdiff_t>(declared.size());
-    open_ids(hdf5::kVertexIds, count, declared)(even_share(count, comm_));
+    read_slices({open_ids(hdf5::kVertexIds, count, declared)}, even_share(count, comm_));
     if (names.empty()) return;
+    if (collector_.survey() != nullptr) return survey_attributes(names, count);
     VertexAttributes rows{{declared.begin() + before, declared.end()}, {}};
     for (const std::string& name : names) read_attribute(name, count, rows.columns);
     VertexAttributes& all = collector_.graph().attributes;
@@ -109,6 +111,10 @@ class GraphFile {
   /// happens only to names that share their hash.
   void read_names(Renumbering& renumbering) {
     if (!is_ours() || !store_.has(hdf5::kNameIds)) return;
+    if (collector_.survey() != nullptr) {
+      return collector_.survey()->add_names(store_.shape(hdf5::kNameIds).rows,
+                                            store_.shape(fmt::format("{}/text", hdf5::kNames)).rows);
+    }
     const Buffer<VertexId> stored = store_.read_array<VertexId>(hdf5::kNameIds);
     const Buffer<VertexId> entered = collector_.ids_of(store_.read_strings(hdf5::kNames), path_);
     if (comm_.any(stored.size() != entered.size()))
@@ -170,9 +176,9 @@ class GraphFile {
   }
 
   /// In one slice, unless the rows are spooled.
-  void read_slices(const std::vector<ReadSlice>& columns) {
-    const std::uint64_t most = collector_.spools() ? RowSpool::batch_rows() : rows_;
-    for (Share left = my_rows(); comm_.any(left.size() > 0);) {
+  void read_slices(const std::vector<ReadSlice>& columns, Share left) {
+    const std::uint64_t most = collector_.spools() ? RowSpool::batch_rows() : left.size();
+    while (comm_.any(left.size() > 0)) {
       const Share slice{left.first, left.first + std::min(left.size(), most)};
       for (const ReadSlice& read : columns) read(slice);
       collector_.spill();
@@ -259,6 +265,14 @@ class GraphFile {
         time = *date;
       }
     });
+  }
+
+  /// A short text takes about as much as a number, and each row has an id.
+  void survey_attributes(const std::vector<std::string>& names, std::uint64_t count) const {
+    std::uint64_t columns = 1;
+    for (const std::string& name : names)
+      columns += store_.shape(fmt::format("{}/{}", hdf5::kAttributes, name)).width;
+    collector_.survey()->add_attribute_bytes(even_share(count, comm_).size() * columns * sizeof(double));
   }
 
   /// A matrix of numbers becomes the columns NAME0, NAME1 and so on.
