@@ -14,6 +14,7 @@ add_executable(residua
   link_settings.cpp
   links.cpp
   partition.cpp
+  plan.cpp
   report.cpp
   study_links.cpp
   study_roc.cpp
@@ -39,6 +40,7 @@ target_link_options(residua PRIVATE LINKER:--as-needed)
 set_source_files_properties(frame/config_file.cpp frame/flags.cpp PROPERTIES COMPILE_OPTIONS -O0)
 set_source_files_properties(frame/checkpoint_settings.cpp frame/program.cpp frame/provenance.cpp
   PROPERTIES COMPILE_DEFINITIONS RESIDUA_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(plan.cpp PROPERTIES COMPILE_DEFINITIONS RESIDUA_HOME="${PROJECT_SOURCE_DIR}")
 set_target_properties(residua PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 residua_warnings(residua)
 

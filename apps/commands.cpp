@@ -15,6 +15,7 @@ Command links_complete_command();
 Command links_predict_command();
 Command links_score_command();
 Command partition_command();
+Command plan_command();
 Command report_command();
 Command study_amortization_command();
 Command study_links_command();
@@ -35,6 +36,7 @@ std::vector<Command> all_commands() {
   commands.push_back(corrupt_command());
   commands.push_back(fuse_command());
   commands.push_back(partition_command());
+  commands.push_back(plan_command());
   commands.push_back(study_roc_command());
   commands.push_back(study_amortization_command());
   commands.push_back(study_links_command());

@@ -4,6 +4,7 @@
 #include "apps/frame/model_settings.hpp"
 #include "apps/frame/partition_settings.hpp"
 #include "apps/frame/time_settings.hpp"
+#include "pipeline/memory_guard.hpp"
 #include "pipeline/resumable.hpp"
 #include "report/results.hpp"
 #include "report/time_results.hpp"
@@ -38,6 +39,7 @@ Command detect_command() {
   add_statistic_settings(settings, detect.statistic);
   const TimeSettings& time = add_step_settings(settings, files.read, true);
   command.run = [&files, &detect, &top, &time](Job& job) {
+    expect_workload(job, detect);
     InputRows rows = load_rows(job, files);
     if (files.read.time.empty())
       return Outcome{describe_detection(run_detect(job, std::move(rows), detect), top)};

@@ -6,6 +6,7 @@
 #include "apps/frame/model_settings.hpp"
 #include "apps/frame/partition_settings.hpp"
 #include "apps/frame/time_settings.hpp"
+#include "pipeline/memory_guard.hpp"
 #include "pipeline/resumable.hpp"
 #include "report/results.hpp"
 #include "report/time_results.hpp"
@@ -29,6 +30,7 @@ Outcome conclude(Job& job, Document document, EigsResult solved, const EigsSetti
 }
 
 Outcome run(Job& job, const GraphFiles& files, const EigsSettings& eigs, const TimeSettings& time) {
+  expect_workload(job, eigs);
   InputRows rows = load_rows(job, files);
   if (files.read.time.empty()) {
     EigsResult result = run_eigs(job, std::move(rows), eigs);

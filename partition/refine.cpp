@@ -9,10 +9,8 @@
 namespace residua {
 namespace {
 
-// With fewer, so many vertices answer the same prices at once that the loads swing.
-constexpr std::size_t kBatches = 32;
-constexpr std::size_t kMostSettlingSteps = 8 * kBatches;
-constexpr std::size_t kPatienceSteps = 2 * kBatches;
+constexpr std::size_t kMostSettlingSteps = 8 * kMoveBatches;
+constexpr std::size_t kPatienceSteps = 2 * kMoveBatches;
 
 /// The softness falls in a straight line, to nothing in the last sweep.
 struct Schedule {
@@ -30,7 +28,7 @@ void settle(Mover& mover, RandomKey key) {
   std::size_t last_gain = 0;
   for (std::size_t step = 0; least > 0 && step < std::min(kMostSettlingSteps, last_gain + kPatienceSteps);
        ++step) {
-    mover.step(step % kBatches, 0, key.stream(step)());
+    mover.step(step % kMoveBatches, 0, key.stream(step)());
     if (mover.overload() < least) last_gain = step;
     least = std::min(least, mover.overload());
   }
@@ -43,11 +41,11 @@ void refine_parts(const Graph& graph, const PartitionOptions& options, Effort ef
   if (options.grid.parts() == 1 || graph.counts.edges == 0) return;
   const RandomKey key(options.seed, "greedy moves");
   const auto [sweeps, softness] = kSchedules.at(static_cast<std::size_t>(effort));
-  Mover mover(graph, options.grid, options.imbalance, parts, make_batches(graph, kBatches, key, movable));
+  Mover mover(graph, options.grid, options.imbalance, parts, make_batches(graph, kMoveBatches, key, movable));
   for (std::size_t sweep = 1; sweep <= sweeps; ++sweep) {
     options.progress.status("partitioning", fmt::format("sweep {} of {}", sweep, sweeps));
     const double heat = static_cast<double>(sweeps - sweep) / static_cast<double>(sweeps - 1);
-    for (std::size_t batch = 0; batch < kBatches; ++batch)
+    for (std::size_t batch = 0; batch < kMoveBatches; ++batch)
       mover.step(batch, softness * heat, key.branch(sweep).stream(batch)());
   }
   settle(mover, key.branch(0));

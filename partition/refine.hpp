@@ -6,6 +6,9 @@
 
 namespace residua {
 
+/// Vertices move in so many batches. With fewer, so many answer the same prices at once that the loads swing.
+inline constexpr std::size_t kMoveBatches = 32;
+
 /// How far the greedy moves may stray from the partition they are given.
 enum class Effort {
   from_scratch,  ///< It is random.

@@ -26,6 +26,8 @@ struct Outcome {
   std::function<void(StoreWriter&)> store_arrays = {};
   /// Collective. If set, it writes an HDF5 -o, which is then a graph.
   std::function<void(const std::string& path)> write_graph = {};
+
+  std::string verbatim = {};  ///< If set, standard output has it in place of the document's text.
 };
 
 struct Command {

@@ -124,7 +124,10 @@ void write_report(const Job& job, const Command& command, const Outcome& outcome
 
 void print_result(const Job& job, const Command& command, const Outcome& outcome, Format format) {
   job.progress.clear();
-  write_from_root(job.comm, with_record(job, command, outcome), format, std::cout, "standard output");
+  const bool verbatim = format == Format::text && !outcome.verbatim.empty();
+  if (verbatim && job.comm.is_root()) std::cout << outcome.verbatim;
+  write_from_root(job.comm, verbatim ? Document() : with_record(job, command, outcome), format, std::cout,
+                  "standard output");
 }
 
 }  // namespace residua

@@ -13,6 +13,7 @@
 #include "apps/frame/help.hpp"
 #include "apps/frame/output.hpp"
 #include "core/printable.hpp"
+#include "pipeline/memory_guard.hpp"
 #include "report/page.hpp"
 
 namespace residua {
@@ -25,6 +26,7 @@ struct CommonSettings {
   std::uint64_t seed = 1;
   std::string config;
   bool quiet = false;
+  std::shared_ptr<MemoryGuard> memory = std::make_shared<MemoryGuard>();
 };
 
 void add_common_settings(Settings& settings, CommonSettings& common) {
@@ -46,6 +48,15 @@ void add_common_settings(Settings& settings, CommonSettings& common) {
                         "The form of standard output");
     settings.add("seed", common.seed, "The seed of all random choices");
     settings.add("config", common.config, "A TOML file of settings, which flags override").shown_as("FILE");
+    settings.add_custom(
+        "memory-limit", "SIZE", {"auto"},
+        "Refuse a graph that needs more than this on a node, such as 64G, or none; auto takes the "
+        "limits of Slurm, the control group and the machine",
+        [&common](const Setting& self) {
+          const std::string& word = self.words[0];
+          if (word == "none") common.memory.reset();
+          if (word != "none" && word != "auto") *common.memory = MemoryGuard(read_bytes(word));
+        });
     settings.add("quiet", common.quiet, "Print no notes or progress").short_flag('q');
   });
 }
@@ -123,6 +134,7 @@ Progress::Style progress_style() {
 
 ExitCode run_command(Job& job, const Command& command, const CommonSettings& common) {
   job.seed = common.seed;
+  job.memory = common.memory;
   if (job.comm.is_root() && !common.quiet) job.progress = Progress(std::cerr, progress_style());
   const std::string& path = common.result_path;
   job.wants_sketches = !path.empty() || !common.report_path.empty();

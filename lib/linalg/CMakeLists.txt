@@ -9,6 +9,7 @@ residua_layer(linalg
     drift.cpp
     eigensolver.cpp
     filter_design.cpp
+    footprint.cpp
     kernels.cpp
     krylov_iteration.cpp
     krylov_schur.cpp

@@ -15,9 +15,12 @@ residua_layer(pipeline
     link_completion.cpp
     link_input.cpp
     links.cpp
+    memory_guard.cpp
+    memory_model.cpp
     noise.cpp
     partition.cpp
     placement.cpp
+    plan.cpp
     resumable_model.cpp
     resumable_solve.cpp
     resumable_steps.cpp

@@ -44,6 +44,9 @@ class Checkpoints {
   /// folder, refuses one that has another recipe, and starts to catch SIGUSR1 and SIGTERM.
   Checkpoints(Job& job, const CheckpointSettings& settings, std::vector<std::string> recipe);
 
+  /// Whether an earlier run has used the folder. Unlike the rest, it may be asked before the input is loaded.
+  [[nodiscard]] bool follows_a_run() const { return saved_input_.has_value(); }
+
   /// Whether an earlier run left the piece, and this one has not replaced it.
   bool has(Job& job, const std::string& piece);
   /// Calls `read` if `has` holds, and says whether it does. Refuses a damaged piece.

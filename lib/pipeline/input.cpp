@@ -12,6 +12,7 @@
 #include "graph/fingerprint.hpp"
 #include "io/graph_collector.hpp"
 #include "io/read_graph.hpp"
+#include "pipeline/memory_guard.hpp"
 #include "pipeline/placement.hpp"
 
 namespace residua {
@@ -98,12 +99,14 @@ void note_input(const Job& job, const InputRows& rows, std::vector<std::string> 
 InputRows load_rows(Job& job, const GraphFiles& files) {
   require_input(!files.paths.empty(), "no graph was given; name a file or a folder");
   const auto read = [&] {
+    if (job.memory) job.memory->before_loading(job, files);
     return job.placement ? job.placement->read(job, files) : read_graph(job.comm, files.paths, files.read);
   };
   InputRows rows{job.timed("load", read), files.read.kind,
                  files.paths[0] == "-" ? "standard input" : files.paths[0], files};
   if (files.paths.size() > 1) rows.origin += fmt::format(" and {} more", files.paths.size() - 1);
   if (rows.data.kind_hint == KindHint::bipartite) rows.kind = GraphKind::bipartite;
+  if (job.memory) job.memory->after_loading(job, rows);
   record_input(job, rows);
   return rows;
 }

@@ -15,6 +15,7 @@
 namespace residua {
 
 class Checkpoints;
+class MemoryGuard;
 class Placement;
 
 /// A figure over the ranks.
@@ -75,6 +76,7 @@ class Job {
   /// How matrices are spread over the ranks. If null, vertices are hashed onto a 2D grid.
   std::shared_ptr<Placement> placement;
   std::shared_ptr<Checkpoints> checkpoints;  ///< Where work is saved and resumed from; null for nowhere.
+  std::shared_ptr<MemoryGuard> memory;       ///< Refuses a graph that cannot fit; null for no such check.
   std::optional<std::uint64_t> input_fingerprint;  ///< Of all that was loaded, whatever the rank count.
 
  private:

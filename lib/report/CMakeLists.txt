@@ -35,6 +35,7 @@ residua_layer(report
     model_results.cpp
     noise_results.cpp
     partition_results.cpp
+    plan_results.cpp
     results.cpp
     roc_results.cpp
     sketch_results.cpp

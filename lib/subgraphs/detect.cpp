@@ -39,15 +39,8 @@ std::uint32_t hub_degree(const NullModel& model) {
 
 Vectors residual_eigenvectors(const SearchedGraph& searched, const EigenSolver& solve,
                               const DetectOptions& options) {
-  EigenOptions request;
-  request.count =
-      searched.pattern().counts.edges < kLargeGraphEdges ? kVectorsOfSmallGraph : kVectorsOfLargeGraph;
-  if (options.eigenvectors > 0) request.count = options.eigenvectors;
-  if (options.tolerance == 0) request.max_products = kProductsPerVector * request.count;
-  request.tolerance = options.tolerance > 0 ? options.tolerance : kTolerance;
-  request.seed = options.seed;
-  request.progress = options.progress;
   const Graph& pattern = searched.pattern();
+  const EigenOptions request = search_request(pattern.counts.edges, options);
   return solve(pattern, residual_terms(pattern, searched.expectation(), Scaling::degree), request).vectors;
 }
 
@@ -121,6 +114,17 @@ void keep_nearest_misses(std::vector<AnomalousSet>& sets, std::size_t max_sets) 
 }
 
 }  // namespace
+
+EigenOptions search_request(std::uint64_t edges, const DetectOptions& options) {
+  EigenOptions request;
+  request.count = edges < kLargeGraphEdges ? kVectorsOfSmallGraph : kVectorsOfLargeGraph;
+  if (options.eigenvectors > 0) request.count = options.eigenvectors;
+  if (options.tolerance == 0) request.max_products = kProductsPerVector * request.count;
+  request.tolerance = options.tolerance > 0 ? options.tolerance : kTolerance;
+  request.seed = options.seed;
+  request.progress = options.progress;
+  return request;
+}
 
 Detection detect_subgraphs(const Graph& graph, const Expectation& expectation, const EigenSolver& solve,
                            const DetectOptions& options) {

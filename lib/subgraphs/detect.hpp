@@ -57,6 +57,9 @@ struct Detection {
 using EigenSolver =
     std::function<Eigenpairs(const Graph& searched, const OperatorTerms& terms, const EigenOptions& options)>;
 
+/// What a detection asks of its solver in a graph with so many edges.
+EigenOptions search_request(std::uint64_t edges, const DetectOptions& options);
+
 /// Collective. Finds the vertex sets that hold more edges than `expectation` can explain. The result is the
 /// same on every rank.
 Detection detect_subgraphs(const Graph& graph, const Expectation& expectation, const EigenSolver& solve,

@@ -1,0 +1,126 @@
+#include <algorithm>
+#include <filesystem>
+
+#include "apps/frame/command.hpp"
+#include "apps/frame/graph_settings.hpp"
+#include "apps/frame/partition_settings.hpp"
+#include "core/memory_limits.hpp"
+#include "report/plan_results.hpp"
+
+namespace residua {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double kLargestCount = 0x1p50;
+constexpr std::size_t kMostEigenpairs = 1024;
+
+void add_size_settings(Settings& settings, GraphSize& size) {
+  settings.add("vertices", size.vertices, "With --edges, the size of a graph that is not given")
+      .within(2, kLargestCount);
+  settings.add("edges", size.edges, "Its distinct edges").within(1, kLargestCount);
+  settings.add("max-degree", size.largest_degree, "Its largest degree, if it has a hub");
+  settings
+      .add("name-bytes", size.name_bytes, "The mean length of its vertices' names; 0 if they are integers")
+      .within(0, 4096);
+}
+
+void add_machine_settings(Settings& settings, PlanSettings& plan) {
+  settings.add("ranks", plan.ranks, "By default all the cores of the fewest nodes that hold the job")
+      .within(1, kMostParts);
+  settings
+      .add("node-cores", plan.node_cores,
+           "The most ranks on a node; without --ranks, by default this machine's cores")
+      .within(1, 4096);
+  settings.add_custom("node-memory", "SIZE", {}, "A node's memory, such as 256G; by default this machine's",
+                      [&plan](const Setting& self) { plan.node_bytes = read_bytes(self.words[0]); });
+}
+
+/// The settings that the job takes too.
+void add_job_settings(Settings& settings, PlanSettings& plan, ReadOptions& read) {
+  const auto store_count = [&plan](const Setting& self) {
+    plan.work.eigenpairs = self.whole(self.words[0], kMostEigenpairs);
+  };
+  const auto store_tolerance = [&plan](const Setting& self) {
+    plan.work.tolerance = self.real(self.words[0]);
+  };
+  settings.add_custom("k", "N", {}, "The job's -k", store_count).within(1, kMostEigenpairs);
+  settings.add_custom("tol", "X", {}, "The job's --tol", store_tolerance).within(1e-12, 0.5);
+  settings.add_choice("partition", plan.partitions,
+                      {{"auto", std::nullopt}, {"random", false}, {"fast-hypergraph", true}},
+                      "The job's --partition");
+  settings.add_choice("layout", plan.work.layout, layout_choices<Layout>(), "The job's --layout");
+  add_read_settings(settings, read);
+}
+
+/// As it would be typed in any folder; empty for a default.
+std::string flag_of(const Setting& setting) {
+  const std::string& word = setting.words[0];
+  if (word.empty() || word == setting.initial) return "";
+  return setting.spelling() + (setting.name.size() == 1 ? "" : "=") +
+         (setting.type == "FILE" ? fs::absolute(word).string() : word);
+}
+
+/// Has each setting from `first` on leave its flag in `flags` when it is given.
+void pass_on(Settings& settings, std::size_t first, Words& flags) {
+  flags.resize(settings.all().size() - first);
+  for (std::size_t index = 0; index < flags.size(); ++index) {
+    Setting& setting = settings.all()[first + index];
+    setting.store = [store = setting.store, &flag = flags[index]](const Setting& self) {
+      store(self);
+      flag = flag_of(self);
+    };
+  }
+}
+
+BatchCommand batch_command(const Job& job, const GraphFiles& files, Words flags) {
+  flags.erase(std::remove(flags.begin(), flags.end(), ""), flags.end());
+  BatchCommand command{RESIDUA_HOME, fs::read_symlink("/proc/self/exe"), {}, std::move(flags)};
+  if (job.seed != Job(job.comm).seed) command.flags.push_back("--seed=" + std::to_string(job.seed));
+  for (const std::string& path : files.paths) {
+    require_input(path != "-", "a batch job cannot read this standard input; save the graph to a file first");
+    command.graph.push_back(fs::absolute(path));
+  }
+  return command;
+}
+
+}  // namespace
+
+Command plan_command() {
+  Command command{"plan", "Size a job: its memory for each rank, its grid and its nodes",
+                  "residua plan graph.h5 --node-memory 256G --node-cores 64 --sbatch > detect.sbatch"};
+  Settings& settings = command.settings;
+  auto& files = settings.make<GraphFiles>();
+  auto& size = settings.make<GraphSize>();
+  auto& plan = settings.make<PlanSettings>();
+  auto& sbatch = settings.make<bool>();
+  settings.add("graph", files.paths, "Files or folders that hold one graph; it need not fit in memory")
+      .shown_as("PATH")
+      .argument()
+      .needed = false;
+  add_size_settings(settings, size);
+  settings.add_choice("for", plan.work.task,
+                      {{"detect", Workload::Task::detect}, {"eigs", Workload::Task::eigs}},
+                      "The command to size");
+  add_machine_settings(settings, plan);
+  settings.add("sbatch", sbatch, "Print a Slurm script for the job");
+  const std::size_t own_settings = settings.all().size();
+  add_job_settings(settings, plan, files.read);
+  auto& flags = settings.make<Words>();
+  pass_on(settings, own_settings, flags);
+
+  command.run = [&files, &size, &plan, &sbatch, &flags](Job& job) {
+    const BatchCommand batch = sbatch ? batch_command(job, files, flags) : BatchCommand();
+    const Plan sized = run_plan(job, files, size, plan);
+    Outcome outcome{describe_plan(sized)};
+    if (!sbatch) return outcome;
+    require_input(sized.obstacle.empty(),
+                  "no script is written for a job that does not fit: " + sized.obstacle);
+    outcome.verbatim = batch_script(sized, batch);
+    outcome.document.add("script", outcome.verbatim, kInJson);
+    return outcome;
+  };
+  return command;
+}
+
+}  // namespace residua
