@@ -16,6 +16,7 @@ residua_layer(graph
     neighbourhoods.cpp
     overlay.cpp
     row_spool.cpp
+    send_home.cpp
     snapshots.cpp
     string_list.cpp
     survey.cpp

@@ -7,47 +7,12 @@
 #include "core/exchange.hpp"
 #include "graph/counts.hpp"
 #include "graph/id_index.hpp"
+#include "graph/send_home.hpp"
 
 namespace residua {
 namespace {
 
 constexpr std::size_t kLookAhead = 16;
-
-/// Leaves each rank with the rows that name one of its vertices.
-void send_rows_home(const Communicator& comm, EdgeList& edges) {
-  const auto ranks = static_cast<std::size_t>(comm.size());
-  const auto home = [&](VertexId id) { return static_cast<std::uint32_t>(home_rank(id, comm.size())); };
-  // A row whose endpoints share a home sends its second copy to a spare rank, which saves a branch.
-  struct Homes {
-    std::uint32_t first, second;
-  };
-  Buffer<Homes> homes(edges.size());
-  std::vector<std::uint64_t> counts(ranks + 1);
-  for (std::size_t row = 0; row < homes.size(); ++row) {
-    const std::uint32_t first = home(edges.source[row]);
-    const std::uint32_t second = home(edges.target[row]);
-    homes[row] = {first, second == first ? static_cast<std::uint32_t>(ranks) : second};
-    ++counts[homes[row].first];
-    ++counts[homes[row].second];
-  }
-  counts.pop_back();
-  const Exchange exchange(comm, counts);
-  const auto send = [&](auto& column) {
-    std::decay_t<decltype(column)> grouped(exchange.sent() + 1);
-    std::vector<std::uint64_t> next = exchange.send_starts();
-    for (std::size_t row = 0; row < homes.size(); ++row) {
-      grouped[next[homes[row].first]++] = column[row];
-      grouped[next[homes[row].second]] = column[row];
-      next[homes[row].second] += homes[row].second < ranks ? 1 : 0;
-    }
-    release(column);
-    column.resize(exchange.received());
-    exchange.forward(grouped.data(), column.data());
-  };
-  send(edges.source);
-  send(edges.target);
-  if (edges.weighted) send(edges.weight);
-}
 
 void send_declared_home(const Communicator& comm, Buffer<VertexId>& declared) {
   const auto home = [&](std::size_t item) { return home_rank(declared[item], comm.size()); };
@@ -125,7 +90,9 @@ Graph build_graph(const Communicator& comm, EdgeList edges, GraphKind kind) {
       }
       const LocalId source = index[edges.source[row]];
       const LocalId target = index[edges.target[row]];
-      entries[row] = pack_entry(std::min(source, target), std::max(source, target));
+      // Given both std::min and std::max, GCC branches on the order, which cannot be predicted.
+      const LocalId lesser = std::min(source, target);
+      entries[row] = pack_entry(lesser, source ^ target ^ lesser);
     }
     release(edges.target);
   }
