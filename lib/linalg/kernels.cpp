@@ -184,14 +184,14 @@ void scale_rows(const T* panel, const T* scale, bool divide, std::size_t rows, T
 
 #undef RESIDUA_INLINE_LAMBDA
 
-template <class T, std::size_t kWidth = 16>
+template <class T, std::size_t kWidth = 8>
 Kernels<T> select(std::size_t width) {
   if (width == kWidth) {
     return {scatter<T, kWidth>,     finish_rows<T, kWidth>, add_late_sums<T, kWidth>,
             add_moments<T, kWidth>, pack_rows<T, kWidth>,   scale_rows<T, kWidth>};
   }
   if constexpr (kWidth > 1) return select<T, kWidth / 2>(width);
-  throw std::invalid_argument("a panel is 1, 2, 4, 8 or 16 vectors wide");
+  throw std::invalid_argument("a panel is 1, 2, 4 or 8 vectors wide");
 }
 
 Kernels<float> select_float(std::size_t width) { return select<float>(width); }

@@ -55,7 +55,7 @@ struct Kernels {
   void (*scale_rows)(const T* panel, const T* scale, bool divide, std::size_t rows, T* out);
 };
 
-/// `width` is 1, 2, 4, 8 or 16.
+/// `width` is 1, 2, 4 or 8.
 template <class T>
 Kernels<T> kernels_for(std::size_t width);
 

@@ -138,7 +138,7 @@ class Manager {
     norm_ = std::max({norm_, -filter_.inverse(ritz_.values[ritz_.last()]), filter_.inverse(ritz_.values[0])});
     // An overlap with another eigenvector adds to a residual, times the distance between their values.
     if (ritz_.size() >= count_ && plan_.block_panels == 1 && (!filtered() || ritz_.values[count_ - 1] > 1))
-      drift_.allow(3 * shape_.tolerance * filter_.inverse(ritz_.values[count_ - 1]) / norm_);
+      drift_.allow(shape_.tolerance * filter_.inverse(ritz_.values[count_ - 1]) / norm_);
     estimate_ = 0;
     int converged = 0;
     for (Eigen::Index pair = 0; pair < count_; ++pair) {
@@ -200,15 +200,23 @@ class Manager {
 
   /// The Krylov-Schur restart.
   void keep_leading_pairs() {
-    recombine(ritz_.vectors.leftCols(kept_));
+    std::vector<Eigen::Index> pairs(as_size(kept_));
+    std::iota(pairs.begin(), pairs.end(), 0);
+    // A dominant value at the other end would come back within a few steps, spread over several panels.
+    if (!filtered() && -ritz_.values[ritz_.last()] > ritz_.values[0]) {
+      pairs.pop_back();
+      pairs.insert(pairs.begin(), ritz_.last());
+    }
+    const SmallMatrix vectors = ritz_.vectors(Eigen::all, pairs);
+    recombine(vectors);
     const std::size_t residual_panel = plan_.panels_for(as_size(projected_.cols()));
     for (std::size_t panel = 0; panel < plan_.block_panels; ++panel) {
       basis_.swap_panels(plan_.kept_panels + panel, residual_panel + panel);
     }
     projected_ = SmallMatrix::Zero(kept_ + block_, kept_);
-    projected_.diagonal() = ritz_.values.head(kept_);
-    projected_.bottomRows(block_) = ritz_.residuals.leftCols(kept_);
-    if (plan_.block_panels == 1) drift_.restart(ritz_.vectors.leftCols(kept_), projected_);
+    projected_.diagonal() = ritz_.values(pairs);
+    projected_.bottomRows(block_) = ritz_.residuals(Eigen::all, pairs);
+    if (plan_.block_panels == 1) drift_.restart(vectors, projected_);
     ritz_ = RitzPairs(projected_);
     estimate_at_restart_ = estimate_;
   }
