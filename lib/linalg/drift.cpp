@@ -13,9 +13,7 @@ constexpr std::size_t kStepsPerCheck = 6;
 }  // namespace
 
 // Beyond the square root of the rounding, H would no longer be the projection of the operator.
-void Drift::allow(double slack) {
-  slack_ = std::clamp(slack, kLeastSlack * rounding_, std::sqrt(rounding_) / 4);
-}
+void Drift::allow(double slack) { slack_ = std::clamp(slack, least_slack(), std::sqrt(rounding_) / 4); }
 
 void Drift::clear() {
   gram_.resize(0, 0);

@@ -48,17 +48,18 @@ class Drift {
   void append(const SmallMatrix& coordinates, const SmallMatrix& products);
 
  private:
+  /// What can be measured: the entries are rounded, and so are the long sums in double precision.
+  [[nodiscard]] double least_slack() const { return 16 * rounding_ + 1e-14; }
+
   Eigen::Index width_;
   double rounding_;
   RandomStream random_;
-  double slack_ = kLeastSlack * rounding_;
+  double slack_ = least_slack();
   SmallMatrix gram_;
   SmallMatrix projected_;
   std::size_t steps_ = 0;  ///< Since the last restart.
   double shortest_ = 0;    ///< About the length that the last product's weakest direction kept.
   PanelList drifted_;      ///< Those that the last forecast found drifting.
-
-  static constexpr double kLeastSlack = 16;
 };
 
 }  // namespace residua

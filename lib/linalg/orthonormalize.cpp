@@ -155,7 +155,8 @@ SmallMatrix orthonormalize(Basis& basis, std::size_t panel, Drift& drift, bool f
     if (pass == kMostPasses) throw std::runtime_error("the eigensolver could not extend its basis");
     if (pass > 0) work.confirm_estimates();
     work.refill_empty_columns(refills.branch(pass));
-    if (pass > 0 && work.error() <= drift.slack()) break;
+    // The inner products of long vectors can have more rounding than the slack, so each pass asks for less.
+    if (pass > 0 && work.error() <= std::ldexp(drift.slack(), static_cast<int>(pass) - 1)) break;
     work.correct(pass == 0 ? 0 : drift.slack() / 4);
   }
   if (follow_drift) drift.append(work.coordinates(), work.products());

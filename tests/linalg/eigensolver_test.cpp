@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "linalg/sparse_matrix.hpp"
@@ -116,6 +117,12 @@ TEST(Eigensolver, AHubOfManyLeavesIsSummedAccuratelyInSinglePrecision) {
   const Eigenpairs pairs = largest_eigenpairs(problem.matrix, {}, asking(1, 2e-5));
   EXPECT_EQ(pairs.vectors.index(), 0U);
   EXPECT_NEAR(pairs.values[0] / std::sqrt(200'000), 1, 1e-5);
+}
+
+TEST(Eigensolver, ConvergesBesideAHubOfHalfTheGraph) {
+  const Problem problem(random_rows(40'000, 80'000, 8) + star(20'000));
+  const Eigenpairs pairs = problem.solve(asking(3, 1e-12));
+  EXPECT_LT(*std::max_element(pairs.residuals.begin(), pairs.residuals.end()), 1e-10);
 }
 
 TEST(Eigensolver, AWarmStartIsCheaperAndStillFindsANewLeadingPair) {
