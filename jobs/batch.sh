@@ -4,6 +4,7 @@ set -euo pipefail
 
 # shellcheck source=jobs/site.sh
 source "$(dirname "${BASH_SOURCE[0]}")/site.sh"
+export SLURM_WAIT=$RESIDUA_GRACE_SECONDS
 
 # residua stops in time if it knows when the job ends. Slurm sets this itself from release 23.02 on.
 if [[ -z ${SLURM_JOB_END_TIME:-} ]]; then

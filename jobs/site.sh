@@ -19,3 +19,6 @@ export RESIDUA=${RESIDUA:-$RESIDUA_HOME/build/bin/residua}
 
 # How often a job may go back into the queue, so that one that makes no headway ends.
 export RESIDUA_MOST_REQUEUES=${RESIDUA_MOST_REQUEUES:-20}
+
+# How long ranks may outlive the first one to end. MPI does not always notice a killed rank, and would wait for ever.
+export RESIDUA_GRACE_SECONDS=${RESIDUA_GRACE_SECONDS:-60}

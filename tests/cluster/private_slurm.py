@@ -75,7 +75,7 @@ class PrivateSlurm:
             raise unittest.SkipTest(f"{', '.join(missing)} must be installed")
         enter_private_network()
         self.folder = pathlib.Path(tempfile.mkdtemp(prefix="slurm-"))
-        self.daemons: list["subprocess.Popen[bytes]"] = []
+        self.daemons: dict[str, "subprocess.Popen[bytes]"] = {}
         inherited = {name: value for name, value in os.environ.items()
                      if not name.startswith(("SLURM", "SBATCH_", "SRUN_", "SQUEUE_", "SCANCEL_", "SCONTROL_"))}
         self.environment = {**inherited, "SLURM_CONF": str(self.folder / "slurm.conf"), "PATH": SEARCH_PATH}
@@ -90,23 +90,34 @@ class PrivateSlurm:
         (folder / "munge.key").write_bytes(os.urandom(128))
         (folder / "state").mkdir()
         folder.chmod(0o711)
-        self.launch("munged", "--foreground", f"--key-file={folder}/munge.key", f"--socket={folder}/munge.socket",
+        self.launch("munge", "munged", "--foreground", f"--key-file={folder}/munge.key", f"--socket={folder}/munge.socket",
                     f"--pid-file={folder}/munge.pid", f"--seed-file={folder}/munge.seed")
         wait_for("munged", lambda: self.is_running() and (folder / "munge.socket").exists())
-        self.launch("slurmctld", "-D", "-c")
+        self.launch("controller", "slurmctld", "-D", "-c")
         wait_for("slurmctld", lambda: self.is_running() and "UP" in self.run("scontrol", "ping", check=False))
         for node in NODES:
             (folder / node / "spool").mkdir(parents=True)
-            self.launch("slurmd", "-D", "-N", node)
-        wait_for("the nodes", lambda: self.is_running() and self.run("sinfo", "-h", "-o", "%t") == "idle", 0.1)
+            self.start_node(node)
 
-    def launch(self, *command: str) -> None:
-        with open(self.folder / f"{command[0]}.log", "ab") as log:
-            self.daemons.append(subprocess.Popen(command, env=self.environment, cwd=self.folder,
-                                                 stdin=subprocess.DEVNULL, stdout=log, stderr=log))
+    def launch(self, name: str, *command: str) -> None:
+        with open(self.folder / f"{name}.log", "ab") as log:
+            self.daemons[name] = subprocess.Popen(command, env=self.environment, cwd=self.folder,
+                                                  stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+
+    def start_node(self, node: str) -> None:
+        self.launch(node, "slurmd", "-D", "-N", node)
+        state = ["sinfo", "--noheader", "--nodes", node, "--format", "%t"]
+        wait_for(f"the node {node}", lambda: self.is_running() and self.run(*state) == "idle", 0.1)
+
+    def lose_node(self, node: str) -> None:
+        """Kills its daemon, and spares the controller the minutes that it takes to notice."""
+        daemon = self.daemons.pop(node)
+        daemon.kill()
+        daemon.wait()
+        self.run("scontrol", "update", f"NodeName={node}", "State=DOWN", "Reason=Not responding")
 
     def is_running(self) -> bool:
-        if any(daemon.poll() is not None for daemon in self.daemons):
+        if any(daemon.poll() is not None for daemon in self.daemons.values()):
             logs = "\n".join(path.read_text() for path in sorted(self.folder.glob("*.log")))
             raise RuntimeError(f"a daemon has ended:\n{logs}")
         return True
@@ -126,7 +137,7 @@ class PrivateSlurm:
         wait_for("the jobs to end", lambda: self.run("squeue", "-h") == "", 0.1)
 
     def stop(self) -> None:
-        for daemon in reversed(self.daemons):
+        for daemon in reversed(self.daemons.values()):
             daemon.terminate()
             try:
                 daemon.wait(10)

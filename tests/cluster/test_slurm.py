@@ -67,7 +67,7 @@ class Slurm(InterruptionTest):
         self.slurm.run("scontrol", "update", f"JobId={job}", *changes, "StartTime=now")
 
     def test_daemons_have_no_network_but_loopback(self) -> None:
-        for daemon in self.slurm.daemons:
+        for daemon in self.slurm.daemons.values():
             network = pathlib.Path(f"/proc/{daemon.pid}/net")
             addresses = re.findall(r"\|-- (\S+)", (network / "fib_trie").read_text())
             self.assertEqual({ipaddress.ip_address(address).is_loopback for address in addresses}, {True})
@@ -94,13 +94,26 @@ class Slurm(InterruptionTest):
         self.restart(job)
         wait_for("the second run", lambda: "the solver's subspace" in self.log(job))
         with self.held_at("pairs.json.checkpoint/solve.ckpt") as ranks:
-            self.slurm.run("scontrol", "update", "NodeName=small", "State=DOWN", "Reason=test")
+            self.slurm.lose_node("small")
+            self.addCleanup(self.slurm.start_node, "small")
             for pid in ranks:
                 with contextlib.suppress(ProcessLookupError):
                     os.kill(pid, signal.SIGKILL)
         self.restart(job, "NumNodes=1-1")
         result = self.result(job, "pairs.json")
         self.assertEqual(self.log(job).count("the solver's subspace"), 2, self.log(job))
+        self.assert_same_findings(result, self.json("eigs", "g.h5", "--tol", 1e-8))
+
+    def test_job_whose_rank_is_killed_ends_and_resumes_when_submitted_again(self) -> None:
+        self.run_program("generate", "er", "--scale", 13, "-o", "g.h5")
+        job = self.submit("eigs", "g.h5", "pairs.json", *LONG_SOLVE,
+                          options=("--nodes=2", "--export=ALL,RESIDUA_GRACE_SECONDS=1"))
+        with self.held_at("pairs.json.checkpoint/solve.ckpt") as ranks:
+            os.kill(max(ranks), signal.SIGKILL)
+        self.await_state(job, "FAILED")
+        job = self.submit("eigs", "g.h5", "pairs.json", *LONG_SOLVE, options=("--ntasks=3",))
+        result = self.result(job, "pairs.json")
+        self.assertIn("the solver's subspace", result["run"]["resumed"])
         self.assert_same_findings(result, self.json("eigs", "g.h5", "--tol", 1e-8))
 
     def test_time_series_keeps_its_steps_and_its_partition(self) -> None:
