@@ -107,4 +107,14 @@ void start_checkpoints(Job& job, const Command& command) {
   });
 }
 
+void secure_outputs(const Job& job, const Command& command) {
+  if (!job.checkpoints) return;
+  agree(job.comm, [&] {
+    for (const Setting& setting : command.settings.all()) {
+      if (setting.is_written && !setting.words.empty() && std::filesystem::is_regular_file(setting.words[0]))
+        flush_to_disk(setting.words[0], setting.words[0]);
+    }
+  });
+}
+
 }  // namespace residua

@@ -11,4 +11,7 @@ void add_checkpoint_settings(Command& command);
 /// is every setting but those that only say where the input is or where the results go.
 void start_checkpoints(Job& job, const Command& command);
 
+/// Collective. Has a checkpointed job's outputs reach the disk, so that its checkpoints may be removed.
+void secure_outputs(const Job& job, const Command& command);
+
 }  // namespace residua

@@ -144,6 +144,7 @@ ExitCode run_command(Job& job, const Command& command, const CommonSettings& com
   if (!path.empty()) job.timed("write", [&] { write_result_file(job, command, outcome, path); });
   if (!common.report_path.empty())
     job.timed("write", [&] { write_report(job, command, outcome, common.report_path); });
+  secure_outputs(job, command);
   print_result(job, command, outcome, common.format);
   if (job.comm.is_root() && !outcome.complaint.empty()) complain(outcome.complaint);
   return outcome.code;
