@@ -4,24 +4,32 @@ import os
 import random
 import subprocess
 import unittest
+from typing import Iterator
 
 from interruption import InterruptionTest
-from program import MPIEXEC, PROGRAM
+from program import MPIEXEC, PROGRAM, TIME_LIMIT_SECONDS
 
 FLIPS = int(os.environ.get("RESIDUA_FLIPS", 3))
 
 
 class FlippedBytes(InterruptionTest):
-    def check_flips(self, name: str, *command: object, ranks: int = 0, flips: int = FLIPS) -> None:
+    def damage(self, name: str, flips: int) -> Iterator[int]:
+        """Yields each place while the byte there is changed."""
         whole = (self.folder / name).read_bytes()
         dice = random.Random(name)
         for place in dice.sample(range(len(whole)), min(flips, len(whole))):
-            with self.subTest(name, place=place):
-                damaged = bytearray(whole)
-                damaged[place] ^= dice.randrange(1, 256)
-                self.write(name, damaged)
-                self.assertIn(name, self.refusal(*command, "-o", "result.json", ranks=ranks))
+            damaged = bytearray(whole)
+            damaged[place] ^= dice.randrange(1, 256)
+            self.write(name, damaged)
+            yield place
         self.write(name, whole)
+
+    def check_flips(self, name: str, *command: object, ranks: int = 0, flips: int = FLIPS) -> None:
+        # A shard whose signature is damaged is reported as missing from its folder.
+        named = "shards/" if name.startswith("shards/") else name
+        for place in self.damage(name, flips):
+            with self.subTest(name, place=place):
+                self.assertIn(named, self.refusal(*command, "-o", "result.json", ranks=ranks))
 
     def test_in_the_graph_or_a_checkpoint(self) -> None:
         self.run_program("generate", "sbm", "--scale", 7, "-o", "g.h5")
@@ -37,6 +45,24 @@ class FlippedBytes(InterruptionTest):
         command = ["eigs", "g.h5", "--time", "time", "-k", 2, "--checkpoint", "saved"]
         self.run_program(*command)
         self.check_flips("saved/steps.ckpt", *command)
+
+    def test_in_a_shard_or_a_calibration(self) -> None:
+        self.run_program("generate", "er", "--scale", 6, "--shards", 2, "-o", "shards")
+        statistic = ["detect", "shards", "--statistic", "norm"]
+        self.run_program(*statistic, "--null-samples", 19, "--save-calibration", "c.h5")
+        self.check_flips(f"shards/{max(os.listdir(self.folder / 'shards'))}", "eigs", "shards")
+        self.check_flips("c.h5", *statistic, "--calibration", "c.h5")
+
+    def test_in_a_partition_of_which_only_some_is_read(self) -> None:
+        self.run_program("generate", "er", "--scale", 6, "-o", "g.h5")
+        self.run_program("partition", "g.h5", "--parts", 2, "-o", "p.h5")
+        command = ["eigs", "g.h5", "-k", 2, "--partition", "p.h5", "--format", "csv"]
+        clean = self.run_program(*command, ranks=2).stdout
+        for place in self.damage("p.h5", FLIPS // 5 + 1):
+            process = self.start(*command, ranks=2)
+            output, log = process.communicate(timeout=TIME_LIMIT_SECONDS)
+            self.assertIn((process.returncode, output, "residua: p.h5" in log), [(0, clean, False), (2, "", True)],
+                          f"byte {place}: {log}")
 
 
 class FullDisk(InterruptionTest):
