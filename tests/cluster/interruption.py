@@ -1,4 +1,4 @@
-"""Catches the ranks of a running job at a chosen point, and compares a resumed result with an unbroken one."""
+"""Catches the ranks of a running job at a chosen point, and compares its result with an unbroken one."""
 
 import contextlib
 import os
@@ -68,8 +68,8 @@ class InterruptionTest(ProgramTest):
 
     def assert_same_findings(self, result: Any, unbroken: Any) -> None:
         """Eigenvalues agree far within the solver's tolerance, and sets exactly."""
-        self.assertEqual(len(result.get("steps", [])), len(unbroken.get("steps", [])))
-        for found, expected in zip([result, *result.get("steps", [])], [unbroken, *unbroken.get("steps", [])]):
+        for found, expected in zip([result, *result.get("steps", [])], [unbroken, *unbroken.get("steps", [])],
+                                   strict=True):
             numpy.testing.assert_allclose(found.get("eigenvalues", []), expected.get("eigenvalues", []), 1e-6)
             numpy.testing.assert_allclose(found.get("p_value", 1), expected.get("p_value", 1), 1e-4)
             self.assertEqual([each["vertices"] for each in found.get("sets", [])],

@@ -15,6 +15,7 @@ import unittest
 from interruption import wait_for
 
 NODES = ["large", "small"]
+SLURM_VARIABLES = ("SLURM", "SBATCH_", "SRUN_", "SINFO_", "SQUEUE_", "SCANCEL_", "SCONTROL_")
 SEARCH_PATH = os.environ["PATH"] + ":/usr/sbin"
 
 CONFIGURATION = """\
@@ -77,7 +78,7 @@ class PrivateSlurm:
         self.folder = pathlib.Path(tempfile.mkdtemp(prefix="slurm-"))
         self.daemons: dict[str, "subprocess.Popen[bytes]"] = {}
         inherited = {name: value for name, value in os.environ.items()
-                     if not name.startswith(("SLURM", "SBATCH_", "SRUN_", "SQUEUE_", "SCANCEL_", "SCONTROL_"))}
+                     if not name.startswith(SLURM_VARIABLES)}
         self.environment = {**inherited, "SLURM_CONF": str(self.folder / "slurm.conf"), "PATH": SEARCH_PATH}
         # The nodes share a host's name, so Open MPI's shared memory would confuse their ranks.
         self.environment.update(OMPI_MCA_btl="self,tcp", OMPI_MCA_btl_tcp_if_include="lo")
@@ -90,8 +91,9 @@ class PrivateSlurm:
         (folder / "munge.key").write_bytes(os.urandom(128))
         (folder / "state").mkdir()
         folder.chmod(0o711)
-        self.launch("munge", "munged", "--foreground", f"--key-file={folder}/munge.key", f"--socket={folder}/munge.socket",
-                    f"--pid-file={folder}/munge.pid", f"--seed-file={folder}/munge.seed")
+        self.launch("munge", "munged", "--foreground", f"--key-file={folder}/munge.key",
+                    f"--socket={folder}/munge.socket", f"--pid-file={folder}/munge.pid",
+                    f"--seed-file={folder}/munge.seed")
         wait_for("munged", lambda: self.is_running() and (folder / "munge.socket").exists())
         self.launch("controller", "slurmctld", "-D", "-c")
         wait_for("slurmctld", lambda: self.is_running() and "UP" in self.run("scontrol", "ping", check=False))

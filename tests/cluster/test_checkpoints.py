@@ -62,13 +62,15 @@ class Resuming(InterruptionTest):
         self.run_program("generate", "er", "--scale", 13, "--snapshots", 2, "-o", "g.h5")
         command = ["eigs", "g.h5", "--time", "time", "-k", 4, "--tol", 1e-8]
         self.interrupt("step-solve", signal.SIGUSR1, *command)
-        self.assert_same_findings(self.resume("the solver's subspace", *command, ranks=2), self.json(*command))
+        result = self.resume("the solver's subspace", *command, ranks=2)
+        self.assert_same_findings(result, self.json(*command))
 
     def test_rows_that_start_inside_the_last_step_of_a_state(self) -> None:
         self.run_program("generate", "rmat", "--scale", 11, "--snapshots", 16, "-o", "all.csv")
         header, *rows = self.read("all.csv").split()
         for name, early in [("early.csv", True), ("late.csv", False)]:
-            self.write(name, "\n".join([header, *(row for row in rows if (float(row.split(",")[2]) < 3) == early)]))
+            chosen = [row for row in rows if (float(row.split(",")[2]) < 3) == early]
+            self.write(name, "\n".join([header, *chosen]))
         flags = ["--time", "time", "--step", 2, "-k", 4, "--tol", 1e-8]
         self.run_program("eigs", "early.csv", *flags, "--state", "state.h5")
         shutil.copy(self.folder / "state.h5", self.folder / "copy.h5")
@@ -87,7 +89,8 @@ class Resuming(InterruptionTest):
 
     def test_solve_that_ran_out_of_products_goes_on_under_a_higher_limit(self) -> None:
         self.run_program("generate", "er", "--scale", 11, "-o", "g.h5")
-        self.run_program("eigs", "g.h5", "--max-products", 400, "--tol", 1e-9, "--checkpoint", "saved", code=3)
+        self.run_program("eigs", "g.h5", "--max-products", 400, "--tol", 1e-9, "--checkpoint", "saved",
+                         code=3)
         self.assertTrue(self.resume("the solver's subspace", "eigs", "g.h5", "--tol", 1e-9)["converged"])
 
 
@@ -102,7 +105,8 @@ class Refusing(InterruptionTest):
         command = ["detect", "g.txt", "--exclude", "known.txt", "--checkpoint", "saved"]
         self.run_program(*command)
         self.run_program(*command, "--level", "5e-2", "--format", "csv", "-o", "r.json", "--time-limit", "1h")
-        self.assertIn('with "--seed 1" where this run has "--seed 2"', self.refusal(*command, "--seed", 2, ranks=2))
+        self.assertIn('with "--seed 1" where this run has "--seed 2"',
+                      self.refusal(*command, "--seed", 2, ranks=2))
         self.assertIn('without "--directed"', self.refusal(*command, "--directed"))
         self.assertIn("eigs", self.refusal("eigs", "g.txt", "--checkpoint", "saved"))
         self.write("known.txt", "1,2,4\n")
@@ -119,14 +123,15 @@ class Refusing(InterruptionTest):
         for seed in [1, 2]:
             self.run_program("eigs", "g.txt", "--seed", seed, "--checkpoint", seed)
         shutil.copy(self.folder / "2/solve.ckpt", self.folder / "1")
-        self.assertIn("1/solve.ckpt: the checkpoint is of another run", self.refusal("eigs", "g.txt", "--checkpoint", 1))
+        self.assertIn("1/solve.ckpt: the checkpoint is of another run",
+                      self.refusal("eigs", "g.txt", "--checkpoint", 1))
         (self.folder / "1/run.ckpt").unlink()
         self.assertIn("run.ckpt: it is missing", self.refusal("eigs", "g.txt", "--checkpoint", 1))
 
     def test_bad_usage(self) -> None:
         self.assertIn("needs --checkpoint", self.refusal("eigs", "g.txt", "--time-limit", "1h"))
         self.assertIn("cannot be made", self.refusal("eigs", "g.txt", "--checkpoint", "g.txt", ranks=2))
-        self.assertIn("soon", self.refusal("eigs", "g.txt", "--checkpoint", "c", "--checkpoint-every", "soon"))
+        self.assertIn("soon", self.refusal("eigs", "g.txt", "--checkpoint", 1, "--checkpoint-every", "soon"))
 
 
 if __name__ == "__main__":

@@ -22,9 +22,11 @@ class Provenance(ProgramTest):
     def test_fingerprint_ignores_ranks_row_order_and_format(self) -> None:
         expected = self.fingerprint(ROWS, "--weight", "w")
         self.assertRegex(expected, r"\A[0-9a-f]{16}\Z")
-        self.assertEqual(self.fingerprint(random.Random(1).sample(ROWS, 400), "--weight", "w", ranks=3), expected)
+        shuffled = random.Random(1).sample(ROWS, 400)
+        self.assertEqual(self.fingerprint(shuffled, "--weight", "w", ranks=3), expected)
         self.run_program("import", "g.csv", "--weight", "w", "-o", "g.h5")
-        self.assertEqual(self.json("eigs", "g.h5", "--weight", "weight")["run"]["input_fingerprint"], expected)
+        self.assertEqual(self.json("eigs", "g.h5", "--weight", "weight")["run"]["input_fingerprint"],
+                         expected)
         self.assertEqual(self.fingerprint(ROWS, "--time", "t", command="eigs", ranks=2),
                          self.fingerprint(ROWS, "--time", "t"))
 
@@ -39,8 +41,8 @@ class Provenance(ProgramTest):
     def test_fingerprint_follows_every_column_in_use(self) -> None:
         flags = ["--weight", "w", "--time", "t", "--directed", "--attributes", "a.csv"]
         seen = set()
-        for row, cell in [("a,b,1,0", "x"), ("b,a,1,0", "x"), ("a,c,1,0", "x"), ("a,b,2,0", "x"), ("a,b,1,1", "x"),
-                          ("a,b,1,0", "y")]:
+        for row, cell in [("a,b,1,0", "x"), ("b,a,1,0", "x"), ("a,c,1,0", "x"), ("a,b,2,0", "x"),
+                          ("a,b,1,1", "x"), ("a,b,1,0", "y")]:
             self.write("a.csv", f"id,kind\nv1,{cell}\n")
             seen.add(self.fingerprint([*ROWS, row], *flags, command="eigs"))
         self.assertEqual(len(seen), 6)

@@ -37,8 +37,8 @@ class Slurm(InterruptionTest):
         self.addCleanup(self.slurm.cancel_all)
 
     def submit(self, script: str, *arguments: object, options: tuple[str, ...] = ()) -> str:
-        return self.slurm.run("sbatch", "--parsable", "--nodes=1", "--ntasks=2", "--chdir", self.folder, *options,
-                              ROOT / "jobs" / f"{script}.sbatch", *arguments)
+        return self.slurm.run("sbatch", "--parsable", "--nodes=1", "--ntasks=2", "--chdir", self.folder,
+                              *options, ROOT / "jobs" / f"{script}.sbatch", *arguments)
 
     def log(self, job: str) -> str:
         return self.read(f"slurm-{job}.out")
@@ -149,8 +149,8 @@ class Slurm(InterruptionTest):
         small = ["--scale", 9, "--repeats", 2]
         amortization = self.submit("amortization", "a.json", *small)
         scaling = self.submit("scaling", "s.json", *small)
-        measured = [row for row in self.result(amortization, "a.json")["methods"] if row["basis"] == "measured"]
-        self.assertEqual({row["parts"] for row in measured}, {2})
+        methods = self.result(amortization, "a.json")["methods"]
+        self.assertEqual({row["parts"] for row in methods if row["basis"] == "measured"}, {2})
         self.assertEqual(self.result(scaling, "s.json")["run"]["ranks"], 2)
 
 

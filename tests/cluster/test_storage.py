@@ -61,8 +61,8 @@ class FlippedBytes(InterruptionTest):
         for place in self.damage("p.h5", FLIPS // 5 + 1):
             process = self.start(*command, ranks=2)
             output, log = process.communicate(timeout=TIME_LIMIT_SECONDS)
-            self.assertIn((process.returncode, output, "residua: p.h5" in log), [(0, clean, False), (2, "", True)],
-                          f"byte {place}: {log}")
+            self.assertIn((process.returncode, output, "residua: p.h5" in log),
+                          [(0, clean, False), (2, "", True)], f"byte {place}: {log}")
 
 
 class FullDisk(InterruptionTest):
@@ -85,7 +85,8 @@ class FullDisk(InterruptionTest):
         """Runs on a small file system of its own, and copies what that held at the end."""
         unshare = ["unshare", "--map-root-user", "--mount", "sh", "-c"]
         mount = f"mount -t tmpfs -o size={kibibytes}k tmpfs disk"
-        if subprocess.run([*unshare, mount], cwd=self.folder, capture_output=True, check=False).returncode != 0:
+        trial = subprocess.run([*unshare, mount], cwd=self.folder, capture_output=True, check=False)
+        if trial.returncode != 0:
             self.skipTest("this system lets no user mount a file system")
         script = f'{mount}; "$@"; code=$?; cp -a disk kept; exit $code'
         done = self.launch([*unshare, script, "sh", MPIEXEC, "-n", "2", PROGRAM, *self.COMMAND], 1)
