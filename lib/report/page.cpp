@@ -81,15 +81,16 @@ Value read_result(const Communicator& comm, const std::string& path) {
   }
   return agree(comm, [&] {
     if (!comm.is_root()) return Value();
-    std::ifstream file(path, std::ios::binary);
-    std::error_code unknown;
-    if (!file || std::filesystem::is_directory(path, unknown))
-      throw InputError(fmt::format("{}: cannot be read as a file; {}", path, kRemedy));
-    std::optional<Value> result = is_hdf5 ? parse_json(stored) : parse_json(file);
-    if (!result) throw InputError(fmt::format("{}: it is not JSON, or is cut short; {}", path, kRemedy));
-    if (!Stored(*result)["run"]["command"].exists())
-      throw InputError(fmt::format("{}: it holds no result; {}", path, kRemedy));
-    return std::move(*result);
+    try {
+      std::ifstream file(path, std::ios::binary);
+      std::error_code unknown;
+      if (!file || std::filesystem::is_directory(path, unknown)) throw InputError("cannot be read as a file");
+      Value result = is_hdf5 ? parse_json(stored) : parse_json(file);
+      if (!Stored(result)["run"]["command"].exists()) throw InputError("it holds no result");
+      return result;
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}: {}; {}", path, error.what(), kRemedy));
+    }
   });
 }
 
@@ -139,7 +140,7 @@ void write_page(const Communicator& comm, Document document, const std::string& 
     if (!comm.is_root()) return;
     std::stringstream json;
     write_json(document, json);
-    write_text_file(path, html_page({parse_json(json).value()}));
+    write_text_file(path, html_page({parse_json(json)}));
   });
 }
 

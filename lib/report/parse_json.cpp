@@ -2,6 +2,7 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
+#include "core/error.hpp"
 #include "report/stored.hpp"
 
 namespace residua {
@@ -33,17 +34,18 @@ class ValueBuilder final : public nlohmann::json::json_sax_t {
     return true;
   }
 
-  bool parse_error(std::size_t /*place*/, const std::string& /*token*/,
+  bool parse_error(std::size_t place, const std::string& /*token*/,
                    const nlohmann::json::exception& /*error*/) override {
-    return false;
+    throw InputError("it is not JSON, or is cut short, at byte " + std::to_string(place));
   }
 
   Value whole;
 
  private:
   bool open(Value container) {
+    if (open_.size() == kDeepest) throw InputError("it is nested too deeply to be a result");
     open_.push_back(std::move(container));
-    return open_.size() <= kDeepest;
+    return true;
   }
 
   bool close() {
@@ -74,9 +76,9 @@ class ValueBuilder final : public nlohmann::json::json_sax_t {
 
 }  // namespace
 
-std::optional<Value> parse_json(std::istream& in) {
+Value parse_json(std::istream& in) {
   ValueBuilder builder;
-  if (!nlohmann::json::sax_parse(in, &builder)) return std::nullopt;
+  nlohmann::json::sax_parse(in, &builder);
   return std::move(builder.whole);
 }
 

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <iosfwd>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,9 +10,9 @@
 
 namespace residua {
 
-/// Reads what `write_json` wrote, or gives nothing if the text is not JSON. A table may have a row for each
+/// Reads what `write_json` wrote, or throws an InputError with the place. A table may have a row for each
 /// vertex or edge, so of any but `sets` it keeps only the first `kMostStoredRows`.
-std::optional<Value> parse_json(std::istream& in);
+Value parse_json(std::istream& in);
 inline constexpr std::size_t kMostStoredRows = 100'000;
 
 /// A view of a result that some version of the program wrote. What is absent, or of another type than is

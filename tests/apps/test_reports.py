@@ -123,8 +123,8 @@ class Refusals(ReportTest):
         self.json("import", "g.csv", "-o", "g.h5")
         whole = json.dumps(self.json("info", "g.csv"))
         for name, cause in [("absent.h5", "cannot be read"), (".", "cannot be read"), ("g.h5", "no result"),
-                            ("g.csv", "not JSON"), (self.write("cut.json", whole[:-9]), "cut short"),
-                            (self.write("deep.json", "[" * 100_000), "not JSON"),
+                            ("g.csv", "not JSON"), (self.write("cut.json", whole[:-9]), "cut short, at byte"),
+                            (self.write("deep.json", "[" * 100_000), "too deeply"),
                             (self.write("other.json", '{"run": 1}'), "no result")]:
             self.assertRegex(self.refusal("report", name, "-o", "r.html"), f"{name}: .*{cause}")
         self.assertIn("no result", self.refusal("report", "g.h5", "-o", "r.html", ranks=2))

@@ -20,7 +20,7 @@ using testing::HasSubstr;
 Value through_json(const Document& document) {
   std::stringstream json;
   write_json(document, json);
-  return parse_json(json).value();
+  return parse_json(json);
 }
 
 TEST(Markup, AnyBytesBecomeText) {
