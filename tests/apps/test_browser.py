@@ -180,6 +180,15 @@ class Studies(PageTest):
         self.assertEqual(self.charts()[:2], ["Payback, measured on 2 ranks", "Speed-up"])
         self.assertEqual(len(self.browser.texts("article")), 3)
 
+    def test_roc_curves_and_the_smallest_group(self) -> None:
+        study = ("study", "roc", "--scale", 8)
+        curves = self.report("roc", *study, "--trials", 10, ranks=2)["curves"]
+        self.assertIn(f"{max(curve['auc'] for curve in curves):.3f}", self.headline())
+        self.assertEqual(self.browser.evaluate(
+            "document.querySelector('.chart').querySelectorAll('.lines g:not(.grey)').length"), len(curves))
+        self.report("smallest", *study, "--smallest")
+        self.assertEqual(self.charts(), ["Recovery by size"])
+
     def test_links(self) -> None:
         self.json("generate", "rmat", "--scale", 8, "-o", "g.csv")
         self.report("links", "study", "links", "g.csv")

@@ -40,7 +40,7 @@ Ruler::Ticks linear_ticks(double low, double high) {
 
 /// The ends are logarithms.
 Ruler::Ticks logarithmic_ticks(double low, double high) {
-  if (high - low < 1) return linear_ticks(std::pow(10, low), std::pow(10, high));
+  if (high - low < 0.75) return linear_ticks(std::pow(10, low), std::pow(10, high));
   const auto stride = static_cast<int>(std::ceil((high - low) / kMostIntervals));
   Ruler::Ticks ticks;
   for (auto power = static_cast<int>(std::floor(low / stride)) * stride; power <= high; power += stride) {
