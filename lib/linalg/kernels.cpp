@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <type_traits>
 
 #include "linalg/instruction_sets.hpp"
 #include "linalg/tiles.hpp"
@@ -89,7 +90,7 @@ void scatter(Span<const std::uint32_t> entries, const T* weights, const T* windo
 
 /// Calls `values_of(i)` for each i below `count`, and adds the result to the moments as part of row
 /// `row_of(i)`. A single group's moments stay in registers for a few rows at a time.
-template <class T, std::size_t kWidth, class RowOf, class ValuesOf>
+template <class T, std::size_t kWidth, bool kGrouped, class RowOf, class ValuesOf>
 HWY_INLINE void with_moments(const RowUpdate<T>& update, std::size_t count, const RowOf& row_of,
                              const ValuesOf& values_of) {
   using Values = Row<T, kWidth>;
@@ -97,20 +98,29 @@ HWY_INLINE void with_moments(const RowUpdate<T>& update, std::size_t count, cons
   for (std::size_t first = 0; first < count; first += kRowsInRegisters) {
     Values moments = Values::zero();
     Values lift_moments = Values::zero();
-    for (std::size_t index = first; index < std::min(count, first + kRowsInRegisters); ++index) {
-      Values values = values_of(index);
+    const std::size_t last = std::min(count, first + kRowsInRegisters);
+    for (std::size_t index = first; index < last; ++index) {
       const std::size_t row = row_of(index);
-      if (update.lift != nullptr) lift_moments.add(update.lift[row], values);
-      if (update.group != nullptr) {
-        values.multiply(update.factor[row]);
+      const T factor = update.factor[row];
+      const T lift = update.lift[row];
+      Values values = values_of(index, factor, lift);
+      lift_moments.add(lift, values);
+      if constexpr (kGrouped) {
+        values.multiply(factor);
         values.add_to(update.moments + update.group[row] * kWidth);
-      } else if (update.factor != nullptr) {
-        moments.add(update.factor[row], values);
+      } else {
+        moments.add(factor, values);
       }
     }
-    if (update.factor != nullptr) moments.add_to(update.moments);
-    if (update.lift != nullptr) lift_moments.add_to(update.lift_moments);
+    moments.add_to(update.moments);
+    lift_moments.add_to(update.lift_moments);
   }
+}
+
+/// Calls `loop` with whether the update has groups, as a type.
+template <class T, class Loop>
+HWY_INLINE void choose_grouping(const RowUpdate<T>& update, const Loop& loop) {
+  update.group != nullptr ? loop(std::true_type()) : loop(std::false_type());
 }
 
 template <class T>
@@ -123,21 +133,25 @@ template <class T, std::size_t kWidth>
 void finish_rows(const RowUpdate<T>& shared, std::size_t first, std::size_t last, T* sums) {
   using Values = Row<T, kWidth>;
   const RowUpdate<T> update = shared;
+  const Values lifted = Values::load(update.lifted);
+  const Values low_rank = Values::load(update.low_rank);
   const auto row_of = [first](std::size_t index) { return first + index; };
-  with_moments<T, kWidth>(update, last - first, row_of, [&](std::size_t index) RESIDUA_INLINE_LAMBDA {
-    const std::size_t row = first + index;
-    Values values = Values::load(sums + index * kWidth);
-    Values::zero().store(sums + index * kWidth);
-    if (update.factor != nullptr) {
-      const std::size_t group = update.group != nullptr ? update.group[row] : 0;
-      values.add(-update.factor[row], Values::load(update.low_rank + group * kWidth));
-    }
-    if (update.lift != nullptr) values.add(update.lift[row], Values::load(update.lifted));
-    values.multiply(sum_coefficient(update, row));
-    values.add(update.beta, Values::load(update.current + row * kWidth));
-    if (update.previous != nullptr) values.add(-1, Values::load(update.previous + row * kWidth));
-    values.store(update.out + row * kWidth);
-    return values;
+  choose_grouping(update, [&](auto grouped) RESIDUA_INLINE_LAMBDA {
+    constexpr bool kGrouped = decltype(grouped)::value;
+    with_moments<T, kWidth, kGrouped>(
+        update, last - first, row_of, [&](std::size_t index, T factor, T lift) RESIDUA_INLINE_LAMBDA {
+          const std::size_t row = first + index;
+          Values values = Values::load(sums + index * kWidth);
+          Values::zero().store(sums + index * kWidth);
+          values.add(factor,
+                     kGrouped ? Values::load(update.low_rank + update.group[row] * kWidth) : low_rank);
+          values.add(lift, lifted);
+          values.multiply(sum_coefficient(update, row));
+          values.add(update.beta, Values::load(update.current + row * kWidth));
+          values.add(update.gamma, Values::load(update.previous + row * kWidth));
+          values.store(update.out + row * kWidth);
+          return values;
+        });
   });
 }
 
@@ -146,7 +160,7 @@ void add_late_sums(const RowUpdate<T>& shared, Span<const LocalId> rows, const T
   using Values = Row<T, kWidth>;
   const RowUpdate<T> update = shared;
   const auto row_of = [rows](std::size_t index) -> std::size_t { return rows[index]; };
-  with_moments<T, kWidth>(update, rows.size(), row_of, [&](std::size_t index) RESIDUA_INLINE_LAMBDA {
+  const auto add = [&](std::size_t index, T /*factor*/, T /*lift*/) RESIDUA_INLINE_LAMBDA {
     Values change = Values::load(sums + index * kWidth);
     change.multiply(sum_coefficient(update, row_of(index)));
     T* out = update.out + row_of(index) * kWidth;
@@ -154,16 +168,21 @@ void add_late_sums(const RowUpdate<T>& shared, Span<const LocalId> rows, const T
     values.add(change);
     values.store(out);
     return change;
+  };
+  choose_grouping(update, [&](auto grouped) RESIDUA_INLINE_LAMBDA {
+    with_moments<T, kWidth, decltype(grouped)::value>(update, rows.size(), row_of, add);
   });
 }
 
 template <class T, std::size_t kWidth>
 void add_moments(const RowUpdate<T>& shared, std::size_t rows) {
   const RowUpdate<T> update = shared;
-  with_moments<T, kWidth>(
-      update, rows, [](std::size_t row) { return row; },
-      [&](std::size_t row)
-          RESIDUA_INLINE_LAMBDA { return Row<T, kWidth>::load(update.current + row * kWidth); });
+  const auto load = [&](std::size_t row, T /*factor*/, T /*lift*/)
+                        RESIDUA_INLINE_LAMBDA { return Row<T, kWidth>::load(update.current + row * kWidth); };
+  choose_grouping(update, [&](auto grouped) RESIDUA_INLINE_LAMBDA {
+    with_moments<T, kWidth, decltype(grouped)::value>(
+        update, rows, [](std::size_t row) { return row; }, load);
+  });
 }
 
 template <class T, std::size_t kWidth>

@@ -10,11 +10,11 @@ namespace residua {
 
 /// How the sparse sums of a product become its result. For each row i,
 ///
-///     out_i = alpha scale_i^2 (sum_i - factor_i low_rank[group_i] + lift_i lifted) + beta current_i -
-///     previous_i
+///     out_i = alpha scale_i^2 (sum_i + factor_i low_rank[group_i] + lift_i lifted)
+///             + beta current_i + gamma previous_i
 ///
-/// and factor_i out_i is added to moments[group_i], and lift_i out_i to lift_moments. A null array drops its
-/// term, or stands for ones (scale) or for group 0. `out` may be `previous`.
+/// and factor_i out_i is added to moments[group_i], and lift_i out_i to lift_moments. A null `scale` stands
+/// for ones, and a null `group` for group 0. `out` may be `previous`.
 template <class T>
 struct RowUpdate {
   const T* scale = nullptr;
@@ -27,6 +27,7 @@ struct RowUpdate {
   const T* previous = nullptr;
   T alpha = 1;
   T beta = 0;
+  T gamma = 0;
   T* out = nullptr;
   double* moments = nullptr;
   double* lift_moments = nullptr;

@@ -96,7 +96,10 @@ void PanelOperator<T>::copy_terms(const OperatorTerms& terms) {
     scale_ = panel_values<T>(matrix_, terms.scale, rows_, largest);
     unit_ *= largest * largest;
   }
-  if (terms.low_rank == nullptr || terms.low_rank->groups() == 0) return;
+  if (terms.low_rank == nullptr || terms.low_rank->groups() == 0) {
+    factor_.assign(rows_, 0);
+    return;
+  }
   const LowRank& low_rank = *terms.low_rank;
   const double largest = largest_size(comm, low_rank.factor);
   factor_ = panel_values<T>(matrix_, low_rank.factor, rows_, largest);
@@ -121,7 +124,7 @@ void PanelOperator<T>::couple_moments() {
     for (std::uint64_t entry = coupling_->offsets[group]; entry < coupling_->offsets[group + 1]; ++entry) {
       const double rate = coupling_->weight(entry) * coupling_scale_;
       const double* moments = &moments_[coupling_->columns[entry] * width_];
-      for (std::size_t column = 0; column < width_; ++column) sums[column] += rate * moments[column];
+      for (std::size_t column = 0; column < width_; ++column) sums[column] -= rate * moments[column];
     }
     std::copy(sums.begin(), sums.end(), &coupled_[group * width_]);
   }
@@ -184,14 +187,16 @@ template <class T>
 void PanelOperator<T>::apply(const T* in, T* out, const ChebyshevFilter& filter) {
   RowUpdate<T> update;
   update.scale = data_or_null(scale_);
-  update.factor = data_or_null(factor_);
+  update.factor = factor_.data();
   update.group = data_or_null(group_);
   update.low_rank = coupled_.data();
-  update.lift = data_or_null(lift_);
+  // Without a lift, any vector will do, since the amount is 0. So it is with the first `previous`.
+  update.lift = lift_.empty() ? factor_.data() : lift_.data();
   update.lifted = &coupled_[coupled_.size() - width_];
   update.lift_moments = &moments_[moments_.size() - width_];
   update.moments = moments_.data();
   update.current = scale_.empty() ? in : even_terms_.data();
+  update.previous = update.current;
   if (!scale_.empty()) kernels_.scale_rows(in, scale_.data(), false, rows_, even_terms_.data());
   std::fill(moments_.begin(), moments_.end(), 0);
   kernels_.add_moments(update, rows_);
@@ -200,6 +205,7 @@ void PanelOperator<T>::apply(const T* in, T* out, const ChebyshevFilter& filter)
     const double alpha = (degree == 1 ? 1 : 2) / filter.half_width;
     update.alpha = static_cast<T>(alpha);
     update.beta = static_cast<T>(-alpha * filter.centre);
+    update.gamma = degree == 1 ? 0 : -1;
     update.out = degree % 2 == 1 ? out : even_terms_.data();
     multiply(update);
     update.previous = std::exchange(update.current, update.out);

@@ -60,7 +60,7 @@ class PanelOperator {
   Buffer<T> lift_;
   double lift_amount_ = 0;
   std::vector<double> moments_;  ///< The sum of factor_i x_i for each group, and last that of lift_i x_i.
-  std::vector<T> coupled_;       ///< The coupling, and last the lift's amount, times the moments.
+  std::vector<T> coupled_;       ///< Minus the coupling, and last the lift's amount, times the moments.
   Buffer<T> converted_weights_;
   Buffer<T> even_terms_;  ///< Of the filter's recurrence. The odd ones live in the output.
   Buffer<T> remote_entries_;
