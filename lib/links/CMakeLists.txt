@@ -30,6 +30,7 @@ residua_layer(links
     trips.cpp
     two_steps.cpp
     vertex_finder.cpp
+    walk_sample.cpp
     walk_sums.cpp
     walker.cpp
   USES linalg

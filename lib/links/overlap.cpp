@@ -24,7 +24,7 @@ class OverlapScorer : public Scorer {
 
   void sweep(Span<const VertexId> sources, SweepSink& sink) override {
     if (!walks_) {
-      walks_.emplace(network(), Buffer<double>(factors_.begin(), factors_.begin() + network().owned()), 0);
+      walks_.emplace(network(), Buffer<double>(factors_.begin(), factors_.begin() + network().owned()));
       sums_.emplace(walks_->ends());
       strengths_ = network().by_owned([&](LocalId vertex) { return network().strength(vertex); });
       for (LocalId end = 0; jaccard_ && end < walks_->ends(); ++end) {

@@ -11,11 +11,21 @@ namespace {
 /// Entries of the lighter ends' rows in one round. Their steps then stay in cache.
 constexpr std::uint64_t kEntriesPerRound = 1 << 15;
 
-/// A pair's first sample has at most about this many walks from its lighter end.
-constexpr double kSampledWalks = 2048;
+constexpr double kFirstSamples = 512;
 
-/// With fewer middles, the standard error itself is not to be trusted.
-constexpr double kFewestMiddles = 30;
+/// A sample must be this many times smaller than the whole to be worth its cost.
+constexpr double kLeastSaving = 4;
+
+/// With fewer meetings, the standard error itself is not to be trusted.
+constexpr double kFewestMeetings = 30;
+
+/// With fewer than this, the walks that meet are few enough to be remembered.
+constexpr double kSeldom = 4;
+constexpr std::uint64_t kShortestRemembered = 256;
+
+float if_worthwhile(double samples, double walks) {
+  return kLeastSaving * samples < walks ? static_cast<float>(samples) : 0;
+}
 
 }  // namespace
 
@@ -23,11 +33,10 @@ ShortWalks::ShortWalks(const Network& network, Damping damping, const ScoreOptio
     : network_(network),
       damping_(damping),
       options_(options),
-      walks_(network, damping.factors(network), options.seed),
+      walks_(network, damping.factors(network)),
       loads_(network.walk_counts(2)),
       end_factors_(walks_.ends()),
-      sums_(walks_.ends()),
-      sampled_(walks_.sample_size(1)) {
+      sums_(walks_.ends()) {
   for (LocalId end = 0; end < walks_.ends(); ++end) {
     end_factors_[end] = damping.at(network.whole_strength(walks_.vertex_of(end)));
   }
@@ -43,7 +52,7 @@ Scores ShortWalks::sum(const Pairs& pairs, OwnLink own, std::size_t length) {
   return anchored.send_back(std::move(scores));
 }
 
-Buffer<ShortWalks::Task> ShortWalks::plan(const AnchoredPairs& anchored) const {
+Buffer<ShortWalks::Task> ShortWalks::plan(const AnchoredPairs& anchored) {
   struct Size {
     float load;
     LocalId degree;
@@ -59,16 +68,32 @@ Buffer<ShortWalks::Task> ShortWalks::plan(const AnchoredPairs& anchored) const {
   for (const Size size : sizes) work += size.load;
   const bool samples =
       network_.comm().sum(work) > options_.exact_work && options_.error > 0 && length_ == kLongest;
+  if (samples && !sample_) {
+    sample_.emplace(network_, walks_, options_.seed);
+    const auto mass_through = [&](LocalId vertex) {
+      return damping_.at(network_.whole_strength(vertex)) * network_.degree(network_.onward_vertex(vertex));
+    };
+    masses_ = network_.sum_over_neighbours(network_.by_owned(mass_through), true);
+  }
   Buffer<Task> tasks(items.size());
   for (std::size_t item = 0; item < items.size(); ++item) {
-    std::uint32_t level = 0;
-    for (double walks = sizes[item].load; samples && walks > kSampledWalks && level < TwoSteps::kDeepestLevel;
-         walks /= 4)
-      ++level;
-    tasks[item] = {
-        {network_.id(items[item].anchor), items[item].other}, items[item].place, sizes[item].degree, level};
+    const auto [load, degree] = sizes[item];
+    tasks[item] = {{network_.id(items[item].anchor), items[item].other},
+                   items[item].place,
+                   degree,
+                   load,
+                   samples ? if_worthwhile(kFirstSamples, load - static_cast<float>(degree)) : 0};
   }
   return tasks;
+}
+
+// No more than the task's own if those were enough, and infinite if only a count will do.
+double ShortWalks::samples_needed(const Task& task, const Part& part) const {
+  if (part.meetings < kSeldom) return kInfinity;
+  const double shortfall = std::max(kFewestMeetings / part.meetings,
+                                    std::pow(std::sqrt(part.variance) / (options_.error * part.sum), 2));
+  // A power of two, so that rounding cannot make the sample depend on the rank count.
+  return shortfall <= 1 ? 0 : task.samples * std::exp2(std::ceil(std::log2(1.5 * shortfall)));
 }
 
 // The ranks lead in turn, so an anchor's tasks follow each other however many rounds they fill. Returns the
@@ -95,11 +120,10 @@ Buffer<ShortWalks::Task> ShortWalks::run_pass(const Buffer<Task>& tasks, Scores&
     const std::vector<Part> parts = run_round(round);
     for (std::size_t index = 0; leader == comm.rank() && index < round.size(); ++index) {
       const Part& part = parts[index];
-      const Score score = scores[round[index].place] = {part.sum, std::sqrt(part.variance)};
-      if (round[index].level > 0 &&
-          (part.middles < kFewestMiddles || score.error > options_.error * score.value)) {
-        --again.emplace_back(round[index]).level;
-      }
+      const Task& task = round[index];
+      scores[task.place] = {part.sum, std::sqrt(part.variance)};
+      const double needed = task.samples > 0 ? samples_needed(task, part) : 0;
+      if (needed > task.samples) again.emplace_back(task).samples = if_worthwhile(needed, task.walks);
     }
   }
   return again;
@@ -114,11 +138,17 @@ std::vector<ShortWalks::Part> ShortWalks::run_round(const std::vector<Task>& tas
   }
   RowCopies rows = share_rows(network_, wanted);
   walks_.follow(rows, steps_);
+  std::vector<double> masses(tasks.size());
+  if (sample_) {
+    wanted.clear();
+    for (const Task& task : tasks) wanted.push_back(task.pair.target);
+    masses = share_values(network_, masses_, wanted);
+  }
   std::vector<Part> parts;
   std::size_t next = 0;
   for (const Task& task : tasks) {
     if (anchor_ != task.pair.source) move_anchor(task.pair.source, rows.rows[next++]);
-    parts.push_back(meet(task, rows, rows.rows[next++]));
+    parts.push_back(meet(task, rows, rows.rows[next++], masses[parts.size()]));
   }
   Span<double> numbers(&parts[0].sum, parts.size() * (sizeof(Part) / sizeof(double)));
   network_.comm().sum_each(numbers);
@@ -128,6 +158,8 @@ std::vector<ShortWalks::Part> ShortWalks::run_round(const std::vector<Task>& tas
 void ShortWalks::move_anchor(VertexId anchor, Share row) {
   anchor_ = anchor;
   sums_.clear();
+  if (!remembered_.empty()) release(remembered_);
+  meetings_.clear();
   for (std::uint64_t entry = row.first; entry < row.last; ++entry) {
     walks_.prefetch_after(steps_, entry);
     const double value = steps_[entry].value;
@@ -160,7 +192,7 @@ double ShortWalks::sum_at_ends(const TwoSteps::Step& step) {
   return sum;
 }
 
-ShortWalks::Part ShortWalks::meet(const Task& task, const RowCopies& rows, Share row) {
+ShortWalks::Part ShortWalks::meet(const Task& task, const RowCopies& rows, Share row, double mass) {
   const Pair pair = task.pair;
   const VertexId* first = rows.ids.data() + row.first;
   const auto link =
@@ -175,50 +207,66 @@ ShortWalks::Part ShortWalks::meet(const Task& task, const RowCopies& rows, Share
     part.sum = (left_out ? 0 : weight) + (length_ >= 2 ? sums_[end] / end_factors_[end] : 0);
   }
   if (length_ < 3) return part;
-  if (left_out) {
-    leave_out(pair, weight);
-    steps_[link].last = steps_[link].first;
-  }
+  if (left_out) steps_[link].last = steps_[link].first;
+  if (sample_ && task.samples == 0 && length_ == kLongest) remember_meetings(row);
+  if (left_out) leave_out(pair, weight);
   const LocalId anchor = left_out ? network_.find_owned(pair.source) : kAbsent;
   const LocalId barred = anchor == kAbsent ? kAbsent : walks_.end_of(anchor);
   walks_.for_each_end(walks_.step_from(pair.target, 1),
                       [&](LocalId end, double last) { part.sum += end == barred ? 0 : sums_[end] * last; });
-  if (task.level > 0) {
-    sample_longest(row, task.level, part);
+  if (task.samples > 0) {
+    sample_longest(row, task.samples / mass, part);
   } else if (length_ == kLongest) {
-    for (std::uint64_t entry = row.first; entry < row.last; ++entry) {
-      walks_.prefetch_after(steps_, entry);
-      part.sum += steps_[entry].value * sum_at_ends(steps_[entry]);
-    }
+    part.sum += sum_longest(row);
   }
   for (; !changed_.empty(); changed_.pop_back()) sums_[changed_.back().first] = changed_.back().second;
   return part;
 }
 
-// The Horvitz-Thompson estimate, and that of its variance.
-void ShortWalks::sample_longest(Share row, unsigned level, Part& part) {
-  const LocalId limit = walks_.sample_size(level);
-  const LocalId* ends = walks_.entry_ends();
-  const double* weights = walks_.entry_weights();
+// Leaving a link out makes no sum positive, so what is remembered before that serves all the anchor's tasks.
+void ShortWalks::remember_meetings(Share row) {
+  for (std::uint64_t index = row.first; index < row.last; ++index) {
+    const TwoSteps::Step& step = steps_[index];
+    if (step.last - step.first < kShortestRemembered || remembered_.count(step.first) > 0) continue;
+    const std::uint64_t first = meetings_.size();
+    walks_.for_each_end(step, [&](LocalId end, double weight) {
+      if (sums_[end] > 0) meetings_.emplace_back(end, weight);
+    });
+    remembered_[step.first] = {first, meetings_.size()};
+  }
+}
+
+double ShortWalks::sum_longest(Share row) {
+  double sum = 0;
   for (std::uint64_t index = row.first; index < row.last; ++index) {
     walks_.prefetch_after(steps_, index);
-    const TwoSteps::Step step = steps_[index];
-    for (std::uint64_t entry = step.first; entry < step.last && ends[entry] < limit; ++entry) {
-      sampled_.add(ends[entry], weights == nullptr ? step.value : step.value * weights[entry]);
+    const TwoSteps::Step& step = steps_[index];
+    if (!sample_ || step.last - step.first < kShortestRemembered) {
+      sum += step.value * sum_at_ends(step);
+      continue;
+    }
+    const Share known = remembered_.at(step.first);
+    for (std::uint64_t place = known.first; place < known.last; ++place) {
+      sum += step.value * sums_[meetings_[place].first] * meetings_[place].second;
     }
   }
-  const auto stands_for = static_cast<double>(std::uint64_t{1} << 2 * level);
-  double sum = 0;
-  double squares = 0;
-  std::uint64_t middles = 0;
-  for (const LocalId end : sampled_.touched()) {
-    const double through = sampled_[end] * sums_[end];
-    sum += through;
-    squares += through * through;
-    middles += through > 0 ? 1 : 0;
+  return sum;
+}
+
+// The Horvitz-Thompson estimate, and that of its variance. A walk is drawn in proportion to its step's value.
+void ShortWalks::sample_longest(Share row, double rate, Part& part) {
+  constexpr std::uint64_t kLookAhead = 12;
+  for (std::uint64_t index = row.first; index < row.last; ++index) {
+    sample_->prefetch(steps_[std::min(index + kLookAhead, row.last - 1)]);
+    const TwoSteps::Step& step = steps_[index];
+    const double chance = std::min(1.0, rate * step.value);
+    sample_->for_each_end(step, chance, [&](LocalId end, double weight) {
+      const double stands_for = step.value * weight * sums_[end] / chance;
+      part.sum += stands_for;
+      part.variance += (1 - chance) * stands_for * stands_for;
+      part.meetings += stands_for > 0 ? 1 : 0;
+    });
   }
-  sampled_.clear();
-  part = {part.sum + sum * stands_for, squares * stands_for * (stands_for - 1), static_cast<double>(middles)};
 }
 
 }  // namespace residua::links

@@ -2,10 +2,11 @@
 
 #include <cstddef>
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include "links/scorer.hpp"
-#include "links/two_steps.hpp"
+#include "links/walk_sample.hpp"
 
 namespace residua::links {
 
@@ -13,8 +14,9 @@ namespace residua::links {
 /// sums of the busier end are made once for all its pairs, and the other end's walks look them up. Each rank
 /// does that for the middles that it owns.
 ///
-/// Where that is more than `exact_work`, a pair with many walks takes those of four steps through a sample of
-/// the middles, which grows until the standard error is small enough. Pairs with few walks stay exact.
+/// Where that is more than `exact_work`, a pair with many walks takes a sample of those of four steps, which
+/// grows until the standard error is small enough. Pairs with few walks stay exact. So do those whose walks
+/// seldom meet: the anchor then remembers the few that do.
 class ShortWalks {
  public:
   static constexpr std::size_t kLongest = 4;
@@ -30,23 +32,27 @@ class ShortWalks {
     Pair pair;  ///< The anchor first.
     std::uint32_t place;
     std::uint32_t other_degree;
-    std::uint32_t level;  ///< Of the sample; 0 for all middles.
+    float walks;    ///< Of one and two steps from the other end.
+    float samples;  ///< How many of them to draw; 0 for all.
   };
   /// A rank's part of a task's result; all of them add up.
   struct Part {
     double sum = 0;
     double variance = 0;
-    double middles = 0;  ///< Sampled ones that had a walk.
+    double meetings = 0;  ///< Sampled walks that met one of the anchor.
   };
 
-  [[nodiscard]] Buffer<Task> plan(const AnchoredPairs& anchored) const;
+  Buffer<Task> plan(const AnchoredPairs& anchored);
+  [[nodiscard]] double samples_needed(const Task& task, const Part& part) const;
   Buffer<Task> run_pass(const Buffer<Task>& tasks, Scores& scores);
   std::vector<Part> run_round(const std::vector<Task>& tasks);
   void move_anchor(VertexId anchor, Share row);
-  Part meet(const Task& task, const RowCopies& rows, Share row);
+  Part meet(const Task& task, const RowCopies& rows, Share row, double mass);
   void leave_out(Pair pair, double weight);
   [[nodiscard]] double sum_at_ends(const TwoSteps::Step& step);
-  void sample_longest(Share row, unsigned level, Part& part);
+  void remember_meetings(Share row);
+  [[nodiscard]] double sum_longest(Share row);
+  void sample_longest(Share row, double rate, Part& part);
 
   const Network& network_;
   Damping damping_;
@@ -58,10 +64,16 @@ class ShortWalks {
   OwnLink own_ = OwnLink::kept;
   std::size_t length_ = kLongest;
   std::optional<VertexId> anchor_;
-  SparseSums sums_;     ///< The anchor's two-step sums, damped at their ends.
-  SparseSums sampled_;  ///< The other end's, over a sample.
+  SparseSums sums_;  ///< The anchor's two-step sums, damped at their ends.
   Buffer<TwoSteps::Step> steps_;
   std::vector<std::pair<LocalId, double>> changed_;  ///< Sums as they were before a link was left out.
+
+  // Once a sum has needed samples.
+  std::optional<WalkSample> sample_;
+  Buffer<double> masses_;  ///< By owned vertex: the values of its steps, times their entries on all ranks.
+  /// For long steps, by their first entry: where in `meetings_` the ends are at which the anchor has a sum.
+  std::unordered_map<std::uint64_t, Share> remembered_;
+  std::vector<std::pair<LocalId, double>> meetings_;
 };
 
 }  // namespace residua::links

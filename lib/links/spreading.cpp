@@ -14,7 +14,7 @@ Spreading::Spreading(const Network& network, Damping damping, std::size_t length
     : network_(network),
       damping_(damping),
       length_(length),
-      walks_(network, damping.factors(network), 0),
+      walks_(network, damping.factors(network)),
       sums_(walks_.ends()),
       counts_(network.walk_counts(length)),
       shorter_counts_(network.walk_counts(length - 1)) {}

@@ -4,26 +4,18 @@
 
 namespace residua::links {
 
-TwoSteps::TwoSteps(const Network& network, Buffer<double> factor, std::uint64_t seed) : network_(network) {
-  number_ends(seed);
+TwoSteps::TwoSteps(const Network& network, Buffer<double> factor) : network_(network) {
+  number_ends();
   network.halo().extend(factor);
   transpose(factor);
 }
 
-void TwoSteps::number_ends(std::uint64_t seed) {
-  constexpr std::uint64_t kLargestDegree = (1U << 28) - 1;
-  const RandomKey key(seed, "ends of sampled walks");
-  sample_sizes_.assign(kDeepestLevel + 1, 0);
+void TwoSteps::number_ends() {
   Buffer<std::uint64_t> order;
   order.reserve(network_.owned());
   for (LocalId vertex = 0; vertex < network_.owned(); ++vertex) {
-    const VertexId id = network_.id(vertex);
-    if (network_.directed() && network_.find_whole(id) != vertex) continue;
-    const auto zeros = static_cast<unsigned>(__builtin_clzll(key.stream(network_.whole(id))() | 1));
-    const unsigned level = std::min(zeros / 2, kDeepestLevel);
-    for (unsigned each = 0; each <= level; ++each) ++sample_sizes_[each];
-    const std::uint64_t degree = std::min<std::uint64_t>(network_.whole_degree(vertex), kLargestDegree);
-    order.push_back(std::uint64_t{kDeepestLevel - level} << 60 | (kLargestDegree - degree) << 32 | vertex);
+    if (network_.directed() && network_.find_whole(network_.id(vertex)) != vertex) continue;
+    order.push_back(pack_entry(~network_.whole_degree(vertex), vertex));
   }
   hwy::Sorter()(order.data(), order.size(), hwy::SortAscending());
   end_of_.resize(network_.owned());

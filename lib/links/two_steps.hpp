@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
-#include <vector>
 
 #include "links/queries.hpp"
 
@@ -28,13 +27,10 @@ struct Damping {
 /// start's neighbours, and follows them over its own links, so no second row ever travels and each sum is
 /// complete on the rank that owns its end. Memory grows with the rank's links.
 ///
-/// The ends have numbers of their own, one for both roles of a directed graph's vertex. Each level of a
-/// nested random sample of them comes first, and within it the busiest, which then share cache lines.
+/// The ends have numbers of their own, one for both roles of a directed graph's vertex. The busiest come
+/// first, and so share cache lines.
 class TwoSteps {
  public:
-  /// Level l of the sample holds one end in 4^l.
-  static constexpr unsigned kDeepestLevel = 12;
-
   /// The walks through one neighbour: a range of entries, each with an end.
   struct Step {
     std::uint64_t first;
@@ -43,7 +39,7 @@ class TwoSteps {
   };
 
   /// Collective. `factor` is by owned vertex, and the same for both its roles. Refers to `network`.
-  TwoSteps(const Network& network, Buffer<double> factor, std::uint64_t seed);
+  TwoSteps(const Network& network, Buffer<double> factor);
 
   [[nodiscard]] LocalId ends() const { return static_cast<LocalId>(vertices_.size()); }
   /// The end that an owned vertex is, and an owned vertex that an end is.
@@ -53,13 +49,6 @@ class TwoSteps {
   [[nodiscard]] VertexId target_of(LocalId end) const {
     return network_.id(vertices_[end]) | (network_.directed() ? kTargetBit : 0);
   }
-  /// The ends below this are in that level of the sample.
-  [[nodiscard]] LocalId sample_size(unsigned level) const { return sample_sizes_[level]; }
-
-  /// By entry. They ascend within a step.
-  [[nodiscard]] const LocalId* entry_ends() const { return entry_ends_.data(); }
-  /// By entry; null in an unweighted graph.
-  [[nodiscard]] const double* entry_weights() const { return weights_.empty() ? nullptr : weights_.data(); }
 
   /// The links from a vertex, in the role given, to this rank's.
   [[nodiscard]] Step step_from(VertexId id, double weight) const {
@@ -98,13 +87,12 @@ class TwoSteps {
     const Slice* slice = &slices_[std::min<std::size_t>(vertex, slices_.size() - 2)];
     return {slice[0].first, slice[1].first, weight * slice->factor};
   }
-  void number_ends(std::uint64_t seed);
+  void number_ends();
   void transpose(const Buffer<double>& factor);
 
   const Network& network_;
   Buffer<LocalId> end_of_;
   Buffer<LocalId> vertices_;
-  std::vector<LocalId> sample_sizes_;
   Buffer<Slice> slices_;  ///< By local id, and then an empty one for absent vertices.
   Buffer<LocalId> entry_ends_;
   Buffer<double> weights_;

@@ -312,6 +312,26 @@ TEST(LinkScores, SampledScoresStateTheirErrors) {
   }
 }
 
+// Two hubs share their many leaves, and only a few of those have another link.
+TEST(LinkScores, WalksThatSeldomMeetStayExact) {
+  SmallNetwork graph{GraphKind::undirected, true, 3000, {{2, 3, 0.5, 0}, {3, 4, 2, 0}}};
+  for (Index leaf = 2; leaf < graph.size; ++leaf) {
+    graph.rows.insert(graph.rows.end(), {{0, leaf, 1, 0}, {1, leaf, 1 + static_cast<double>(leaf % 3), 0}});
+  }
+  const Evidence evidence = graph.evidence();
+  const Pairs links = links_of(evidence.network->graph());
+  const Pairs pairs =
+      select_pairs(links, [&](Index link) { return links[link].source < 2 && links[link].target < 20; });
+  ScoreOptions options = options_of("local-walk");
+  const Scores counted = make_scorer(evidence, options)->score(pairs, OwnLink::left_out);
+  options.exact_work = 0;
+  const Scores remembered = make_scorer(evidence, options)->score(pairs, OwnLink::left_out);
+  for (Index pair = 0; pair < pairs.size(); ++pair) {
+    EXPECT_EQ(remembered[pair].error, 0);
+    EXPECT_TRUE(agrees(remembered[pair], counted[pair].value));
+  }
+}
+
 TEST(LinkScores, RefusesWhatHasNoMeaning) {
   EXPECT_THROW(check_options(options_of("nearness"), GraphKind::undirected, false), SharedError);
   EXPECT_THROW(check_options(options_of("jaccard"), GraphKind::bipartite, false), SharedError);
