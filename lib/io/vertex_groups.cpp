@@ -70,7 +70,8 @@ std::vector<Group> group_lines(std::vector<Names> lines) {
 
 std::vector<Group> group_rows(std::vector<Names> records) {
   const Names header = records.front();
-  std::map<Names, Group> groups;
+  std::map<Names, std::size_t> places;
+  std::vector<Group> groups;
   for (auto row = records.begin() + 1; row != records.end(); ++row) {
     // A column that the header lacks is read from an empty cell past the end.
     row->resize(header.size());
@@ -78,12 +79,12 @@ std::vector<Group> group_rows(std::vector<Names> records) {
     Names key;
     for (const char* column : {"group", "set", "rank", "time"})
       key.push_back((*row)[column_index(header, column)]);
-    groups[key].push_back(
+    const std::size_t place = places.emplace(key, groups.size()).first->second;
+    groups.resize(places.size());
+    groups[place].push_back(
         {(*row)[column_index(header, "vertex")], role_named((*row)[column_index(header, "role")])});
   }
-  std::vector<Group> result;
-  for (auto& [key, names] : groups) result.push_back(std::move(names));
-  return result;
+  return groups;
 }
 
 }  // namespace

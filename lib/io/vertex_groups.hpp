@@ -13,7 +13,7 @@ struct GroupMember {
   Role role = Role::any;
 };
 
-/// Collective. Groups of names, on every rank, from text in one of three forms:
+/// Collective. Groups of names in the order of the file, on every rank, from text in one of three forms:
 /// - a table with a column `vertex`, whose rows are grouped by any columns `group`, `set`, `rank` and `time`,
 ///   and may have a `role` of source or target;
 /// - a group on each line, with commas, tabs or else blanks between the names;

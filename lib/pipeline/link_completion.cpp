@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/error.hpp"
+#include "core/printable.hpp"
 #include "io/vertex_groups.hpp"
 #include "links/merging.hpp"
 
@@ -16,8 +17,10 @@ std::vector<Names> groups_asked_for(Job& job, const CompletionSettings& settings
   std::vector<Names> groups;
   if (!settings.members.empty()) groups.push_back(settings.members);
   if (settings.groups_file.empty()) return groups;
-  for (const auto& group :
-       job.timed("load", [&] { return read_vertex_groups(job.comm, settings.groups_file); })) {
+  const auto listed = job.timed("load", [&] { return read_vertex_groups(job.comm, settings.groups_file); });
+  require_input(!listed.empty(),
+                settings.groups_file + ": names no group; put the members of one on each line");
+  for (const auto& group : listed) {
     Names& names = groups.emplace_back();
     for (const GroupMember& member : group) names.push_back(member.name);
   }
@@ -52,10 +55,10 @@ Buffer<links::Membership> later_memberships(const EdgeList& later, GraphKind kin
   return memberships;
 }
 
-/// Collective. The members that the history knows. A group with none is refused.
+/// Collective. The members that the history knows. A file that mostly names others has been misread.
 std::vector<std::vector<VertexId>> find_members(const Job& job, const InputRows& rows,
                                                 const links::Network& history,
-                                                const std::vector<Names>& groups) {
+                                                const std::vector<Names>& groups, const std::string& file) {
   Names all;
   for (const Names& group : groups) all.insert(all.end(), group.begin(), group.end());
   const Buffer<VertexId> ids = rows.data.names.find(job.comm, all);
@@ -78,11 +81,13 @@ std::vector<std::vector<VertexId>> find_members(const Job& job, const InputRows&
   if (stranger == known.end()) return members;
   const auto strangers = static_cast<std::size_t>(std::count(known.begin(), known.end(), 0));
   const std::string message =
-      fmt::format("{}: \"{}\"{} in no earlier group", rows.origin,
+      fmt::format("{}: \"{}\"{} in no earlier group of {}", file.empty() ? "--member" : file,
                   all[static_cast<std::size_t>(stranger - known.begin())],
-                  strangers == 1 ? " is" : fmt::format(" and {} more are", strangers - 1));
-  require_input(strangers < known.size(), message + ", so nothing can be completed; check the spelling");
-  job.progress.note(message);
+                  strangers == 1 ? " is" : fmt::format(" and {} more are", strangers - 1), rows.origin);
+  require_input(
+      strangers <= (file.empty() ? known.size() - 1 : known.size() / 2),
+      message + ", which leaves too little to go by; check the spelling, and that only names are listed");
+  job.progress.note(printable(message));
   return members;
 }
 
@@ -97,10 +102,11 @@ CompletionResult run_link_completion(Job& job, InputRows rows, const CompletionS
   turn_into_history(job, rows, settings.group);
   const EdgeList later = take_later_rows(rows.data.edges, periods);
   const links::SharedNetwork history = take_link_graphs(job, rows, std::nullopt, {}, {}).earlier.network;
-  const std::vector<std::vector<VertexId>> groups = find_members(job, rows, *history, asked);
+  const std::vector<std::vector<VertexId>> groups =
+      find_members(job, rows, *history, asked, settings.groups_file);
 
   CompletionResult result;
-  result.groups = groups.size();
+  result.groups = asked;
   job.timed("solve", [&] {
     const links::Completer completer(history, settings.method);
     const std::vector<links::Prediction> best = completer.complete(groups, settings.top);

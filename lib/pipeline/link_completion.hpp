@@ -29,9 +29,9 @@ struct CompletionResult {
     double score;
   };
 
-  std::size_t groups = 0;
-  std::vector<Candidate> candidates;  ///< By group, best first.
-  std::vector<std::size_t> cutoffs;   ///< Empty unless the method was measured.
+  std::vector<std::vector<std::string>> groups;  ///< As they were given.
+  std::vector<Candidate> candidates;             ///< By group, best first.
+  std::vector<std::size_t> cutoffs;              ///< Empty unless the method was measured.
   links::Completer::Accuracy accuracy;
 };
 

@@ -242,11 +242,12 @@ Document describe_completion(const CompletionResult& result) {
     document.add(std::move(table));
     document.add("tested_groups", result.accuracy.groups, kInJson);
   }
-  if (result.groups == 0) return document;
+  if (result.groups.empty()) return document;
+  document.add("groups", result.groups, kInJson);
   document.say(result.candidates.empty() ? "No one else has been in a group with these members."
                                          : "The likeliest missing members:");
   ResultTable table{"candidates",
-                    {{"group", "", result.groups > 1 ? kEverywhere : kInJson | kInCsv},
+                    {{"group", "", result.groups.size() > 1 ? kEverywhere : kInJson | kInCsv},
                      {"vertex"},
                      {"score", "", kEverywhere, 6}}};
   for (const auto& [group, name, score] : result.candidates) table.add_row({group + 1, name, score});

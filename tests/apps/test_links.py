@@ -30,7 +30,8 @@ class Links(ProgramTest):
         return self.csv("links", "score", "g.csv", "--pairs", "pairs.csv", *flags, ranks=ranks)
 
     def test_pairs_are_scored_in_the_order_of_their_file(self):
-        rows = self.score("target,source\nEve,Cy\nNobody,Ann\nBob,Bob\nHal,Eve\n", "--method", "adamic-adar", ranks=3)
+        rows = self.score("target,source\nEve,Cy\nNobody,Ann\nBob,Bob\nHal,Eve\n",
+                          "--method", "adamic-adar", ranks=3)
         self.assertEqual(list(rows[0]), ["source", "target", "score"])
         self.assertEqual([(row["source"], row["target"]) for row in rows],
                          [("Cy", "Eve"), ("Ann", "Nobody"), ("Bob", "Bob"), ("Eve", "Hal")])
@@ -66,10 +67,12 @@ class Links(ProgramTest):
         far, near = result["explanations"]
         self.assertEqual([len(path) for path in far["paths"]], [6])
         self.assertEqual([near[f"paths_of_{links}"] for links in (2, 3, 4)], [2, 2, 0])
-        self.assertEqual(list(self.csv("links", "anomalous", "g.csv", "--top", 1)[0]), ["source", "target", "score", "p_value"])
+        self.assertEqual(list(self.csv("links", "anomalous", "g.csv", "--top", 1)[0]),
+                         ["source", "target", "score", "p_value"])
 
     def test_groups_are_ranked_and_their_paths_drawn(self):
-        rows = self.csv("links", "anomalous", "g.csv", *SINCE, "--group", "paper", "--explain", "--report", "page.html", ranks=2)
+        rows = self.csv("links", "anomalous", "g.csv", *SINCE, "--group", "paper", "--explain",
+                        "--report", "page.html", ranks=2)
         self.assertEqual([(row["group"], row["pairs"]) for row in rows], [("p7", "1"), ("p8", "3")])
         self.assertRegex(self.read("page.html"), r"(?s)Connecting paths.*<svg.*Eve")
 
@@ -82,17 +85,21 @@ class Links(ProgramTest):
 
     def test_groups_are_completed(self):
         complete = ("links", "complete", "g.csv", "--group", "paper", "--top", 1)
-        self.write("groups.txt", "Ann,Cy\nFay,Hal\n")
-        self.assertEqual([tuple(row.values()) for row in self.csv(*complete, "--groups", "groups.txt", ranks=2)],
-                         [("1", "Bob", "5"), ("2", "Gus", "3")])
+        for text in ("Ann,Cy\nFay,Hal\n", "group,vertex\n9,Ann\n10,Fay\n9,Cy\n10,Hal\n"):
+            rows = self.csv(*complete, "--groups", self.write("groups.txt", text), ranks=2)
+            self.assertEqual([tuple(row.values()) for row in rows], [("1", "Bob", "5"), ("2", "Gus", "3")])
+        self.write("groups.txt", "paper,author\nq1,Ann\nq1,Cy\n")
+        self.assertIn('groups.txt: "paper"', self.refusal(*complete, "--groups", "groups.txt"))
         self.assertEqual(self.csv(*complete, "--member", "Ann", "--method", "popularity")[0]["vertex"], "Bob")
         self.assertEqual(self.json(*complete, *SINCE)["tested_groups"], 3)
 
     def test_results_do_not_depend_on_the_rank_count(self):
         draw = random.Random(1)
         self.write("r.csv", "source,target,time\n" + "".join(
-            f"v{int(300 * draw.random() ** 2)},v{draw.randrange(300)},{draw.randrange(9)}\n" for _ in range(2500)))
-        for command in (("links", "anomalous"), ("links", "predict", "--per-vertex", "--top", 2), ("study", "links", "--time", "time")):
+            f"v{int(300 * draw.random() ** 2)},v{draw.randrange(300)},{draw.randrange(9)}\n"
+            for _ in range(2500)))
+        for command in (("links", "anomalous"), ("links", "predict", "--per-vertex", "--top", 2),
+                        ("study", "links", "--time", "time")):
             with self.subTest(command):
                 self.assertEqual(self.csv(*command, "r.csv", ranks=3), self.csv(*command, "r.csv"))
 
@@ -105,6 +112,7 @@ class Links(ProgramTest):
                  (("predict", "--vertex", "Nobody"), '"Nobody"'),
                  (("anomalous", "--time", "year", "--since", 1990), "between 2019 and 2021"),
                  (("anomalous", "--group", "venue"), "--group"),
+                 (("complete", "--member", "Nobody"), '"Nobody" is in no earlier group'),
                  (("complete",), "--member")]
         for (command, *flags), cause in cases:
             with self.subTest(flags):
@@ -112,15 +120,18 @@ class Links(ProgramTest):
 
     @unittest.skipUnless(DATA, "RESIDUA_DATA is not set")
     def test_study_reproduces_an_independent_run_on_co_authors(self):
-        study = self.json("study", "links", DATA / "dblp_vis/edges.csv.gz", "--time", "year", "--since", 2022, "--until", 2024)
+        study = self.json("study", "links", DATA / "dblp_vis/edges.csv.gz",
+                          "--time", "year", "--since", 2022, "--until", 2024)
         self.assertEqual((study["core_vertices"], study["new_links"]), (1479, 2201))
         found = {row["method"]: row for row in study["methods"]}
         # From scipy, which broke ties at random once and sampled the pairs behind its AUC.
-        for method, times_random, auc in [("preferential-attachment", 16.4, 0.595), ("common-neighbors", 26.9, 0.738),
-                                          ("katz", 27.4, 0.811), ("adamic-adar", 31.9, 0.739), ("jaccard", 34.8, 0.739),
-                                          ("resource-allocation:decay=0.7", 43.1, 0.741)]:
+        reference = [("preferential-attachment", 16.4, 0.595), ("common-neighbors", 26.9, 0.738),
+                     ("katz", 27.4, 0.811), ("adamic-adar", 31.9, 0.739), ("jaccard", 34.8, 0.739),
+                     ("resource-allocation:decay=0.7", 43.1, 0.741)]
+        for method, times_random, auc in reference:
             with self.subTest(method):
-                self.assertAlmostEqual(found[method]["times_random"], times_random, delta=0.05 + 3 * found[method]["tie_noise"])
+                self.assertAlmostEqual(found[method]["times_random"], times_random,
+                                       delta=0.05 + 3 * found[method]["tie_noise"])
                 self.assertAlmostEqual(found[method]["auc"], auc, delta=0.003)
         self.assertGreaterEqual(found["local-walk"]["auc"], found["katz"]["auc"])
 
