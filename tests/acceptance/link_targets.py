@@ -1,4 +1,4 @@
-"""Measures what docs/links.md reports: link_targets.py [choice] [quality] [large] [costs].
+"""Measures what docs/links.md reports: link_targets.py [choice] [quality] [large] [sampled] [costs].
 
 The first two need the public graphs in $RESIDUA_DATA.
 """
@@ -76,6 +76,21 @@ def large() -> bool:
     return slowest < 300
 
 
+def sampled() -> bool:
+    """On a graph with large hubs, the stated errors of sampled walks beside the true ones."""
+    run("generate", "rmat", "--scale", 17, "--degree", 32, "--abc", ".57,.19,.19", "-o", "hubs.h5")
+    result = run("links", "anomalous", "hubs.h5")
+    some = random.Random(1).sample([row for row in result["links"] if row["error"] > 0], 2000)
+    pathlib.Path("pairs.csv").write_text("".join(f"{row['source']},{row['target']}\n" for row in some))
+    exact = run("links", "score", "hubs.h5", "--pairs", "pairs.csv", "--leave-out", "--error", 0)["links"]
+    misses = [abs(row["score"] - truth["score"]) for row, truth in zip(some, exact)]
+    covered = statistics.mean(miss <= 2 * row["error"] for miss, row in zip(misses, some))
+    relative = statistics.median(miss / truth["score"] for miss, truth in zip(misses, exact))
+    print_row(f"{result['edges']} edges", f"{result['seconds']['solve']:.1f} s",
+              f"median error {relative:.1%}", f"{covered:.1%} within two standard errors")
+    return covered > 0.9
+
+
 def costs() -> bool:
     """Seconds of `solve` on one rank. Slow methods get fewer links, and a smaller graph to predict on."""
     for scale in (9, 14):
@@ -108,7 +123,7 @@ def costs() -> bool:
 
 
 def main() -> int:
-    checks = {check.__name__: check for check in (choice, quality, large, costs)}
+    checks = {check.__name__: check for check in (choice, quality, large, sampled, costs)}
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         missed = [name for name in sys.argv[1:] or checks if not checks[name]()]

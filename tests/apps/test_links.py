@@ -14,22 +14,22 @@ PAPERS = [("p1", 2019, "Ann Bob Cy"), ("p2", 2019, "Bob Cy Dee"), ("p3", 2020, "
 SINCE = ("--time", "year", "--since", 2021)
 
 
-def ends(row):
+def ends(row: dict[str, str]) -> set[str]:
     return {row["source"], row["target"]}
 
 
 class Links(ProgramTest):
-    def setUp(self):
+    def setUp(self) -> None:
         super().setUp()
         rows = [f"{a},{b},{year},{paper}\n" for paper, year, authors in PAPERS
                 for a, b in itertools.combinations(authors.split(), 2)]
         self.write("g.csv", "source,target,year,paper\n" + "".join(rows))
 
-    def score(self, pairs, *flags, ranks=0):
+    def score(self, pairs: str, *flags: object, ranks: int = 0) -> list[dict[str, str]]:
         self.write("pairs.csv", pairs)
         return self.csv("links", "score", "g.csv", "--pairs", "pairs.csv", *flags, ranks=ranks)
 
-    def test_pairs_are_scored_in_the_order_of_their_file(self):
+    def test_pairs_are_scored_in_the_order_of_their_file(self) -> None:
         rows = self.score("target,source\nEve,Cy\nNobody,Ann\nBob,Bob\nHal,Eve\n",
                           "--method", "adamic-adar", ranks=3)
         self.assertEqual(list(rows[0]), ["source", "target", "score"])
@@ -41,7 +41,7 @@ class Links(ProgramTest):
         self.assertIn("pairs.csv:3: this pair names a vertex that the graph lacks",
                       self.run_program("links", "score", "g.csv", "--pairs", "pairs.csv").stderr)
 
-    def test_flags_reach_the_scores(self):
+    def test_flags_reach_the_scores(self) -> None:
         cases = [(("--method", "katz", "--beta", 0.5, "--length", 1), 0.5),
                  (("--method", "katz", "--beta", 0.5, "--length", 1, "--counts"), 1.5),
                  (("--method", "katz", "--beta", 1, "--length", 1, "--time", "year", "--decay", 0.5), 0.875),
@@ -54,11 +54,11 @@ class Links(ProgramTest):
             with self.subTest(flags):
                 self.assertEqual(float(self.score("Ann,Bob\n", *flags)[0]["score"]), expected)
 
-    def test_an_approximate_score_states_its_error(self):
+    def test_an_approximate_score_states_its_error(self) -> None:
         result = self.json("links", "score", "g.csv", "--method", "rooted-pagerank", "--tol", 1e-4)
         self.assertTrue(all(0 < row["error"] <= result["largest_error"] < 1e-3 for row in result["links"]))
 
-    def test_new_links_are_ranked_and_explained_with_newcomers_apart(self):
+    def test_new_links_are_ranked_and_explained_with_newcomers_apart(self) -> None:
         result = self.json("links", "anomalous", "g.csv", *SINCE, "--explain", ranks=2)
         self.assertEqual([ends(row) for row in result["links"]], [{"Ann", "Hal"}, {"Ann", "Dee"}])
         self.assertEqual([row["p_value"] for row in result["links"]], [0.5, 1])
@@ -70,20 +70,20 @@ class Links(ProgramTest):
         self.assertEqual(list(self.csv("links", "anomalous", "g.csv", "--top", 1)[0]),
                          ["source", "target", "score", "p_value"])
 
-    def test_groups_are_ranked_and_their_paths_drawn(self):
+    def test_groups_are_ranked_and_their_paths_drawn(self) -> None:
         rows = self.csv("links", "anomalous", "g.csv", *SINCE, "--group", "paper", "--explain",
                         "--report", "page.html", ranks=2)
         self.assertEqual([(row["group"], row["pairs"]) for row in rows], [("p7", "1"), ("p8", "3")])
         self.assertRegex(self.read("page.html"), r"(?s)Connecting paths.*<svg.*Eve")
 
-    def test_predictions_are_unlinked_and_best_first(self):
+    def test_predictions_are_unlinked_and_best_first(self) -> None:
         until = ("--time", "year", "--until", 2020, "--method", "common-neighbors")
         rows = self.csv("links", "predict", "g.csv", *until, "--top", 2)
         self.assertCountEqual([ends(row) for row in rows], [{"Ann", "Dee"}, {"Eve", "Hal"}])
         rows = self.csv("links", "predict", "g.csv", *until, "--vertex", "Dee", "--top", 1)
         self.assertEqual(rows, [{"source": "Dee", "target": "Ann", "score": "2"}])
 
-    def test_groups_are_completed(self):
+    def test_groups_are_completed(self) -> None:
         complete = ("links", "complete", "g.csv", "--group", "paper", "--top", 1)
         for text in ("Ann,Cy\nFay,Hal\n", "group,vertex\n9,Ann\n10,Fay\n9,Cy\n10,Hal\n"):
             rows = self.csv(*complete, "--groups", self.write("groups.txt", text), ranks=2)
@@ -93,7 +93,7 @@ class Links(ProgramTest):
         self.assertEqual(self.csv(*complete, "--member", "Ann", "--method", "popularity")[0]["vertex"], "Bob")
         self.assertEqual(self.json(*complete, *SINCE)["tested_groups"], 3)
 
-    def test_results_do_not_depend_on_the_rank_count(self):
+    def test_results_do_not_depend_on_the_rank_count(self) -> None:
         draw = random.Random(1)
         self.write("r.csv", "source,target,time\n" + "".join(
             f"v{int(300 * draw.random() ** 2)},v{draw.randrange(300)},{draw.randrange(9)}\n"
@@ -103,7 +103,7 @@ class Links(ProgramTest):
             with self.subTest(command):
                 self.assertEqual(self.csv(*command, "r.csv", ranks=3), self.csv(*command, "r.csv"))
 
-    def test_refusals_name_their_cause(self):
+    def test_refusals_name_their_cause(self) -> None:
         self.write("names.csv", "Ann\nBob\n")
         cases = [(("score", "--method", "jaccard", "--bipartite"), "no meaning"),
                  (("score", "--method", "katz", "--length", 0, "--beta", 0.9), "--beta 0.9"),
@@ -119,7 +119,8 @@ class Links(ProgramTest):
                 self.assertIn(cause, self.refusal("links", command, "g.csv", *flags))
 
     @unittest.skipUnless(DATA, "RESIDUA_DATA is not set")
-    def test_study_reproduces_an_independent_run_on_co_authors(self):
+    def test_study_reproduces_an_independent_run_on_co_authors(self) -> None:
+        assert DATA
         study = self.json("study", "links", DATA / "dblp_vis/edges.csv.gz",
                           "--time", "year", "--since", 2022, "--until", 2024)
         self.assertEqual((study["core_vertices"], study["new_links"]), (1479, 2201))
