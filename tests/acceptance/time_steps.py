@@ -1,6 +1,6 @@
 """Measures `detect --time` and `eigs --time` against their targets; docs/time.md quotes the results.
 
-Usage: time_steps.py dynamic|naming|persistent|turnover|messages|cost [--seed FIRST] [--trials N] [--scale N]
+Usage: time_steps.py PART [--seed FIRST] [--trials N] [--scale N]
 """
 
 import argparse
@@ -200,7 +200,7 @@ def messages(options: argparse.Namespace) -> list[bool]:
 
 
 def cost(options: argparse.Namespace) -> list[bool]:
-    """Loading is left out on both sides. The static run is on one snapshot."""
+    """The static run is on one snapshot, without its loading. A step includes fetching its spooled rows."""
     results = []
     for family in ("rmat", "chung-lu"):
         generate = ["generate", family, "--scale", options.scale, "--degree", 8, "--seed", options.seed]
@@ -217,8 +217,19 @@ def cost(options: argparse.Namespace) -> list[bool]:
     return results
 
 
+def memory(options: argparse.Namespace) -> list[bool]:
+    """Twelve snapshots fill the window and its past, so a longer series should need no more."""
+    peaks = []
+    for snapshots in (12, 48):
+        run("generate", "chung-lu", "--scale", options.scale, "--degree", 8, "--seed", options.seed,
+            "--snapshots", snapshots, "--persistence", 0.95, "-o", "series.h5")
+        peaks.append(run("detect", "series.h5", "--time", "time")["peak_memory_bytes"] / 1e6)
+    return [check(f"peak memory of 48 snapshots over that of 12, {peaks[0]:.0f} MB", peaks[1] / peaks[0],
+                  most=1.2)]
+
+
 def main() -> int:
-    parts = {part.__name__: part for part in (dynamic, naming, persistent, turnover, messages, cost)}
+    parts = {part.__name__: part for part in (dynamic, naming, persistent, turnover, messages, cost, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--seed", type=int, default=50_000)

@@ -72,10 +72,11 @@ class FollowUp(ProgramTest):
 
     def test_unknown_integer_names_are_noted_or_refused(self) -> None:
         self.write("n.txt", "".join(f"{2 * vertex} {2 * (7 * vertex % 50)}\n" for vertex in range(50)))
-        done = self.run_program("detect", "n.txt", "--exclude", self.write("some.txt", "2,4,5,900\n"), ranks=2)
+        self.write("some.txt", "2,4,5,900\n")
+        self.write("none.txt", "5,900\n")
+        done = self.run_program("detect", "n.txt", "--exclude", "some.txt", ranks=2)
         self.assertIn('not in the graph, such as "5": 2', done.stderr)
-        self.assertIn("names no vertex",
-                      self.refusal("detect", "n.txt", "--exclude", self.write("none.txt", "5,900\n"), ranks=3))
+        self.assertIn("names no vertex", self.refusal("detect", "n.txt", "--exclude", "none.txt", ranks=3))
 
     def test_a_known_bipartite_block_does_not_hide_its_mirror_image(self) -> None:
         low, high = range(8), range(8, 15)
