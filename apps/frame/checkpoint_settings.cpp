@@ -70,7 +70,7 @@ void clear_away_outputs(const Command& command) {
   for (const Setting& setting : command.settings.all()) {
     if ((!setting.is_written && setting.name != "state") || setting.words.empty()) continue;
     const std::filesystem::path path = setting.words[0];
-    if (path.has_filename()) remove_abandoned_parts(path.parent_path(), "-" + path.filename().string());
+    if (path.has_filename()) remove_abandoned_parts(path.parent_path(), path.filename().string());
   }
 }
 

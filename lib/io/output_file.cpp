@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -119,14 +120,14 @@ void flush_to_disk(const std::string& path, const std::string& shown_path) {
   if (error != 0) fail_to_write(shown_path, error);
 }
 
-void remove_abandoned_parts(const std::string& folder, std::string_view ending) {
-  const std::string suffix = fmt::format("{}{}", ending, kPartSuffix);
+void remove_abandoned_parts(const std::string& folder, std::string_view name) {
+  constexpr std::size_t kNameStart = kPartPrefix.size() + std::string_view("01234567-").size();
   std::error_code ignored;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder.empty() ? "." : folder, ignored)) {
-    const std::string name = entry.path().filename();
-    const bool abandoned = name.rfind(kPartPrefix, 0) == 0 && name.size() >= suffix.size() &&
-                           name.compare(name.size() - suffix.size(), suffix.size(), suffix) == 0;
-    if (abandoned) fs::remove(entry.path(), ignored);
+    const std::string stem = entry.path().stem();
+    if (entry.path().extension() != kPartSuffix || stem.rfind(kPartPrefix, 0) != 0) continue;
+    const fs::path destination = stem.substr(std::min(kNameStart, stem.size()));
+    if (destination == name || destination.extension() == name) fs::remove(entry.path(), ignored);
   }
 }
 

@@ -64,9 +64,9 @@ void reserve_space(const std::string& path, std::uint64_t bytes, const std::stri
 /// Waits until what this node has written to a file is on the disk.
 void flush_to_disk(const std::string& path, const std::string& shown_path);
 
-/// Removes what killed runs have left in a folder of their PendingPaths for names with this ending. In a
-/// temporary name, a hyphen comes before the destination's.
-void remove_abandoned_parts(const std::string& folder, std::string_view ending);
+/// Removes what killed runs have left in a folder of their PendingPaths for the file `name`, or for all files
+/// of a kind if that is just an extension.
+void remove_abandoned_parts(const std::string& folder, std::string_view name);
 
 /// Writes into an existing file, in which other ranks may be writing other ranges. Messages say `shown_path`.
 void write_at(const std::string& path, std::uint64_t offset, std::string_view bytes,

@@ -93,6 +93,13 @@ class Resuming(InterruptionTest):
                          code=3)
         self.assertTrue(self.resume("the solver's subspace", "eigs", "g.h5", "--tol", 1e-9)["converged"])
 
+    def test_only_the_unfinished_outputs_of_this_run_are_cleared_away(self) -> None:
+        self.write("g.txt", "1 2\n2 3\n")
+        self.write(".residua-0a1b2c3d-sets.h5.part", "")
+        other = self.write(".residua-0a1b2c3d-big-sets.h5.part", "")
+        self.run_program("eigs", "g.txt", "--checkpoint", "saved", "-o", "sets.h5")
+        self.assertEqual([path.name for path in self.folder.glob(".*.part")], [other])
+
 
 class Refusing(InterruptionTest):
     def setUp(self) -> None:
