@@ -9,8 +9,8 @@
 namespace residua {
 namespace {
 
-/// A solve cut off this early is meant to give a rough mixture, which depends on its start. It is done again
-/// from the same start, so that a resumed search finds what an unbroken one does.
+/// A solve cut off this early is meant to give a rough mixture, which depends on its start. It runs to its
+/// end without a pause, so that a resumed search finds what an unbroken one does.
 constexpr std::uint64_t kBriefProductsPerVector = 32;
 
 bool is_brief(const EigenOptions& options) {
@@ -69,9 +69,7 @@ class SavedSolve {
     }
     options.on_pause = [&](const std::function<Vectors()>& estimates) {
       if (options_.on_pause) options_.on_pause(estimates);
-      job_.checkpoints->pause(job_, [&] {
-        if (!is_brief(options_)) save({{}, {}, estimates()});
-      });
+      if (!is_brief(options_)) job_.checkpoints->pause(job_, [&] { save({{}, {}, estimates()}); });
     };
     return solve_eigenproblem(job_, matrix_, terms, options);
   }
