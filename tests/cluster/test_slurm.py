@@ -128,11 +128,15 @@ class Slurm(InterruptionTest):
         self.assert_same_findings(result, self.json("detect", "g.h5", "--time", "time"))
 
     def test_stage_that_overruns_the_limit_is_requeued(self) -> None:
-        self.run_program("generate", "er", "--scale", 13, "-o", "g.h5")
-        end = f"--export=ALL,SLURM_JOB_END_TIME={int(time.time()) + 17}"
-        job = self.submit("eigs", "g.h5", "pairs.json", *LONG_SOLVE, options=(end,))
-        with self.held_at("pairs.json.checkpoint/solve.ckpt"):
-            wait_for("the requeue", lambda: "requeueing" in self.log(job), 0.1)
+        stalled = self.folder / self.write("stalled", "#!/bin/sh\nexec sleep 100\n")
+        stalled.chmod(0o755)
+        (self.folder / "pairs.json.checkpoint").mkdir()
+        piece = self.folder / self.write("pairs.json.checkpoint/model.ckpt", "")
+        os.utime(piece, (time.time() + 3600,) * 2)
+        variables = f"--export=ALL,RESIDUA={stalled},SLURM_JOB_END_TIME={int(time.time()) + 11}"
+        job = self.submit("eigs", "g.h5", "pairs.json", options=(variables,))
+        wait_for("the job", (self.folder / f"slurm-{job}.out").exists, 0.1)
+        wait_for("the requeue", lambda: "requeueing" in self.log(job), 0.1)
         self.await_state(job, "PENDING")
 
     def test_job_that_fails_or_makes_no_headway_is_not_requeued(self) -> None:
