@@ -60,7 +60,7 @@ const std::vector<LinkMethod>& link_methods() {
   constexpr unsigned kShared = Method::directed | Method::within;
   constexpr unsigned kSides = Method::across | Method::within;
   constexpr unsigned kAll = Method::directed | kSides;
-  static const std::vector<LinkMethod> methods = {
+  static const std::vector<LinkMethod> kMethods = {
       {"local-walk", kAll, local_walk_scorer},
       {"shortest-path", kAll | Method::negative, distance_scorer},
       {"common-neighbors", kShared, variant<overlap_scorer, Overlap::common_neighbors>},
@@ -81,7 +81,7 @@ const std::vector<LinkMethod>& link_methods() {
       {"low-rank-inner-product", Method::within, variant<low_rank_scorer, Spectral::inner_product>},
       {"low-rank-katz", kSides, variant<low_rank_scorer, Spectral::katz>},
       {"recency", kAll | Method::timed, recency_scorer}};
-  return methods;
+  return kMethods;
 }
 
 std::string_view default_predictor(GraphKind kind, Sides sides) {
