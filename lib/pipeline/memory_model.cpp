@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "graph/id_index.hpp"
 #include "linalg/footprint.hpp"
@@ -75,37 +76,44 @@ RankShare hashed_share_of(const GraphProfile& graph, Grid grid, double hub) {
   return share;
 }
 
+/// Which arrays a model adds up.
+enum class Counted {
+  certain,  ///< All that are sure to be there.
+  large,    ///< Those in huge pages.
+  small,    ///< Those on the heap.
+};
+
 /// Each method gives the bytes of one structure or phase, named as in the code that makes it.
 class Model {
  public:
-  /// If `least`, it leaves out whatever is not sure to be there.
-  Model(const GraphProfile& graph, const Workload& work, Grid grid, const RankShare& share, bool least)
+  Model(const GraphProfile& graph, const Workload& work, Grid grid, const RankShare& share, Counted counted)
       : graph_(graph),
         work_(work),
         grid_(grid),
         my_(share),
-        least_(least),
+        counted_(counted),
+        least_(counted == Counted::certain),
         request_(request_of(graph, work)) {}
 
   [[nodiscard]] double loading() const { return dictionary() + rows(my_.rows) + array(my_.declared, kId); }
 
   [[nodiscard]] double building() const {
-    const double arrived = rows(my_.home_rows) + array(my_.declared, kId);
     const double sending =
-        grid_.parts() == 1 ? 0 : arrived + array(2 * my_.rows, kId) + array(my_.rows, 2 * kLocal);
+        grid_.parts() == 1 ? 0 : rows(my_.rows) + rows(my_.home_rows) + array(my_.declared, kId);
     const double index = IdIndex::bytes_for(2 * my_.home_rows + my_.declared, local(), graph_.largest_id);
-    const double numbering =
-        rows(my_.home_rows) + (least_ ? 0 : index) + array(local(), grid_.parts() == 1 ? kId : kId + kLocal);
-    const double sorting = graph_.weighted ? array(my_.home_rows, 2 * kId) : 0;
+    const double numbering = rows(my_.home_rows) + (least_ ? 0 : array(index, 1)) +
+                             (grid_.parts() == 1 ? 1 : 2) * array(local(), kId);
     const double compressing = array(local(), kId) + array(my_.home_rows, kId) + weights(my_.home_rows) +
-                               std::max(sorting, adjacency(my_.owned, my_.entries, graph_.weighted));
+                               adjacency(0, my_.entries, graph_.weighted);
     return dictionary() + std::max({least_ ? 0 : sending, numbering, compressing});
   }
 
   [[nodiscard]] double partitioning() const {
     const auto lines = static_cast<double>(Board(grid_).lines);
     const double guests = my_.entries / kMoveBatches;
-    const double batches = 3 * kLocal * my_.active + kLocal * (my_.active + 2 * my_.entries);
+    const double batches =
+        kMoveBatches * (array(my_.active / kMoveBatches, 3 * kLocal) +
+                        array(my_.active / kMoveBatches + guests, kLocal) + array(guests, kLocal));
     const double nets = array(my_.owned + guests, lines) + array(guests, lines);
     return before_layout() + batches + nets + 4 * array(my_.owned, kLocal) + array(local(), kLocal);
   }
@@ -117,7 +125,8 @@ class Model {
     if (shares_rows()) return before_layout() + tiling;
     const double router = array(my_.owned, kLocal) + array(local(), kLocal);
     const double sending = array(my_.entries, kId) + array(my_.nonzeros, kId) + array(my_.nonzeros, kLocal);
-    const double sorting = matrix_is_weighted() ? array(my_.nonzeros, 4 * kId) : 0;
+    const double sorting =
+        matrix_is_weighted() ? 2 * array(my_.nonzeros, kId) + adjacency(0, my_.nonzeros, true) : 0;
     return before_layout() + std::max(tiling, block_vertices() + router + std::max(sending, sorting));
   }
 
@@ -136,7 +145,7 @@ class Model {
     const double messages =
         array(my_.remote_rows, row) + (least_ ? 0 : array(std::min(my_.owned, 0x1p18), row));
     const double converted = matrix_is_weighted() && scalar < kReal ? array(my_.nonzeros, scalar) : 0;
-    const double released = detects() ? 0 : own_adjacency() + my_.ghosts * kId;
+    const double released = detects() ? 0 : own_adjacency() + array(local(), kId) - array(my_.owned, kId);
     return before_layout() - released + matrix() + terms + messages + converted + std::max(basis, results);
   }
 
@@ -147,8 +156,8 @@ class Model {
   }
 
   [[nodiscard]] double searching() const {
-    return before_layout() + kSearchBytes +
-           kSearchBytesPerEntry * std::min(my_.entries, kMostSearchedEntries) + array(my_.entries, 2);
+    return before_layout() + (counted_ == Counted::small ? kSearchBytes : 0) +
+           array(std::min(my_.entries, kMostSearchedEntries), kSearchBytesPerEntry) + array(my_.entries, 2);
   }
 
   [[nodiscard]] SolverFootprint solver(bool retry = false) const {
@@ -178,7 +187,9 @@ class Model {
   /// A large one ends with a huge page, of which half is unused on average.
   [[nodiscard]] double array(double count, double item_bytes) const {
     const double bytes = count * item_bytes;
-    return least_ || bytes < 2 * kMebibyte ? bytes : bytes + kMebibyte;
+    if (least_) return bytes;
+    if (bytes < 2 * kMebibyte) return counted_ == Counted::small ? bytes : 0;
+    return counted_ == Counted::large ? bytes + kMebibyte : 0;
   }
   [[nodiscard]] double weights(double count) const { return graph_.weighted ? array(count, kReal) : 0; }
   [[nodiscard]] double rows(double count) const { return 2 * array(count, kId) + weights(count); }
@@ -192,8 +203,8 @@ class Model {
     const double names = graph_.names / grid_.parts();
     const double slots = least_ || names < 1 ? 2 * names : std::exp2(std::ceil(std::log2(2 * names)));
     const double rest =
-        least_ ? names : array(names, graph_.name_bytes) + graph_.attribute_bytes / grid_.parts();
-    return slots * 2 * kId + 2 * array(names, kId) + rest;
+        least_ ? names : array(names, graph_.name_bytes) + array(graph_.attribute_bytes / grid_.parts(), 1);
+    return array(slots, 2 * kId) + 2 * array(names, kId) + rest;
   }
 
   /// The graph and the fitted model, with what the detector adds to them.
@@ -228,6 +239,7 @@ class Model {
   const Workload& work_;
   Grid grid_;
   RankShare my_;
+  Counted counted_;
   bool least_;
   EigenOptions request_;
 };
@@ -243,20 +255,28 @@ RankMemory estimate_memory(const GraphProfile& graph, const Workload& work, int 
   const Grid grid = grid_for(ranks, work.layout);
   const RankShare share =
       hashed_share_of(graph, grid, which == WhichRank::busiest ? graph.largest_degree : 0);
-  const Model model(graph, work, grid, share, false);
+  const Model large(graph, work, grid, share, Counted::large);
+  const Model small(graph, work, grid, share, Counted::small);
+  // A job keeps freed huge pages for its next large arrays, as the heap does its room for small ones.
+  double in_pages = 0;
+  double on_heap = 0;
+  const auto after = [&](const auto& phase) {
+    in_pages = std::max(in_pages, std::invoke(phase, large));
+    on_heap = std::max(on_heap, std::invoke(phase, small));
+    return in_pages + on_heap;
+  };
   RankMemory memory;
   memory.local_vertices = share.owned + share.ghosts;
-  memory.phases.push_back({"load", model.loading()});
+  memory.phases.push_back({"load", after(&Model::loading)});
   if (work.task == Workload::Task::read) return memory;
-  memory.phases.push_back({"build", model.building()});
-  if (work.partitions) memory.phases.push_back({"partition", model.partitioning()});
-  memory.phases.push_back({"lay out", model.laying_out()});
-  memory.phases.push_back({"solve", model.solving(model.solver())});
-  if (work.task == Workload::Task::detect) memory.phases.push_back({"search", model.searching()});
-
-  memory.while_saving = std::max(memory.peak().bytes, model.saving());
-  const double retrying = work.task == Workload::Task::eigs ? model.solving(model.solver(true), 1) : 0;
-  memory.on_retry = std::max(memory.peak().bytes, retrying);
+  memory.phases.push_back({"build", after(&Model::building)});
+  if (work.partitions) memory.phases.push_back({"partition", after(&Model::partitioning)});
+  memory.phases.push_back({"lay out", after(&Model::laying_out)});
+  memory.phases.push_back({"solve", after([](const Model& model) { return model.solving(model.solver()); })});
+  if (work.task == Workload::Task::detect) memory.phases.push_back({"search", after(&Model::searching)});
+  memory.on_retry = memory.while_saving = after(&Model::saving);
+  if (work.task == Workload::Task::eigs)
+    memory.on_retry = after([](const Model& model) { return model.solving(model.solver(true), 1); });
   return memory;
 }
 
@@ -265,7 +285,7 @@ RankMemory estimate_memory(const GraphProfile& graph, const Workload& work, int 
 double least_memory(const GraphProfile& graph, const Workload& work, int ranks) {
   Workload hashed = work;
   hashed.partitions = false;
-  const Model model(graph, hashed, grid_for(ranks), even_share_of(graph, ranks), true);
+  const Model model(graph, hashed, grid_for(ranks), even_share_of(graph, ranks), Counted::certain);
   double bytes = model.loading();
   if (work.task != Workload::Task::read && graph.edges > 0)
     bytes = std::max({bytes, model.solving(model.solver()), ranks == 1 ? model.building() : 0});

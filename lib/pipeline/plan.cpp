@@ -129,7 +129,8 @@ class Planner {
 }  // namespace
 
 double Plan::bytes_to_request() const {
-  return std::min(node_bytes, kHeadroom * bytes_per_node + kBatchSystemBytes);
+  const double on_retry = bytes_per_node + ranks_per_node * (busiest.on_retry - busiest.while_saving);
+  return std::min(node_bytes, std::max(kHeadroom * bytes_per_node, on_retry) + kBatchSystemBytes);
 }
 
 Plan run_plan(Job& job, const GraphFiles& files, const GraphSize& size, const PlanSettings& settings) {

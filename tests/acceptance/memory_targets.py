@@ -48,8 +48,8 @@ def plan(folder: pathlib.Path, options: argparse.Namespace) -> bool:
                 plans = [run("plan", *given, "--for", job, "--ranks", ranks) for given in ([graph], size)]
                 errors = [each["memory_bytes_per_rank"] / peak - 1 for each in plans]
                 least = plans[0]["least_memory_bytes_per_rank"] / peak
-                print(f"2^{scale} {job:7}on {ranks}: {peak / MEBIBYTE:5.0f} MiB; plan {errors[0]:+.1%} from the",
-                      f"graph, {errors[1]:+.1%} from its size; refused under {least:.0%}", flush=True)
+                print(f"2^{scale} {job:7}on {ranks}: {peak / MEBIBYTE:5.0f} MiB; plan {errors[0]:+.1%} from",
+                      f"the graph, {errors[1]:+.1%} from its size; refused under {least:.0%}", flush=True)
                 passed &= max(map(abs, errors)) <= 0.2 and least <= 1
     return passed
 
