@@ -13,7 +13,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr double kLargestCount = 0x1p50;
-constexpr std::size_t kMostEigenpairs = 1024;
 
 void add_size_settings(Settings& settings, GraphSize& size) {
   settings.add("vertices", size.vertices, "With --edges, the size of a graph that is not given")
@@ -38,14 +37,11 @@ void add_machine_settings(Settings& settings, PlanSettings& plan) {
 
 /// The settings that the job takes too.
 void add_job_settings(Settings& settings, PlanSettings& plan, ReadOptions& read) {
-  const auto store_count = [&plan](const Setting& self) {
-    plan.work.eigenpairs = self.whole(self.words[0], kMostEigenpairs);
-  };
-  const auto store_tolerance = [&plan](const Setting& self) {
-    plan.work.tolerance = self.real(self.words[0]);
-  };
-  settings.add_custom("k", "N", {}, "The job's -k", store_count).within(1, kMostEigenpairs);
-  settings.add_custom("tol", "X", {}, "The job's --tol", store_tolerance).within(1e-12, 0.5);
+  settings
+      .add("config", settings.make<std::string>(), "A TOML file of settings; the job's own table counts too")
+      .shown_as("FILE");
+  settings.add("k", plan.work.eigenpairs, "The job's -k; 0 for its default").within(0, 4096);
+  settings.add("tol", plan.work.tolerance, "The job's --tol; 0 for its default").within(0, 0.5);
   settings.add_choice("partition", plan.partitions,
                       {{"auto", std::nullopt}, {"random", false}, {"fast-hypergraph", true}},
                       "The job's --partition");

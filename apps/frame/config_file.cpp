@@ -45,12 +45,33 @@ class ConfigReader {
       check_table(inner, place_of(node));
       read(*node.as_table(), inner);
     }
+    if (name.empty()) read_table_of_job(table);
     for (const auto& [key, node] : table) {
       if (!node.is_table()) read_value(name, std::string(key.str()), node);
     }
   }
 
  private:
+  /// A command that is run --for another reads that one's table too, but for where and how its result goes.
+  void read_table_of_job(const toml::table& root) {
+    const Setting* job = chosen_.settings.find("for");
+    if (job == nullptr) return;
+    const toml::table* table =
+        root[job->given ? job->words[0] : root["for"].value_or(job->words[0])].as_table();
+    if (table == nullptr) return;
+    for (const auto& [key, node] : *table) {
+      Setting* setting = chosen_.settings.find(name_of(std::string(key.str())));
+      if (setting == nullptr || setting->given || setting->is_written || setting->name == "format") continue;
+      const std::string place = fmt::format("{}: {}", place_of(node), key.str());
+      setting->assign(words_of(node, place), place);
+    }
+  }
+
+  static std::string name_of(std::string key) {
+    std::replace(key.begin(), key.end(), '_', '-');
+    return key;
+  }
+
   static bool covers(const std::string& table, const Command& command) {
     return (command.name + " ").rfind(table + " ", 0) == 0;
   }
@@ -70,8 +91,7 @@ class ConfigReader {
   }
 
   void read_value(const std::string& table, const std::string& key, const toml::node& node) {
-    std::string name = key;
-    std::replace(name.begin(), name.end(), '_', '-');
+    const std::string name = name_of(key);
     const std::string place = fmt::format("{}: {}", place_of(node), key);
     if (name == "config") throw InputError(place + ": one configuration file cannot name another");
     Words names;

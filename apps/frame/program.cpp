@@ -47,7 +47,8 @@ void add_common_settings(Settings& settings, CommonSettings& common) {
                         {{"text", Format::text}, {"json", Format::json}, {"csv", Format::csv}},
                         "The form of standard output");
     settings.add("seed", common.seed, "The seed of all random choices");
-    settings.add("config", common.config, "A TOML file of settings, which flags override").shown_as("FILE");
+    if (settings.find("config") == nullptr)
+      settings.add("config", common.config, "A TOML file of settings, which flags override").shown_as("FILE");
     settings.add_custom(
         "memory-limit", "SIZE", {"auto"},
         "Refuse a graph that needs more than this on a node, such as 64G, or none; auto takes the "
@@ -101,11 +102,11 @@ std::string about_program(const std::vector<Command>& commands, const Words& arg
                                 nearest.empty() ? "; residua --help lists them" : nearest));
 }
 
-void read_settings(const Words& arguments, std::vector<Command>& commands, Command& command,
-                   const CommonSettings& common) {
+void read_settings(const Words& arguments, std::vector<Command>& commands, Command& command) {
   const auto name_length = static_cast<std::ptrdiff_t>(split(command.name, ' ').size());
   read_flags(Words(arguments.begin() + name_length, arguments.end()), command.name, command.settings);
-  if (!common.config.empty()) read_config_file(common.config, commands, command);
+  const Setting& config = *command.settings.find("config");
+  if (config.given && !config.words[0].empty()) read_config_file(config.words[0], commands, command);
   for (const Setting& setting : command.settings.all()) {
     if (setting.needed && (!setting.given || setting.words.empty())) {
       throw InputError(
@@ -164,7 +165,7 @@ ExitCode dispatch(Job& job, Words arguments) {
     if (job.comm.is_root()) std::cout << text << std::flush;
     return ExitCode::done;
   }
-  agree(job.comm, [&] { read_settings(arguments, commands, *command, common); });
+  agree(job.comm, [&] { read_settings(arguments, commands, *command); });
   return run_command(job, *command, common);
 }
 

@@ -21,12 +21,13 @@ class Plan(ProgramTest):
         self.assertEqual(plan["grid_rows"] * plan["grid_columns"], plan["ranks"])
         self.assertEqual(plan["nodes"] * plan["ranks_per_node"], plan["ranks"])
         self.assertLess(plan["memory_bytes_per_node"], 256 << 30)
-        self.assertIn(f"fits on {plan['nodes']} nodes", self.run_program("plan", *FOUR_BILLION, *NODES).stdout)
+        text = self.run_program("plan", *FOUR_BILLION, *NODES).stdout
+        self.assertIn(f"fits on {plan['nodes']} nodes", text)
 
     def test_every_format_is_counted_as_info_counts_it(self) -> None:
         files = [self.write("g.csv", TRIANGLE_WITH_TAIL),
                  self.write("g.mtx", "%%MatrixMarket matrix coordinate pattern general\n6 6 2\n1 2\n2 3\n"),
-                 self.write("wide.mtx", "%%MatrixMarket matrix coordinate pattern general\n2 5 2\n1 1\n2 3\n"),
+                 self.write("w.mtx", "%%MatrixMarket matrix coordinate pattern general\n2 5 2\n1 1\n2 3\n"),
                  self.write("g.graph", "4 2\n2\n1 3\n2\n\n"),
                  self.write("g.gml", "graph [ node [ id 1 ] node [ id 2 ] node [ id 3 ]\n"
                                      "edge [ source 1 target 2 ] ]\n")]
@@ -64,6 +65,15 @@ class Script(ProgramTest):
         self.assertIn("-k2", words)
         self.assertTrue((self.folder / "pairs.csv").exists())
 
+    def test_the_table_of_the_job_is_sized_and_passed_on(self) -> None:
+        config = self.write("job.toml", '[detect]\nk = 3\n[eigs]\nk = 200\noutput = "pairs.csv"\n')
+        eigs = ["plan", *FOUR_BILLION, *NODES, "--for", "eigs"]
+        plan = self.json(*eigs, "--config", config, "--sbatch")
+        self.assertEqual(plan["least_memory_bytes_per_rank"],
+                         self.json(*eigs, "-k", 200)["least_memory_bytes_per_rank"])
+        self.assertIn(f"--config={self.folder.resolve() / config}", plan["script"])
+        self.assertFalse((self.folder / "pairs.csv").exists())
+
     def test_names_stay_text(self) -> None:
         graph = "it's $(touch run) `touch run` *{}\n#SBATCH --nodes=9.csv"
         column = "cost in $HOME's \\; touch run"
@@ -91,7 +101,8 @@ class Refusal(ProgramTest):
             self.run_program("info", graph, "--memory-limit", "none")
         with mock.patch.dict(os.environ, SLURM_MEM_PER_CPU="2", SLURM_JOB_CPUS_PER_NODE="2(x3),1"):
             self.assertIn("allows 4 MiB", self.refusal("info", graph))
-        with mock.patch.dict(os.environ, SLURM_MEM_PER_NODE="0", SLURM_MEM_PER_CPU="1", SLURM_CPUS_ON_NODE="1"):
+        with mock.patch.dict(os.environ, SLURM_MEM_PER_NODE="0", SLURM_MEM_PER_CPU="1",
+                             SLURM_CPUS_ON_NODE="1"):
             self.run_program("info", graph)
 
     def test_it_comes_before_the_rows_are_held(self) -> None:
@@ -107,7 +118,8 @@ class Refusal(ProgramTest):
 
     def test_a_finished_solve_needs_no_room_again(self) -> None:
         job = ["eigs", self.generate(), "-k", 40, "--tol", 0.5, "--checkpoint", "saved"]
-        self.assertIn("cannot fit", self.only_message(self.run_program(*job, "--memory-limit", "24M", code=2)))
+        refused = self.run_program(*job, "--memory-limit", "24M", code=2)
+        self.assertIn("cannot fit", self.only_message(refused))
         self.run_program(*job)
         self.assertIn("may not fit", self.run_program(*job, "--memory-limit", "24M").stderr)
 
