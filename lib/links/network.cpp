@@ -6,6 +6,23 @@
 #include "links/queries.hpp"
 
 namespace residua::links {
+namespace {
+
+/// Drops the ghosts that no row names, which a `Graph` may not have. The rest keep their order.
+void drop_unused_ghosts(Adjacency& adjacency, Buffer<VertexId>& ids) {
+  Buffer<LocalId> places(ids.size(), kAbsent);
+  for (const LocalId column : adjacency.columns) places[column] = 0;
+  LocalId kept = 0;
+  for (LocalId vertex = 0; vertex < places.size(); ++vertex) {
+    if (vertex >= adjacency.rows() && places[vertex] == kAbsent) continue;
+    ids[kept] = ids[vertex];
+    places[vertex] = kept++;
+  }
+  ids.resize(kept);
+  for (LocalId& column : adjacency.columns) column = places[column];
+}
+
+}  // namespace
 
 Network::Network(Graph graph)
     : graph_(std::move(graph)),
@@ -75,6 +92,7 @@ SharedNetwork Network::without(const Pairs& links) const {
   }
   graph.counts.connected = comm().sum(graph.counts.connected);
   graph.counts.edges = comm().sum<std::uint64_t>(kept->columns.size()) / 2;
+  drop_unused_ghosts(*kept, graph.ids);
   graph.adjacency = std::move(kept);
   return std::make_shared<const Network>(std::move(graph));
 }

@@ -268,6 +268,20 @@ TEST(LinkScores, SummaryWeighsAsPublished) {
   EXPECT_DOUBLE_EQ(weights[2], 0.91);
 }
 
+TEST(LinkScores, DeletingLinksLeavesNoGhostWithoutOne) {
+  const SmallNetwork graph = SmallNetwork::random(GraphKind::undirected, false, kVertices, kRows, 1);
+  const SharedNetwork whole = graph.evidence().network;
+  const Pairs links = links_of(whole->graph());
+  const SharedNetwork rest =
+      whole->without(select_pairs(links, [&](Index link) { return links[link].source < 6; }));
+  const Buffer<LocalId>& columns = rest->adjacency().columns;
+  for (LocalId ghost = rest->owned(); ghost < rest->graph().ids.size(); ++ghost) {
+    EXPECT_GT(std::count(columns.begin(), columns.end(), ghost), 0);
+  }
+  EXPECT_EQ(links_of(rest->graph()),
+            select_pairs(links, [&](Index link) { return links[link].source >= 6; }));
+}
+
 TEST(LinkScores, FoldsLeaveOutTheirLinksTogether) {
   const SmallNetwork graph = SmallNetwork::random(GraphKind::undirected, true, kVertices, kRows, 1);
   const Evidence evidence = graph.evidence();
