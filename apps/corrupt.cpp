@@ -22,10 +22,10 @@ Command corrupt_command() {
   settings
       .add("seeds", options.seeds,
            "snowball: the vertices to start from; 0 takes 100, or as many as reach enough of the graph")
-      .then(for_snowball);
+      .afterwards = for_snowball;
   settings
       .add("induced", options.induced, "snowball: see all edges among the vertices reached, followed or not")
-      .then(for_snowball);
+      .afterwards = for_snowball;
   const SnapshotSettings& snapshots = add_snapshot_settings(settings, files.read);
   const GraphOutput& output = add_graph_output(settings);
   command.run = [&files, &options, &output, &snapshots](Job& job) {

@@ -22,20 +22,20 @@ Command fuse_command() {
     if (options.method != FusionMethod::bayes) throw InputError("needs --method bayes");
   };
   settings.add("shares", options.shares, "sum: how much each observation counts; by default all alike")
-      .then(for_sum);
+      .afterwards = for_sum;
   auto& mechanisms = settings.make<Words>();
   settings
       .add_list("mechanism", mechanisms,
                 "bayes: how each observation went wrong, as corrupt names it, or unknown, the default")
       .shown_as("NAME,...")
-      .then(for_bayes);
+      .afterwards = for_bayes;
   settings.add("error", options.errors, "bayes: the edge error of each; by default, how far they disagree")
       .within(0, 1)
-      .then(for_bayes);
+      .afterwards = for_bayes;
   settings
       .add("least-probability", options.least_probability, "bayes: leave out pairs less probable than this")
       .within(0, 1)
-      .then(for_bayes);
+      .afterwards = for_bayes;
   const SnapshotSettings& snapshots = add_snapshot_settings(settings, files.read);
   const GraphOutput& output = add_graph_output(settings);
   command.run = [&files, &options, &mechanisms, &output, &snapshots](Job& job) {

@@ -116,8 +116,8 @@ Observation corrupt_graph(const Graph& graph, const CorruptionOptions& options) 
 Buffer<VertexId> declared_vertices(const Graph& graph) {
   Buffer<VertexId> ids;
   for (const VertexId id : graph.owned_ids()) {
-    if (!is_target(id) || (graph.kind == GraphKind::directed && !graph.find_owned(without_role(id))))
-      ids.push_back(without_role(id));
+    const VertexId identity = identity_of(graph, id);
+    if (identity == id || !graph.find_owned(identity)) ids.push_back(identity);
   }
   return ids;
 }

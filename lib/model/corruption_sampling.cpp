@@ -88,8 +88,9 @@ class Snowball {
       if (is_seed(vertex)) visit(vertex);
     }
     while (graph_.comm.any(!open.empty())) {
-      for (std::size_t next = 0; next < open.size(); ++next) spread(open[next], skipped, reached, visit);
-      open.clear();
+      while (!open.empty()) {
+        for (const LocalId vertex : std::exchange(open, {})) spread(vertex, skipped, reached, visit);
+      }
       const auto home = [&](std::size_t item) { return home_rank(abroad[item], graph_.comm.size()); };
       const Buffer<VertexId> arrivals = Router(graph_.comm, abroad.size(), home).send(abroad);
       abroad.clear();

@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "graph/counts.hpp"
 #include "graph/snapshots.hpp"
+#include "model/corruption_series.hpp"
 #include "pipeline/fitting.hpp"
 
 namespace residua {
@@ -19,11 +20,10 @@ constexpr double kNoticeable = 0.01;
 /// So is a disagreement above this.
 constexpr double kUnrelated = 0.95;
 
-/// The rows are distinct edges, and every vertex is declared unless it is a bipartite graph's target.
+/// Without times, the rows are distinct edges and every vertex is declared once.
 GraphCounts count_written(Job& job, InputRows& rows) {
   EdgeList& edges = rows.data.edges;
-  if (edges.timed || rows.kind == GraphKind::bipartite)
-    return count_graph(job.comm, std::move(edges), rows.kind);
+  if (edges.timed) return count_graph(job.comm, std::move(edges), rows.kind);
   return {job.comm.sum<std::uint64_t>(edges.declared.size()), job.comm.sum<std::uint64_t>(edges.size())};
 }
 
@@ -105,18 +105,16 @@ class Series {
   EdgeList written_;
 };
 
-void corrupt_snapshots(Job& job, InputRows& rows, CorruptionOptions options, const SnapshotSettings& settings,
-                       CorruptResult& result) {
+void corrupt_snapshots(Job& job, InputRows& rows, const CorruptionOptions& options,
+                       const SnapshotSettings& settings, CorruptResult& result) {
   Series series(job, {&rows, 1}, settings);
+  SeriesCorruption corruption(options);
   series.rewrite("corrupting", [&](std::uint32_t snapshot, const std::vector<Graph>& graphs) {
-    options.snapshot = snapshot;
-    Observation observation = corrupt_graph(graphs[0], options);
-    result.errors.true_edges += observation.counts.true_edges;
-    result.errors.missing += observation.counts.missing;
-    result.errors.spurious += observation.counts.spurious;
+    Observation observation = corruption.corrupt(graphs[0], snapshot);
     result.parameter += observation.parameter * static_cast<double>(observation.counts.true_edges);
     return std::move(observation.edges);
   });
+  result.errors = corruption.totals();
   require_input(result.errors.true_edges > 0, rows.origin + ": no snapshot has an edge to corrupt");
   result.parameter /= static_cast<double>(result.errors.true_edges);
   result.summary.snapshots = series.snapshots();

@@ -35,27 +35,29 @@ Graph Scene::graph_of(EdgeList rows) const {
   return build_graph(comm_, std::move(rows), kind_);
 }
 
-Graph Scene::observe(const Graph& truth, const View& view, CorruptionOptions options) const {
-  if (view.mechanisms.empty()) return truth;
-  const std::uint64_t seed = options.seed;
+Graph Scene::observe(std::uint32_t snapshot, std::vector<SeriesCorruption>& sources,
+                     const FusionOptions& fusion) const {
+  if (sources.empty()) return snapshots_[snapshot];
   std::vector<Graph> observations;
-  for (auto mechanism = view.mechanisms.begin(); mechanism != view.mechanisms.end(); ++mechanism) {
-    options.mechanism = *mechanism;
-    options.seed =
-        seed + static_cast<std::uint64_t>(std::count(view.mechanisms.begin(), mechanism, *mechanism));
-    observations.push_back(graph_of(corrupt_graph(truth, options).edges));
-  }
+  for (SeriesCorruption& source : sources)
+    observations.push_back(graph_of(source.corrupt(snapshots_[snapshot], snapshot).edges));
   if (observations.size() == 1) return std::move(observations[0]);
-  return graph_of(fuse_graphs(observations, view.fusion).edges);
+  return graph_of(fuse_graphs(observations, fusion).edges);
 }
 
 Graph Scene::seen(const View& view, const CorruptionOptions& options) const {
-  if (taps_.empty()) return observe(snapshots_[0], view, options);
+  std::vector<SeriesCorruption> sources;
+  for (auto mechanism = view.mechanisms.begin(); mechanism != view.mechanisms.end(); ++mechanism) {
+    CorruptionOptions each = options;
+    each.mechanism = *mechanism;
+    each.seed += static_cast<std::uint64_t>(std::count(view.mechanisms.begin(), mechanism, *mechanism));
+    sources.emplace_back(each);
+  }
+  if (taps_.empty()) return observe(0, sources, view.fusion);
   SlidingWindow window(taps_, 0);
-  CorruptionOptions each = options;
-  for (each.snapshot = 0; each.snapshot < snapshots_.size(); ++each.snapshot) {
-    window.advance_to(each.snapshot);
-    window.set_newest(observe(snapshots_[each.snapshot], view, each));
+  for (std::uint32_t snapshot = 0; snapshot < snapshots_.size(); ++snapshot) {
+    window.advance_to(snapshot);
+    window.set_newest(observe(snapshot, sources, view.fusion));
   }
   return window.spanned().empty() ? graph_of({}) : without_habits(filter_window(window).filtered, window);
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "model/corruption_series.hpp"
 #include "model/filter.hpp"
 #include "study/roc_plan.hpp"
 
@@ -20,7 +21,8 @@ class Scene {
 
  private:
   [[nodiscard]] Graph graph_of(EdgeList rows) const;
-  [[nodiscard]] Graph observe(const Graph& truth, const View& view, CorruptionOptions options) const;
+  [[nodiscard]] Graph observe(std::uint32_t snapshot, std::vector<SeriesCorruption>& sources,
+                              const FusionOptions& fusion) const;
 
   Communicator comm_;
   GraphKind kind_;

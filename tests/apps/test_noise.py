@@ -40,11 +40,18 @@ class Noise(ProgramTest):
         planted = self.json("generate", "sbm", "--plant", "12:0.85", "-o", "g.h5")["planted"][0]["vertices"]
         for mechanism in ("deletion", "degree"):
             self.run_program("corrupt", "g.h5", "--mechanism", mechanism, "-o", f"{mechanism}.h5")
-        for method in (["sum"], ["bayes", "--mechanism", "deletion,degree", "--error", 0.2]):
-            result = self.json("fuse", "deletion.h5", "degree.h5", "--method", *method, "-o", "fused.h5")
+        for method in ("--shares 1,1", "--mechanism deletion,degree --error 0.2 --method bayes"):
+            result = self.json("fuse", "deletion.h5", "degree.h5", *method.split(), "-o", "fused.h5")
             self.assertEqual(result["edges"], self.json("info", "fused.h5")["edges"])
             sets = self.json("detect", "fused.h5", "--weight", "weight", "--category", "category")["sets"]
             self.assertEqual([set(each["vertices"]) for each in sets], [set(planted)])
+
+    def test_vertices_that_lose_their_edges_are_kept(self) -> None:
+        self.write("g.csv", "a,b\nb,c\nc,a\nd,a\n")
+        for kind, vertices in (("--directed", 4), ("--bipartite", 7)):
+            result = self.json("corrupt", "g.csv", kind, "--header", "no", "--error", 0.75, "-o", "seen.h5")
+            for counts in (result, self.json("info", "seen.h5", kind)):
+                self.assertEqual((counts["vertices"], counts["edges"]), (vertices, 1))
 
     def test_fusion_matches_vertices_by_name(self) -> None:
         self.write("a.csv", "from,to\nann,bo\nbo,7\n")
@@ -72,6 +79,12 @@ class Noise(ProgramTest):
         expected = {(*edge, "0.5" if edge in whole and edge in seen else "0.25") for edge in whole | seen}
         expected.add(("x", "y", "2024-03-05T00:00:00Z", "0.5"))
         self.assertEqual(self.edges("f.csv", "time", "weight"), expected)
+
+    def test_tiny_snapshots_add_up_to_the_error(self) -> None:
+        self.write("g.csv", "from,to,at\n" + "".join(f"{row},{row + 1},{row // 2}\n" for row in range(300)))
+        for mechanism in MECHANISMS:
+            result = self.json("corrupt", "g.csv", "--time", "at", "--mechanism", mechanism, "-o", "seen.h5")
+            self.assertAlmostEqual(result["edge_error"], 0.2, delta=0.01, msg=mechanism)
 
     def test_refusals(self) -> None:
         self.write("g.csv", "1,2\n2,3\n")

@@ -69,9 +69,7 @@ TEST(Corruption, MakesTheErrorAskedForAndTheSameOnAnyRanks) {
       EXPECT_TRUE(seen == gather(corrupt_graph(whole, options).edges, alone()));
       const GraphCounts counts = build_graph(world(), observation.edges, kind).counts;
       EXPECT_EQ(counts.edges, seen.size());
-      if (kind != GraphKind::bipartite) {
-        EXPECT_EQ(counts.vertices, graph.counts.vertices);
-      }
+      EXPECT_EQ(counts.vertices, graph.counts.vertices);
       EXPECT_TRUE(std::all_of(seen.begin(), seen.end(), [&](const auto& edge) {
         return truth.count(edge.first) == 0 ? edge.second >= 1 : truth.at(edge.first) == edge.second;
       }));
