@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "apps/frame/checkpoint_settings.hpp"
 #include "apps/frame/generator_settings.hpp"
 #include "apps/frame/graph_settings.hpp"
@@ -47,11 +49,25 @@ void add_observations(Settings& settings, RocSettings& study) {
       "mechanism", study.observations,
       fmt::format("How the graph is seen: any of none, {}, or several with + between, to be fused",
                   fmt::join(mechanism_names(), ", ")));
-  settings.add("error", study.corruption.error, "The edge error of each mechanism").within(0, 1);
-  settings.add("induced", study.corruption.induced,
-               "A snowball sees all edges among the vertices that it reaches");
-  settings.add_list("fusion", study.fusions, "How to fuse: any of sum, bayes");
-  settings.add("shares", study.shares, "How much each observation counts in a sum; by default all alike");
+  const auto needs = [&study](const std::string& part, const std::string& example) {
+    return [&study, part, example] {
+      const auto has_part = [&](const std::string& each) {
+        return each != kNoMechanism && each.find(part) != std::string::npos;
+      };
+      if (std::none_of(study.observations.begin(), study.observations.end(), has_part))
+        throw InputError("needs a --mechanism such as " + example);
+    };
+  };
+  settings.add("error", study.corruption.error, "The edge error of each mechanism").within(0, 1).afterwards =
+      needs("", "deletion");
+  settings
+      .add("induced", study.corruption.induced,
+           "A snowball sees all edges among the vertices that it reaches")
+      .afterwards = needs("snowball", "snowball");
+  settings.add_list("fusion", study.fusions, "How to fuse: any of sum, bayes").afterwards =
+      needs("+", "deletion+degree");
+  settings.add("shares", study.shares, "How much each observation counts in a sum; by default all alike")
+      .afterwards = needs("+", "deletion+degree");
 }
 
 /// A list that may be "none".
@@ -96,10 +112,21 @@ void add_trials(Settings& settings, RocSettings& study) {
   settings.add("smallest", study.smallest,
                "Search one background for the smallest set that is recovered, as GRAPH without --plant does");
   SizeSettings& sizes = study.sizes;
-  settings.add("density", sizes.density, "Of the sets that are planted without --plant").within(0.001, 1);
-  settings.add("plantings", sizes.plantings, "Of each size in that search").within(1, 10000);
-  settings.add("recovery", sizes.recovery, "The share of them that must be recovered").within(0.001, 1);
-  settings.add("largest", sizes.largest, "The largest size to try").within(3, 2048);
+  const auto unless_planted = [&study] {
+    if (!study.generator.plants.empty()) throw InputError("does not go with --plant, which has a density");
+  };
+  const auto for_search = [&study] {
+    if (!searches_sizes(study)) throw InputError("needs --smallest, or a graph without --plant");
+  };
+  settings.add("density", sizes.density, "Of the sets that are planted without --plant")
+      .within(0.001, 1)
+      .afterwards = unless_planted;
+  settings.add("plantings", sizes.plantings, "Of each size in that search").within(1, 10000).afterwards =
+      for_search;
+  settings.add("recovery", sizes.recovery, "The share of them that must be recovered")
+      .within(0.001, 1)
+      .afterwards = for_search;
+  settings.add("largest", sizes.largest, "The largest size to try").within(3, 2048).afterwards = for_search;
   settings.add("ranks-per-trial", study.ranks_per_trial,
                "Ranks that share a trial's graph; 0 gives one for every 2^22 rows");
 }

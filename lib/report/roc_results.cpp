@@ -17,6 +17,17 @@ constexpr Formats kInData = kInJson | kInCsv;
 Value finite(double number) { return std::isfinite(number) ? Value(number) : Value(); }
 Value counted(const std::optional<std::uint32_t>& count) { return count ? Value(*count) : Value(); }
 
+bool has_evidence(const RocResult& result) {
+  const auto is_evidence = [](const auto& outcome) { return outcome.arm.detector == kDefaultStatistic; };
+  return std::any_of(result.curves.begin(), result.curves.end(), is_evidence) ||
+         std::any_of(result.searches.begin(), result.searches.end(), is_evidence);
+}
+
+bool has_curves(const RocResult& result) {
+  return std::any_of(result.curves.begin(), result.curves.end(),
+                     [](const RocOutcome& outcome) { return !outcome.curve.empty(); });
+}
+
 std::string spell_signal(const Plant& signal) {
   return fmt::format("{}{}:{}{}", signal.size, signal.targets > 0 ? fmt::format("x{}", signal.targets) : "",
                      signal.density, signal.top_share < 1 ? fmt::format(":{}", signal.top_share) : "");
@@ -27,6 +38,7 @@ class Labels {
  public:
   static constexpr std::array kKeys = {"signal", "mechanism", "fusion", "model", "statistic"};
   static constexpr std::size_t kMechanism = 1;
+  static constexpr std::size_t kModel = 3;
   static constexpr std::size_t kStatistic = 4;
 
   void add(std::string signal, const ArmName& arm) {
@@ -69,7 +81,8 @@ class Labels {
     std::vector<std::string> parts;
     for (std::size_t label = 0; label < kStatistic; ++label) {
       const std::string& text = rows_[row][label];
-      if (varies(label) && !text.empty()) parts.push_back(text == kNoMechanism ? "true graph" : text);
+      if (!varies(label) || text.empty()) continue;
+      parts.push_back(text == kNoMechanism ? "true graph" : label == kModel ? text + " model" : text);
     }
     return parts.empty() ? rows_[row][kStatistic] : fmt::to_string(fmt::join(parts, ", "));
   }
@@ -127,31 +140,36 @@ std::string out_of(const Recovery& recovery) {
 }
 
 ResultTable curve_table(const RocResult& result, const Labels& labels) {
-  ResultTable table = labels.table("curves", {{"auc", "", kInData},
-                                              {"auc_low", "", kInData},
-                                              {"auc_high", "", kInData},
-                                              {"area", "auc", kInText},
-                                              {"equal_error_rate", "", kInData},
-                                              {"false_alarm_rate_at_80", "", kInData},
-                                              {"eer", "", kInText, 2},
-                                              {"far_80", "", kInText, 2},
-                                              {"precision", "", kEverywhere, 2},
-                                              {"recall", "", kEverywhere, 2},
-                                              {"recovered"},
-                                              {"median_rank", "", result.from_files ? kEverywhere : kInData},
-                                              {"false_alarms"},
-                                              {"detections", "", kInData},
-                                              {"null_trials", "", kInCsv},
-                                              {"signal_trials", "", kInCsv},
-                                              {"roc", "", kInJson}});
+  const Formats rates = has_curves(result) ? kInText : 0;
+  ResultTable table =
+      labels.table("curves", {{"auc", "", kInData},
+                              {"auc_low", "", kInData},
+                              {"auc_high", "", kInData},
+                              {"area", "auc", rates},
+                              {"equal_error_rate", "", kInData},
+                              {"false_alarm_rate_at_80", "", kInData},
+                              {"eer", "", rates, 2},
+                              {"far_80", "", rates, 2},
+                              {"precision", "", kEverywhere, 2},
+                              {"recall", "", kEverywhere, 2},
+                              {"recovered"},
+                              {"median_rank", "", result.from_files ? kEverywhere : kInData},
+                              {"false_alarms", "", has_evidence(result) ? kEverywhere : kInData},
+                              {"detections", "", kInData},
+                              {"null_trials", "", kInCsv},
+                              {"signal_trials", "", kInCsv},
+                              {"roc", "", kInJson}});
   for (const RocOutcome& outcome : result.curves) {
     const auto& [area, low, high] = outcome.area;
     const Recovery& recovery = outcome.recovery;
+    const Value spelled =
+        outcome.curve.empty() ? Value() : Value(fmt::format("{:.3f} ({:.3f} to {:.3f})", area, low, high));
+    const Value equal_errors = finite(outcome.equal_error_rate);
+    const Value false_alarms = finite(outcome.compared_false_alarms);
     table.add_row(labels.cells(
         table.rows.size(),
-        {area, low, high, fmt::format("{:.3f} ({:.3f} to {:.3f})", area, low, high), outcome.equal_error_rate,
-         outcome.compared_false_alarms, outcome.equal_error_rate, outcome.compared_false_alarms,
-         recovery.precision, recovery.recall, recovery.recovered, finite(recovery.median_rank),
+        {finite(area), finite(low), finite(high), spelled, equal_errors, false_alarms, equal_errors,
+         false_alarms, recovery.precision, recovery.recall, recovery.recovered, finite(recovery.median_rank),
          counted(outcome.false_alarms), counted(outcome.detections), result.null_trials, recovery.plantings,
          points_of(outcome.curve)}));
   }
@@ -163,6 +181,7 @@ void show_curves(const RocResult& result, const Labels& labels, const std::strin
   ChartSet charts(roc_chart(title.empty() ? "ROC" : title), labels);
   for (std::size_t row = 0; row < result.curves.size(); ++row) {
     const RocOutcome& outcome = result.curves[row];
+    if (outcome.curve.empty()) continue;
     ChartSeries series{fmt::format("{}, AUC {:.2f}", labels.legend(row), outcome.area.value)};
     for (const RocPoint& point : outcome.curve)
       series.points.push_back({point.false_alarms, point.detections});
@@ -173,46 +192,60 @@ void show_curves(const RocResult& result, const Labels& labels, const std::strin
   for (Chart chart : charts.charts()) {
     chart.caption = "The same on a logarithmic axis, which ends at one false alarm among the trials.";
     chart.x = {chart.x.label, ChartAxis::Scale::log, rarest, 1};
-    chart.series.erase(chart.series.begin());
     for (ChartSeries& series : chart.series) {
-      for (ChartPoint& point : series.points) point.x = std::max(point.x, rarest);
+      for (ChartPoint& point : series.points) {
+        point.x = std::max(point.x, rarest);
+        if (series.mark == ChartSeries::Mark::guide) point.y = point.x;
+      }
     }
     document.show(std::move(chart));
   }
+}
+
+/// In one graph, the area says less than the recoveries.
+std::string spell_best(const RocResult& result, const Labels& labels) {
+  const auto best = std::max_element(
+      result.curves.begin(), result.curves.end(), [&](const RocOutcome& a, const RocOutcome& b) {
+        return result.from_files ? a.recovery.recovered < b.recovery.recovered : a.area.value < b.area.value;
+      });
+  const std::string name = labels.full_name(static_cast<std::size_t>(best - result.curves.begin()));
+  if (!result.from_files)
+    return fmt::format("The largest area under the curve is {:.3f}, by {}.", best->area.value, name);
+  if (best->recovery.recovered == 0) return "No planting is recovered.";
+  return fmt::format("The most plantings recovered are {} of {}, by {}.", best->recovery.recovered,
+                     best->recovery.plantings, name);
 }
 
 void describe_curves(const RocResult& result, const std::string& title, Document& document) {
   Labels labels;
   for (const RocOutcome& outcome : result.curves) labels.add(spell_signal(outcome.signal), outcome.arm);
   const RocOutcome& first = result.curves[0];
-  const auto best =
-      std::max_element(result.curves.begin(), result.curves.end(),
-                       [](const RocOutcome& a, const RocOutcome& b) { return a.area.value < b.area.value; });
-  const std::string name = labels.full_name(static_cast<std::size_t>(best - result.curves.begin()));
-  document.show(
-      Headline{fmt::format("The largest area under the curve is {:.3f}, by {}.", best->area.value, name)});
+  document.show(Headline{spell_best(result, labels)});
   show_curves(result, labels, title, document);
   if (!labels.varies(0)) document.add("signal", spell_signal(first.signal), kInText);
   document.add("null_trials", result.null_trials);
   document.add("signal_trials", first.recovery.plantings);
   document.add(curve_table(result, labels));
-  document.say(
-      fmt::format("Areas have 95% intervals; eer is the equal error rate, and far 80 the false-alarm rate at "
-                  "80% detection. Precision and recall are those of the first set reported. False alarms are "
-                  "counted at level {}.",
-                  result.level));
-  if (result.from_files) {
-    document.say(
-        "Every trial has the same background, whose own dense sets can outscore the signal. Read the "
-        "recoveries and their ranks before the areas.");
+  std::string notes = "Precision and recall are those of the first set reported.";
+  if (has_curves(result)) {
+    notes +=
+        " Areas have 95% intervals; eer is the equal error rate, and far 80 the false-alarm rate at 80% "
+        "detection.";
   }
+  if (result.from_files) {
+    notes +=
+        " Curves need a background that varies, as under a --mechanism. Even then its own dense sets can "
+        "decide the score, so read the recoveries first.";
+  }
+  document.say(std::move(notes));
 }
 
 std::string spell_smallest(const RocResult& result, const SizeOutcome& outcome, const std::string& name) {
   const SizeSettings& sizes = result.sizes;
   if (!outcome.smallest) {
-    return fmt::format("{} recovers no group of up to {} vertices at {:g}% density reliably.", name,
-                       sizes.largest, 100 * sizes.density);
+    return fmt::format(
+        "None of the sizes tried is recovered reliably by {}, up to {} vertices at {:g}% density.", name,
+        sizes.largest, 100 * sizes.density);
   }
   const Recovery& recovery = outcome.smallest->recovery;
   return fmt::format(
@@ -289,10 +322,12 @@ Document describe_roc(const RocResult& result, const std::string& title) {
   document.add("edge_error", result.edge_error, kInJson);
   result.curves.empty() ? describe_searches(result, title, document)
                         : describe_curves(result, title, document);
-  document.say(fmt::format(
-      "A planting is recovered by a set with a Jaccard index of 1/2 or more. For evidence, that set must be "
-      "significant{}.",
-      result.top > 0 ? fmt::format(" and among the best {}", result.top) : ""));
+  std::string rule = "A planting is recovered by a set with a Jaccard index of 1/2 or more.";
+  if (has_evidence(result)) {
+    rule += fmt::format(" For evidence, that set must be significant at level {}{}.", result.level,
+                        result.top > 0 ? fmt::format(" and among the best {}", result.top) : "");
+  }
+  document.say(std::move(rule));
   return document;
 }
 

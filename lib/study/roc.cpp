@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "core/error.hpp"
+#include "pipeline/graph_files.hpp"
 #include "study/roc_experiments.hpp"
 
 namespace residua {
@@ -59,12 +60,10 @@ std::optional<InputRows> meet_background(Job& job, const RocSettings& settings, 
     return std::nullopt;
   }
   InputRows rows = load_rows(job, settings.files);
-  EdgeList edges = rows.data.edges;
   result.background = rows.origin;
-  result.counts = take_counts(job, rows);
+  result.counts = summarise(job, rows, settings.snapshots).counts;
   require_input(result.counts.edges > 0,
                 rows.origin + ": the graph has no edges, so there is nothing to study");
-  rows.data.edges = std::move(edges);
   return rows;
 }
 
@@ -106,8 +105,8 @@ RocResult run_roc(Job& job, const RocSettings& settings) {
     if (plan.smallest) {
       result.searches = search_sizes(pool, runner, plan, result.sizes);
     } else {
-      result.curves = trace_curves(pool, runner, plan);
-      result.null_trials = plan.trials - plan.trials / 2;
+      result.curves = trace_curves(pool, runner, plan, background->is_constant());
+      result.null_trials = null_trials_of(plan, background->is_constant());
     }
   });
   pool.finish();

@@ -25,6 +25,8 @@ class Background {
   [[nodiscard]] Plant scheduled(Plant signal) const;
 
   [[nodiscard]] bool is_fixed() const { return fixed_.has_value(); }
+  /// Whether every trial has the very same rows.
+  [[nodiscard]] bool is_constant() const { return is_fixed() && window_starts_.size() <= 1; }
   [[nodiscard]] GraphKind kind() const { return kind_; }
   [[nodiscard]] const VertexAttributes& attributes() const { return attributes_; }
   /// Empty without times.

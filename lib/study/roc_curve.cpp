@@ -71,13 +71,14 @@ Interval area_under_roc(std::vector<double> null_scores, std::vector<double> sig
   std::sort(signal_scores.begin(), signal_scores.end());
   const Placements signals = place_among(signal_scores, null_scores);
   const double area = signals.mean;
-  if (area == 0 || area == 1) {
-    // Each of n disjoint pairs is in order with the probability that the area is.
-    const auto pairs = static_cast<double>(std::min(null_scores.size(), signal_scores.size()));
-    const double least = std::pow(kTail, 1 / pairs);
-    return area == 1 ? Interval{1, least, 1} : Interval{0, 0, 1 - least};
-  }
   const double variance = signals.variance_of_mean + place_among(null_scores, signal_scores).variance_of_mean;
+  if (variance == 0) {
+    // All pairs compare alike. Were that less likely than this, n disjoint ones would hardly all have done
+    // so.
+    const auto pairs = static_cast<double>(std::min(null_scores.size(), signal_scores.size()));
+    const double alike = std::pow(kTail, 1 / pairs);
+    return {area, area * alike, 1 - (1 - area) * alike};
+  }
   const double factor = std::exp(kNormalQuantile * std::sqrt(variance) / (area * (1 - area)));
   return {area, area / (area + (1 - area) * factor), area / (area + (1 - area) / factor)};
 }

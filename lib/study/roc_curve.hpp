@@ -17,7 +17,7 @@ struct RocPoint {
 std::vector<RocPoint> roc_curve(std::vector<double> null_scores, std::vector<double> signal_scores);
 
 /// The chance that a signal outscores a null, with ties counting half. The interval is DeLong's, on the logit
-/// scale. Where no scores overlap that has no width, and gives way to a bound that holds for any
+/// scale. Where no scores overlap, or all tie, that has no width and gives way to a bound that holds for any
 /// distribution.
 Interval area_under_roc(std::vector<double> null_scores, std::vector<double> signal_scores);
 

@@ -38,14 +38,18 @@ std::uint32_t alarms_among(const std::vector<Sighting>& sightings) {
 }
 
 RocOutcome compare(const Plant& signal, const ArmName& arm, const std::vector<Sighting>& without,
-                   const std::vector<Sighting>& with) {
+                   const std::vector<Sighting>& with, bool has_curve) {
   RocOutcome outcome;
   outcome.signal = signal;
   outcome.arm = arm;
-  outcome.curve = roc_curve(scores_of(without), scores_of(with));
-  outcome.area = area_under_roc(scores_of(without), scores_of(with));
-  outcome.equal_error_rate = equal_error_rate(outcome.curve);
-  outcome.compared_false_alarms = false_alarms_at(outcome.curve, kComparedDetectionRate);
+  outcome.area = {NAN, NAN, NAN};
+  outcome.equal_error_rate = outcome.compared_false_alarms = NAN;
+  if (has_curve) {
+    outcome.curve = roc_curve(scores_of(without), scores_of(with));
+    outcome.area = area_under_roc(scores_of(without), scores_of(with));
+    outcome.equal_error_rate = equal_error_rate(outcome.curve);
+    outcome.compared_false_alarms = false_alarms_at(outcome.curve, kComparedDetectionRate);
+  }
   outcome.recovery = recovery_of(with);
   if (arm.detector == kDefaultStatistic) {
     outcome.false_alarms = alarms_among(without);
@@ -130,12 +134,20 @@ class SizeSearch {
 
 }  // namespace
 
-std::vector<RocOutcome> trace_curves(TrialPool& pool, const TrialRunner& runner, const RocPlan& plan) {
+std::uint32_t null_trials_of(const RocPlan& plan, bool constant) {
+  const auto is_plain = [](const View& view) { return view.mechanisms.empty(); };
+  return constant && std::all_of(plan.views.begin(), plan.views.end(), is_plain)
+             ? 1
+             : plan.trials - plan.trials / 2;
+}
+
+std::vector<RocOutcome> trace_curves(TrialPool& pool, const TrialRunner& runner, const RocPlan& plan,
+                                     bool constant) {
   // Those without a signal come first, and then those of each signal.
   std::vector<std::vector<TrialId>> groups(1 + plan.signals.size());
   std::vector<TrialId> wanted;
   for (std::uint32_t group = 0; group < groups.size(); ++group) {
-    const std::uint32_t count = group == 0 ? plan.trials - plan.trials / 2 : plan.trials / 2;
+    const std::uint32_t count = group == 0 ? null_trials_of(plan, constant) : plan.trials / 2;
     for (std::uint32_t index = 0; index < count; ++index)
       wanted.push_back(
           groups[group].emplace_back(TrialId{group == 0 ? null_stage : signal_stage, group, 0, index}));
@@ -155,9 +167,11 @@ std::vector<RocOutcome> trace_curves(TrialPool& pool, const TrialRunner& runner,
   };
   std::vector<RocOutcome> outcomes;
   for (std::size_t signal = 0; signal < plan.signals.size(); ++signal) {
-    for (std::size_t arm = 0; arm < plan.arms.size(); ++arm)
-      outcomes.push_back(
-          compare(plan.signals[signal], plan.arms[arm].name, sightings(0, arm), sightings(signal + 1, arm)));
+    for (std::size_t arm = 0; arm < plan.arms.size(); ++arm) {
+      const bool has_curve = !constant || !plan.views[plan.arms[arm].view].mechanisms.empty();
+      outcomes.push_back(compare(plan.signals[signal], plan.arms[arm].name, sightings(0, arm),
+                                 sightings(signal + 1, arm), has_curve));
+    }
   }
   return outcomes;
 }

@@ -92,7 +92,7 @@ RocPlan plan_study(const RocSettings& settings) {
   plan.signals = settings.generator.plants;
   require_input(!settings.smallest || plan.signals.empty(),
                 "--smallest chooses the sizes itself; give --density in place of --plant");
-  plan.smallest = settings.smallest || (from_files && plan.signals.empty());
+  plan.smallest = searches_sizes(settings);
   if (plan.signals.empty()) plan.signals = {{kSignalSize, settings.sizes.density}};
   plan.trials = settings.trials > 0 ? settings.trials : from_files ? kTrialsInFiles : kTrials;
   require_input(plan.trials >= 4, "--trials must be at least 4, for two with a signal and two without");

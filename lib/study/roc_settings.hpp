@@ -56,9 +56,13 @@ struct RocSettings {
   std::uint32_t trials = 0;
   std::uint32_t ranks_per_trial = 0;  ///< 0 chooses by the size of the graph.
 
-  /// Searches sizes, in one background, in place of drawing curves. So do files without a signal.
   bool smallest = false;
   SizeSettings sizes;
 };
+
+/// Whether the study searches one background for the smallest set, in place of drawing curves.
+inline bool searches_sizes(const RocSettings& settings) {
+  return settings.smallest || (!settings.files.paths.empty() && settings.generator.plants.empty());
+}
 
 }  // namespace residua

@@ -1,11 +1,13 @@
 """study roc, from outside."""
 
 import itertools
+import json
+import pathlib
 import random
 import unittest
 from typing import Any
 
-from program import ROOT, ProgramTest
+from program import PROGRAM, ROOT, ProgramTest
 
 SMALL = ("study", "roc", "--scale", 8)
 
@@ -15,15 +17,18 @@ def areas(result: Any, *keys: str) -> dict[tuple[str, ...], float]:
 
 
 class Roc(ProgramTest):
-    def panel(self, name: str) -> Any:
-        return self.json("study", "roc", "--config", ROOT / "configs" / name, "--trials", 8)
-
-    def test_the_panels_of_figure_1(self) -> None:
-        left = areas(self.panel("figure-1-left.toml"), "signal", "model")
+    def test_one_command_draws_figure_1(self) -> None:
+        self.launch(["env", f"RESIDUA={PROGRAM}", str(ROOT / "jobs/figure-1.sh"), "out", "--trials", "8"], 0)
+        panels = {}
+        for name in ("left", "centre", "right"):
+            result = json.loads(self.read(f"out/{name}.json"))
+            panels[pathlib.Path(result["run"]["settings"]["config"]).name] = result
+            self.assertIn(result["run"]["settings"]["title"], self.read("out/figure-1.html"))
+        left = areas(panels["figure-1-left.toml"], "signal", "model")
         self.assertEqual(left["15:0.75", "block"], 1)
         self.assertLess(left["15:0.75", "degree"], 1)
-        self.assertEqual(len(areas(self.panel("figure-1-centre.toml"), "mechanism")), 7)
-        self.assertEqual(len(areas(self.panel("figure-1-right.toml"), "mechanism", "fusion")), 5)
+        self.assertEqual(len(areas(panels["figure-1-centre.toml"], "mechanism")), 7)
+        self.assertEqual(len(areas(panels["figure-1-right.toml"], "mechanism", "fusion")), 5)
 
     def test_a_strong_signal_is_found_and_a_single_edge_is_not(self) -> None:
         rows = self.csv(*SMALL, "--plant", "20:1", "--plant", "2:1", "--trials", 30, "--null-samples", 5,
@@ -55,6 +60,7 @@ class Roc(ProgramTest):
                 self.run_program("generate", "er", "--scale", 8, *making.split(), "-o", "g.h5")
                 result = self.json("study", "roc", "g.h5", *reading.split(), "--plant", "20:1", "--trials", 4)
                 self.assertEqual(result["curves"][0]["recovered"], 2)
+                self.assertEqual(result["curves"][0]["auc"] is None, "--mechanism" not in reading)
 
     def test_a_stopped_study_goes_on_and_can_be_extended_on_other_ranks(self) -> None:
         study = (*SMALL, "--plant", "7:0.85", "--baselines", "none")
@@ -63,7 +69,7 @@ class Roc(ProgramTest):
         self.assertIn("resum", self.run_program(*saved, "--trials", 4).stderr)
         self.assertEqual(self.json(*saved, "--trials", 40, ranks=2)["curves"],
                          self.json(*study, "--trials", 40)["curves"])
-        self.assertIn("--error", self.refusal(*saved, "--error", 0.3))
+        self.assertIn("--degree", self.refusal(*saved, "--degree", 12))
 
     def test_refusals(self) -> None:
         self.write("g.csv", "1,2\n2,3\n")
@@ -73,6 +79,8 @@ class Roc(ProgramTest):
                 ("--statistic none --baselines none", "nothing to try"),
                 ("--plant 2000:0.1", "cannot plant 2000 vertices"),
                 ("--smallest --plant 5:1", "--density"),
+                ("--error 0.3", "needs a --mechanism"),
+                ("--plantings 20", "needs --smallest"),
                 ("--filter matched", "need times"),
                 ("--category kind", "kind"),
                 ("g.csv --scale 12", "random background"),

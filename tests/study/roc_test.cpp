@@ -70,6 +70,7 @@ TEST(RocCurve, TheIntervalCoversTheTrueArea) {
     EXPECT_GE(covered, 368) << shift;
     EXPECT_LE(covered, shift < 4 ? 392 : 400) << shift;
   }
+  EXPECT_GT(area_under_roc({1, 1, 1}, {1, 1, 1}).high, 0.8);
 }
 
 TEST(TrialPool, RunsEachTrialOnceAndSharesAFailureOfOneTeam) {
