@@ -50,7 +50,7 @@ def plan(folder: pathlib.Path, options: argparse.Namespace) -> bool:
                 least = plans[0]["least_memory_bytes_per_rank"] / peak
                 print(f"2^{scale} {job:7}on {ranks}: {peak / MEBIBYTE:5.0f} MiB; plan {errors[0]:+.1%} from",
                       f"the graph, {errors[1]:+.1%} from its size; refused under {least:.0%}", flush=True)
-                passed &= max(map(abs, errors)) <= 0.2 and least <= 1
+                passed &= all(abs(error) <= 0.2 for error in errors) and least <= 1
     return passed
 
 

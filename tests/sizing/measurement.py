@@ -69,7 +69,8 @@ def measure(*arguments: object, ranks: int) -> Memory:
         result = run(*arguments, ranks=ranks, program=PROGRAM + "_counted", RESIDUA_ALLOCATIONS=folder)
         counts = [[int(word) for word in file.read_text().split()] for file in pathlib.Path(folder).iterdir()]
     assert len(counts) >= ranks
-    return Memory(result["peak_memory_bytes"], *map(max, zip(*counts)))
+    return Memory(result["peak_memory_bytes"], max(peak for peak, _ in counts),
+                  max(largest for _, largest in counts))
 
 
 def jobs_on(graph: pathlib.Path) -> dict[str, list[object]]:

@@ -10,6 +10,8 @@ SCALE = 18
 
 
 class Memory(unittest.TestCase):
+    graph: pathlib.Path
+
     @classmethod
     def setUpClass(cls) -> None:
         folder = tempfile.TemporaryDirectory()
