@@ -12,15 +12,21 @@ namespace {
 constexpr int kBucketBits = 12;
 constexpr std::size_t kKeysPerBucket = 8192;
 constexpr std::size_t kSlotsPerKey = 3;
+constexpr std::size_t kLanes = 32;
 
 /// Copies the keys in the order of their groups, and returns where each group starts and the last ends.
 template <class Key, class Group>
 std::vector<std::size_t> scatter(const Buffer<Key>& keys, std::size_t groups, const Group& group_of,
                                  Key* grouped) {
   std::vector<std::size_t> starts(groups + 2);
-  for (const Key& key : keys) ++starts[group_of(key) + 2];
+  const Span<const Key> all = keys;
+  for (std::size_t item = 0; item < all.size(); ++item) ++starts[group_of(all[item], item) + 2];
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  for (const Key& key : keys) grouped[starts[group_of(key) + 1]++] = key;
+  for (std::size_t item = 0; item < all.size(); ++item) {
+    Key* const place = grouped + starts[group_of(all[item], item) + 1]++;
+    *place = all[item];
+    __builtin_prefetch(reinterpret_cast<const char*>(place) + 64, 1);
+  }
   starts.pop_back();
   return starts;
 }
@@ -42,19 +48,25 @@ template <std::size_t Words>
 void DistinctKeys<Words>::file_keys(std::size_t rows_read) {
   if (const auto ranks = static_cast<std::size_t>(comm_.size()); ranks > 1) {
     outbox_.resize(keys_.size());
-    const std::vector<std::size_t> starts = scatter(
-        keys_, ranks, [ranks](const Key& key) { return (key[0] >> 32) * ranks >> 32; }, outbox_.data());
+    // Among few ranks, neighbouring keys would wait for each other's counter, so each rank has several.
+    const std::size_t lanes = ranks < kLanes ? kLanes : 1;
+    const auto group_of = [ranks, lanes](const Key& key, std::size_t item) {
+      return ((key[0] >> 32) * ranks >> 32) * lanes + (item & (lanes - 1));
+    };
+    const std::vector<std::size_t> starts = scatter(keys_, ranks * lanes, group_of, outbox_.data());
     std::vector<std::uint64_t> counts(ranks);
-    for (std::size_t rank = 0; rank < ranks; ++rank) counts[rank] = starts[rank + 1] - starts[rank];
+    for (std::size_t rank = 0; rank < ranks; ++rank)
+      counts[rank] = starts[(rank + 1) * lanes] - starts[rank * lanes];
     const Exchange exchange(comm_, counts);
     keys_.clear();
     keys_.resize(exchange.received());
     exchange.forward(outbox_.data(), keys_.data());
   }
   Key* room = room_for(keys_.size(), rows_read);
-  runs_.push_back(
-      {room, scatter(
-                 keys_, buckets_, [mask = buckets_ - 1](const Key& key) { return key[0] & mask; }, room)});
+  const auto bucket_of = [mask = buckets_ - 1](const Key& key, std::size_t /*item*/) {
+    return key[0] & mask;
+  };
+  runs_.push_back({room, scatter(keys_, buckets_, bucket_of, room)});
 }
 
 template <std::size_t Words>

@@ -31,12 +31,13 @@ std::uint64_t fingerprint_of(std::string_view bytes) {
 }
 
 std::uint64_t fingerprint_of(const Communicator& comm, const EdgeList& edges, GraphKind kind) {
-  const bool undirected = kind == GraphKind::undirected;
+  const VertexId undirected = kind == GraphKind::undirected ? 1 : 0;
   std::uint64_t sum = 0;
   for (std::size_t row = 0; row < edges.size(); ++row) {
     const VertexId source = edges.source[row];
     const VertexId target = edges.target[row];
-    const VertexId first = undirected ? std::min(source, target) : source;
+    // In arithmetic, since a branch on the order of the ends is mispredicted on every other row.
+    const VertexId first = source + (target - source) * (undirected & static_cast<VertexId>(target < source));
     // Such a row is on the homes of both its ends, and counts once.
     if (edges.at_home && home_rank(first, comm.size()) != comm.rank()) continue;
     std::uint64_t hash = fold(first, source ^ target ^ first);

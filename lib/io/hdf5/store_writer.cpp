@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <functional>
 #include <limits>
+#include <numeric>
 
 #include "core/error.hpp"
 #include "io/hdf5/library.hpp"
@@ -132,10 +134,9 @@ template <class T>
 void StoreWriter::write_array(const std::string& name, Span<const T> values, std::size_t width) {
   const std::size_t rows = width == 0 ? 0 : values.size() / width;
   if constexpr (std::is_same_v<T, std::uint64_t>) {
-    const auto is_wide = [](std::uint64_t value) {
-      return value > std::numeric_limits<std::uint32_t>::max();
-    };
-    if (!state_->comm.any(std::any_of(values.begin(), values.end(), is_wide))) {
+    const std::uint64_t bits =
+        std::accumulate(values.begin(), values.end(), std::uint64_t{0}, std::bit_or<>());
+    if (!state_->comm.any(bits > std::numeric_limits<std::uint32_t>::max())) {
       Buffer<std::uint32_t> narrowed;
       const auto piece = [&](std::size_t first, std::size_t count) -> Span<const std::uint32_t> {
         narrowed.resize(count * width);
