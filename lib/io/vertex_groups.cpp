@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
 #include <map>
 
 #include "core/error.hpp"
 #include "graph/attributes.hpp"
 #include "io/csv.hpp"
 #include "io/formats/formats.hpp"
+#include "io/text/sample.hpp"
 #include "io/text/strings.hpp"
 
 namespace residua {
@@ -19,10 +21,32 @@ using Group = std::vector<GroupMember>;
 /// Every rank holds the whole file.
 constexpr std::uint64_t kMostCells = std::uint64_t{1} << 24;
 
+struct Start {
+  TextPlace place;
+  char separator;
+  bool is_table;
+};
+
+/// A table starts at its header, which names the column "vertex" and may have a title above it.
+Start find_start(std::string_view head) {
+  constexpr std::string_view kSeparators = "\t,; ";
+  std::string present;
+  std::copy_if(kSeparators.begin(), kSeparators.end(), std::back_inserter(present),
+               [&](char separator) { return separator == ' ' || head.find(separator) != kNone; });
+  for (const char separator : present) {
+    // Between blanks, a title could pass for the header.
+    const Sample rows = sample_rows(head, {separator}, separator == ' ' ? 1 : kMostTitleLines + 1);
+    for (const SampleRow& row : rows) {
+      const bool may_be_header = row.cells.size() > 1 || row.place.offset == rows[0].place.offset;
+      if (may_be_header && column_index(row.cells, "vertex") < row.cells.size())
+        return {row.place, separator, true};
+    }
+  }
+  return {{}, present[0], false};
+}
+
 /// Collective. The records in the file's order, on every rank.
 std::vector<Names> read_records(TextInput& input) {
-  const auto holds = [&](char letter) { return input.head().find(letter) != std::string_view::npos; };
-  input.start_at({}, {holds('\t') ? '\t' : holds(',') ? ',' : ' '});
   std::vector<Names> records;
   std::uint64_t total = 0;
   while (input.next_block()) {
@@ -95,9 +119,11 @@ std::vector<Group> read_vertex_groups(const Communicator& comm, const std::strin
     input.refuse(0, "groups cannot be read from JSON or HDF5; list the sets with --format csv");
   }
   require_text(input);
+  const Start start = find_start(input.head());
+  input.start_at(start.place, {start.separator});
   std::vector<Names> records = read_records(input);
-  const bool is_table = !records.empty() && column_index(records[0], "vertex") < records[0].size();
-  std::vector<Group> groups = is_table ? group_rows(std::move(records)) : group_lines(std::move(records));
+  std::vector<Group> groups =
+      start.is_table ? group_rows(std::move(records)) : group_lines(std::move(records));
   const auto is_blank = [](const GroupMember& member) { return member.name.empty(); };
   for (Group& group : groups) group.erase(std::remove_if(group.begin(), group.end(), is_blank), group.end());
   groups.erase(std::remove_if(groups.begin(), groups.end(), std::mem_fn(&Group::empty)), groups.end());

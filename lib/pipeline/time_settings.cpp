@@ -71,6 +71,10 @@ TimeGrid new_grid(const Communicator& comm, const InputRows& rows, const Snapsho
 void require_same_grid(const Communicator& comm, const InputRows& rows, const SnapshotSettings& settings,
                        const TimeGrid& saved) {
   const TimeFormat& format = rows.data.time_format;
+  require_input(!format.is_serial() || saved.step.unit != TimeSpan::Unit::column ||
+                    saved.origin < kEarliestYear || saved.origin >= kLeastSeconds,
+                "--state: the saved run took its times as numbers, not as a spreadsheet's dates; give "
+                "--serial-dates no, or name a new file");
   require_input(
       (!settings.step || as_held(*settings.step, format) == saved.step) &&
           (settings.origin.empty() || parse_origin(comm, settings.origin, format) == saved.origin),

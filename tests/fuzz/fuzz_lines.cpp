@@ -1,11 +1,12 @@
-// Fuzzes the formats that are made of lines: edge lists with their numbers and dates, tables of attributes
-// and pairs, Matrix Market and METIS.
+// Fuzzes the formats that are made of lines: edge lists with their numbers and dates, tables of attributes,
+// pairs and groups, Matrix Market and METIS.
 
 #include <array>
 
 #include "core/error.hpp"
 #include "harness.hpp"
 #include "io/table.hpp"
+#include "io/vertex_groups.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -32,6 +33,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   try {
     if (reader == 6) {
       residua::read_attributes(trial.comm(), trial.path(), {}, options.text);
+    } else if (reader == 7 && options.split != 0) {
+      residua::read_vertex_groups(trial.comm(), trial.path());
     } else if (reader == 7) {
       residua::read_pairs(trial.comm(), trial.path(), options.text);
     } else {

@@ -19,7 +19,7 @@ for family in "${families[@]}"; do
   corpus=$build/corpus-$family
   mkdir -p "$corpus"
   for seed in "tests/fuzz/seeds/$family"/*; do
-    for choice in 00 01 03 05 06 07 13 73; do
+    for choice in 00 01 03 05 06 07 13 73 87; do
       { cat "$seed"; printf '%b' "\\x$choice\\0\\0\\0\\0"; } >"$corpus/$(basename "$seed")-$choice"
     done
   done

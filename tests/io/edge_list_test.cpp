@@ -162,6 +162,23 @@ TEST(EdgeList, ReadsIntegersOfEveryLengthAndCountsTheirLines) {
               ElementsAre(HasSubstr("g.txt:501: weight")));
 }
 
+TEST(EdgeList, ReadsPairsOfIntegersAmongOtherRows) {
+  RandomStream random(3);
+  std::string text = "to from\n";
+  Strings expected;
+  for (int row = 0; row < 1500; ++row) {
+    // The first rows choose the way that the rest are read.
+    const bool is_odd = row > 200 && random.below(40) == 0;
+    const auto number = [&] { return std::to_string(random() >> (is_odd ? 0 : 15) >> random.below(49)); };
+    const Strings ends = {number(), (is_odd ? Strings{"", "0", "x"}[random.below(3)] : "") + number()};
+    text += ends[0] + " \t"[random.below(2)] + ends[1] + Strings{"\n", "\r\n", "\r", " \n"}[random.below(4)];
+    expected.push_back(ends[1] + ">" + ends[0]);
+  }
+  std::sort(expected.begin(), expected.end());
+  EXPECT_EQ(read_all_ways(text), expected);
+  EXPECT_THAT(read_all_ways(text + "1 2 3\n" + text), ElementsAre(HasSubstr("g.txt:1502: the row has 3")));
+}
+
 TEST(EdgeList, ReadsPlainRowsAsItDoesQuotedOnes) {
   const Strings names = {"7",
                          "007",

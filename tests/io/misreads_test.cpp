@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "io/files.hpp"
+#include "io/vertex_groups.hpp"
 #include "io/write_graph.hpp"
 
 namespace residua::test {
@@ -22,6 +23,7 @@ TEST(Misreads, TotalsAndRulesAreNoEdges) {
       {"psql", " src | dst\n-----+-----\n   1 |   2\n(1 row)\n", "", "1>2"},
       {"sqlcmd", "src dst\n--- ---\na b\nb c\n\n(2 rows affected)\n", "", "a>b | b>c"},
       {"Markdown", "```text\n| from | to |\n|---|:--|\n| a | b |\n```\n", "", "a>b"},
+      {"an edge like the header", "0,1\n1,2\n0,1\n", "header=yes", "0>1 | 1>2"},
       {"guarded dashes", "from,to\n'---,'===\n", "", "--->==="},
   });
 }
@@ -35,6 +37,8 @@ TEST(Misreads, EndpointsAreNotOtherColumns) {
       {"a target to learn", "src,dst,target\na,b,1\n", "", "a>b"},
       {"R's row numbers", "\"from\" \"to\"\n\"1\" 5 6\n\"3\" 6 7\n", "", "5>6 | 6>7"},
       {"row numbers", "0,a,b\n1,b,c\n2,c,a\n", "", "!row numbers...--source 2 --target 3"},
+      {"row numbers before integers", "1,5,7\n2,7,9\n3,9,5\n4,5,11\n5,11,7\n", "", "!row numbers"},
+      {"a path", "1 2 3\n2 3 4\n3 4 5\n4 5 2\n5 6 6\n", "", "1>2 | 2>3 | 3>4 | 4>5 | 5>6"},
       {"epochs", "1700000000 1 2\n1700000001 2 3\n1700000002 3 1\n", "", "!times...--source 2"},
       {"relations", "a pp b\nb pd c\nc pp a\n", "", "!kinds of edge...--source 1 --target 3"},
       {"relations by flags", "a pp b\nb pd c\nc pp a\n", "source=1 target=3", "a>b | b>c | c>a"},
@@ -51,6 +55,8 @@ TEST(Misreads, DamagedIdsAreNoNames) {
       {"a failed look-up", "a,b\nb,#N/A\nc,d\n", "", "!g.txt:2:...missing value"},
       {"Namibia", "ZA NA\nNA AO\n", "", "NA>AO | ZA>NA"},
       {"rounded", "from,to\n1.23457E+11,7\n", "", "!g.txt:2:...rounded"},
+      {"rounded by printf", "from,to\n7,1.23457e+11\n", "", "!g.txt:2:...rounded"},
+      {"R's round numbers", "1e+05,7\n", "", "1e+05>7"},
       {"reals on one side", "1,2.0\n2,3.0\n3,1.0\n", "", "!like 7000.0"},
       {"thousands on one side", "1004;2\n2;1.004\n3;2\n", "", "!like 7,000"},
       {"thousands on both sides", "1.004;2\n2;1.004\n3;2\n", "", "1.004>2 | 2>1.004 | 3>2"},
@@ -68,6 +74,8 @@ TEST(Misreads, SerialDatesAreDates) {
   expect_cases({
       {"by the header", "from,to,Date\na,b,25570\nb,c,25570.04167\n", "time=date", "a>b@86400 | b>c@90000"},
       {"a decimal comma", "from;to;Datum\na;b;25570,5\n", "time=3", "a>b@129600"},
+      {"in a compound", "from,to,SentDate\na,b,25570\n", "time=3", "a>b@86400"},
+      {"in another word", "from,to,last_update\na,b,25570\n", "time=3", "a>b@25570"},
       {"years", "from,to,date\na,b,1999\n", "time=date", "a>b@1999"},
       {"seconds", "from,to,time\na,b,45000\n", "time=time", "a>b@45000"},
       {"by flag", "a,b,25570\n", "time=3 serial=yes", "a>b@86400"},
@@ -115,6 +123,7 @@ TEST(Misreads, FilesMustAgree) {
               HasSubstr("--weight would"));
   EXPECT_THAT(refuse("n,from,to\n9,1,2\n", "8,2,3\n"), HasSubstr("--source 2 --target 3"));
   EXPECT_EQ(refuse("n,from,to\n9,1,2\n", "8,2,3\n", "source=2 target=3"), "");
+  EXPECT_THAT(refuse("1,2\n", "2.0,3.0\n"), HasSubstr("like 7000.0"));
   EXPECT_EQ(refuse("from,to\n1,2\n", "dst,src\n2,3\n"), "");
 
   // The shards of one graph are one file, however far apart their times are.
@@ -154,6 +163,19 @@ TEST(Misreads, ARowOfTotalsIsNoVertex) {
   EXPECT_THAT(declared_of(with_table(folder, "a b\n", "team,id,n\nx,a,1\nTotal,,1\n")), ElementsAre("a"));
   EXPECT_THAT(declared_of(with_table(folder, "BP Total\n", "id,n\nBP,1\nTotal,2\n")),
               ElementsAre("BP", "Total"));
+}
+
+TEST(Misreads, GroupsSurviveASpreadsheet) {
+  const Folder folder;
+  for (const char* text : {"set;vertex;score\r\n1;Ann Lee;0,5\r\n1;bo;1,5\r\n2;cy;2\r\n", "Ann Lee;bo\ncy;\n",
+                           "Sets by vertex,\n\nset,Vertex\n1,Ann Lee\n1,bo\n2,cy\n"}) {
+    std::vector<Strings> groups;
+    for (const auto& members : read_vertex_groups(world(), folder.write("k", text))) {
+      Strings& names = groups.emplace_back();
+      for (const GroupMember& member : members) names.push_back(member.name);
+    }
+    EXPECT_THAT(groups, ElementsAre(ElementsAre("Ann Lee", "bo"), ElementsAre("cy"))) << text;
+  }
 }
 
 }  // namespace

@@ -37,6 +37,27 @@ bool is_unix_time(std::string_view cell) {
   return (cell.size() == 10 || cell.size() == 13) && cell[0] == '1' && integer_id(cell);
 }
 
+bool is_integer(std::string_view cell) { return integer_id(cell).has_value(); }
+
+/// Whether the first of three columns of integers counts the rows, and the others look like endpoints. A path
+/// counts its rows in both ends, and weights take fewer values than ids.
+bool numbers_rows_of_integers(const TableLayout& layout) {
+  constexpr std::size_t kLeastCounted = 5;
+  const Sample& rows = layout.sample;
+  const VertexId first = integer_id(rows[0].cells[0]).value_or(kNoVertex);
+  if (rows.size() < kLeastCounted || first > 1) return false;
+  std::size_t steps = 0;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    const Cells& cells = rows[row].cells;
+    if (cells.size() < 3 || integer_id(cells[0]) != first + row || !is_integer(cells[1]) ||
+        !is_integer(cells[2]))
+      return false;
+    steps += integer_id(cells[1]) == first + row + 1 ? 1 : 0;
+  }
+  return 2 * steps < rows.size() && share_a_name(layout, 1, 2) &&
+         2 * cells_in(layout, 2).size() >= cells_in(layout, 1).size();
+}
+
 /// Without a header the endpoints are the first two columns, unless one of them numbers the rows, times them
 /// or says how the others are related, and so has nothing in common with them.
 void refuse_shifted_endpoints(const TextInput& input, const EdgeTable& table) {
@@ -51,6 +72,11 @@ void refuse_shifted_endpoints(const TextInput& input, const EdgeTable& table) {
                              "--source {} --target 3",
                              odd + 1, what, other + 1));
   };
+  if (numbers_rows_of_integers(layout)) {
+    input.refuse(
+        layout.start.line,
+        "column 1 may hold row numbers; give --source 2 --target 3 if so, or else --source 1 --target 2");
+  }
   if (holds(0, is_unix_time) && !holds(1, is_unix_time)) refuse_if_apart(0, "times");
   if (holds(0, is_number) && holds(1, is_word) && holds(2, is_word)) refuse_if_apart(0, "row numbers");
   if (holds(1, is_word) && (holds(2, is_word) || cells_in(layout, 1).size() == 1))
@@ -70,8 +96,6 @@ void refuse_enclosed_rows(const TextInput& input, const EdgeTable& table) {
                            table.layout.columns[table.ends.source]));
 }
 
-bool is_integer(std::string_view cell) { return integer_id(cell).has_value(); }
-
 bool is_small_integer(std::string_view cell) { return cell.size() < 4 && is_integer(cell); }
 
 /// pandas writes a column of integers as reals once it has had a missing value.
@@ -87,30 +111,35 @@ bool is_grouped(std::string_view cell) {
   return is_large('.') || is_large(',');
 }
 
-/// A format applies to one column, and then a vertex has another name as a source than as a target.
-void refuse_integers_spelled_apart(const TextInput& input, const EdgeTable& table) {
-  const TableLayout& layout = table.layout;
-  const auto [source, target] = table.ends;
-  for (const auto& [plain, other] : {std::pair(source, target), std::pair(target, source)}) {
-    if (!layout.column_holds(plain, is_integer)) continue;
-    const bool has_reals = layout.column_holds(other, is_whole_real);
-    const bool has_groups = layout.column_holds(other, is_grouped) &&
-                            !layout.column_holds(other, is_small_integer) &&
-                            !layout.column_holds(plain, is_small_integer);
-    if (!has_reals && !has_groups) continue;
-    input.refuse(
-        layout.start.line,
-        fmt::format("{} spells numbers like 7000 and {} like {}, which are different names; write both "
-                    "alike, or give --bipartite if they have no vertex in common",
-                    layout.columns[plain], layout.columns[other], has_reals ? "7000.0" : "7,000"));
-  }
+/// How a column spells 7000, where the sample shows it; otherwise empty.
+std::string_view spelling_in(const TableLayout& layout, std::size_t column, bool beside_reals) {
+  if (layout.column_holds(column, is_whole_real)) return "7000.0";
+  if (layout.column_holds(column, is_small_integer)) return beside_reals ? "7000" : "";
+  if (layout.column_holds(column, is_integer)) return "7000";
+  return layout.column_holds(column, is_grouped) ? "7,000" : "";
+}
+
+/// A format applies to one column, and then a vertex has one name there and another elsewhere. `owner` says
+/// whose the other column is.
+void refuse_integers_spelled_apart(const TextInput& input, const TableLayout& layout, std::size_t column,
+                                   const TableLayout& other_layout, std::size_t other,
+                                   const std::string& owner, std::string_view remedy) {
+  const std::string_view here = spelling_in(layout, column, other_layout.column_holds(other, is_whole_real));
+  const std::string_view there = spelling_in(other_layout, other, layout.column_holds(column, is_whole_real));
+  if (here.empty() || there.empty() || here == there) return;
+  input.refuse(layout.start.line,
+               fmt::format("{} spells numbers like {} and {}{} like {}, which are different names; {}",
+                           layout.columns[column], here, other_layout.columns[other], owner, there, remedy));
 }
 
 }  // namespace
 
 void refuse_doubtful_endpoints(const TextInput& input, const EdgeTable& table, const ReadOptions& options) {
   if (table.layout.sample.size() < kLeastRows) return;
-  if (options.kind != GraphKind::bipartite) refuse_integers_spelled_apart(input, table);
+  if (options.kind != GraphKind::bipartite) {
+    refuse_integers_spelled_apart(input, table.layout, table.ends.source, table.layout, table.ends.target, "",
+                                  "write both alike, or give --bipartite if they have no vertex in common");
+  }
   if (!options.source.empty() || !options.target.empty()) return;
   refuse_enclosed_rows(input, table);
   if (!table.layout.has_header) refuse_shifted_endpoints(input, table);
@@ -121,6 +150,11 @@ void refuse_unlike_tables(const TextInput& input, const EdgeTable& table, const 
   const Cells& columns = table.layout.columns;
   const Cells& earlier_columns = earlier.layout.columns;
   if (table.layout.sample.empty()) return;
+  for (const auto end : {&ColumnPair::source, &ColumnPair::target}) {
+    refuse_integers_spelled_apart(input, table.layout, table.ends.*end, earlier.layout, earlier.ends.*end,
+                                  " of " + earlier_name, "write them alike in all files");
+  }
+  if (!earlier.layout.has_header) return;
   if (!table.layout.has_header) {
     const bool same_ends =
         table.ends.source == earlier.ends.source && table.ends.target == earlier.ends.target;

@@ -9,7 +9,7 @@ namespace residua {
 /// From the table's own first rows.
 void refuse_doubtful_endpoints(const TextInput& input, const EdgeTable& table, const ReadOptions& options);
 
-/// From a table with a header that was read before it, from the file `earlier_name`.
+/// From a table that was read before it, from the file `earlier_name`.
 void refuse_unlike_tables(const TextInput& input, const EdgeTable& table, const EdgeTable& earlier,
                           const std::string& earlier_name, const ReadOptions& options);
 

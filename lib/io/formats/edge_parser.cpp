@@ -13,7 +13,19 @@ namespace {
 bool is_rounded(std::string_view name) {
   constexpr std::size_t kLongest = std::string_view("1.23457E+11").size();
   if (name.size() < 5 || name.size() > kLongest || name[name.size() - 3] != '+') return false;
-  return name[name.size() - 4] == 'E' && is_number(name);
+  // So does %g, with a small e. R's short 1e+05 is exact.
+  const char mark = name[name.size() - 4];
+  return (mark == 'E' || (mark == 'e' && name.size() + 1 >= kLongest)) && is_number(name);
+}
+
+/// Whether the sample shows nothing but two short integers to a row.
+bool lists_integer_pairs(const EdgeTable& table) {
+  const auto is_short = [](std::string_view cell) {
+    return cell.size() <= RecordReader::kMostPairDigits && integer_id(cell);
+  };
+  const TableLayout& layout = table.layout;
+  return layout.columns.size() == 2 && !table.weight && !table.time && layout.column_holds(0, is_short) &&
+         layout.column_holds(1, is_short);
 }
 
 }  // namespace
@@ -30,6 +42,7 @@ EdgeParser::EdgeParser(const EdgeTable& table, GraphCollector& collector,
       weights_(learn_numbers(table.weight)),
       times_(collector.options().text, learn_numbers(table.time),
              table.time ? table.layout.columns[*table.time] : ""),
+      has_integer_pairs_(!is_digit(split_) && lists_integer_pairs(table)),
       plain_(table.layout.columns.size()) {
   for (const SampleRow& row : table.layout.sample) {
     if (table.time && *table.time < row.cells.size()) times_.learn(time_text(row.cells));
@@ -73,7 +86,11 @@ void EdgeParser::parse(RecordReader& records) {
   constexpr int kRowsAfterMiss = 8;
   for (int slow_rows = 0;; --slow_rows) {
     if (slow_rows <= 0 && plain_.size() >= 2) {
-      records.take_plain_rows(plain_, [&] { return add_plain_row(); });
+      if (has_integer_pairs_) {
+        add_integer_pairs(records);
+      } else {
+        records.take_plain_rows(plain_, [&] { return add_plain_row(); });
+      }
       slow_rows = kRowsAfterMiss;
     }
     if (!records.next()) return;
@@ -139,6 +156,24 @@ void EdgeParser::add_row(const RecordReader& record) {
     // A message with no recipients still has a sender.
     if (edges_.size() == before) edges_.declared.push_back(source);
   });
+}
+
+void EdgeParser::add_integer_pairs(RecordReader& records) {
+  constexpr std::size_t kBatchRows = 1024;
+  for (std::size_t added = kBatchRows; added == kBatchRows;) {
+    const std::size_t before = edges_.size();
+    std::array<Share, 2> ranges{};
+    std::array<VertexId*, 2> columns{};
+    for (const auto& [end, ids] :
+         {std::pair(ends_[0], &edges_.source), std::pair(ends_[1], &edges_.target)}) {
+      ids->resize(before + kBatchRows);
+      ranges[end.column] = end.ids;
+      columns[end.column] = ids->data() + before;
+    }
+    added = records.take_integer_pairs(ranges, columns, kBatchRows);
+    edges_.source.resize(before + added);
+    edges_.target.resize(before + added);
+  }
 }
 
 // `id` is the cell's `plain_integer`.

@@ -46,6 +46,7 @@ class EdgeParser {
 
   [[nodiscard]] bool is_plain_end(VertexId id, const End& end) const;
   bool add_plain_row();
+  void add_integer_pairs(RecordReader& records);
 
   const EdgeTable& table_;
   GraphCollector& collector_;
@@ -55,6 +56,7 @@ class EdgeParser {
   std::array<End, 2> ends_;
   NumberReader weights_;
   TimeReader times_;
+  bool has_integer_pairs_;
   Fields plain_;
   std::string joined_time_;
   std::uint64_t totals_ = 0;

@@ -83,12 +83,12 @@ std::uint64_t read_edge_rows(TextInput& input, const EdgeTable& table, GraphColl
 
 KindHint EdgeTableReader::read(TextInput& input, GraphCollector& collector) {
   EdgeTable table = detect_edge_table(input, collector.options());
-  if (headed_) refuse_unlike_tables(input, table, *headed_, headed_name_, collector.options());
+  if (earlier_) refuse_unlike_tables(input, table, *earlier_, earlier_name_, collector.options());
   const std::uint64_t rows = read_edge_rows(input, table, collector);
   if (collector.options().text.header == Choice::detect) refuse_counts_line(input, table.layout, rows);
-  if (!headed_ && table.layout.has_header) {
-    headed_ = std::move(table);
-    headed_name_ = input.name();
+  if (table.layout.has_header ? !earlier_ || !earlier_->layout.has_header : !earlier_ && rows > 0) {
+    earlier_ = std::move(table);
+    earlier_name_ = input.name();
   }
   return hint_of(input.head());
 }

@@ -18,8 +18,8 @@ class EdgeTableReader {
   KindHint read(TextInput& input, GraphCollector& collector);
 
  private:
-  std::optional<EdgeTable> headed_;  ///< The first that had a header.
-  std::string headed_name_;
+  std::optional<EdgeTable> earlier_;  ///< The first that had a header, or else the first that had rows.
+  std::string earlier_name_;
 };
 
 KindHint read_matrix_market(TextInput& input, GraphCollector& collector);

@@ -148,11 +148,12 @@ Cells column_names(Cells header) {
   return header;
 }
 
+/// A header of numbers, such as pandas' "0,1", is taken for a row where it recurs.
 bool repeats_header(const std::vector<std::string_view>& fields, const Cells& columns) {
   if (fields.size() < columns.size() || (columns.size() > 1 && fields[1] != columns[1])) return false;
   std::string_view first = fields[0];
   take_prefix(first, kByteOrderMark);
-  return (first.empty() ? "column 1" : first) == columns[0] &&
+  return (first.empty() ? "column 1" : first) == columns[0] && !is_number(first) &&
          std::equal(columns.begin() + 1, columns.end(), fields.begin() + 1);
 }
 

@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "io/csv.hpp"
 #include "io/text/numbers.hpp"
+#include "io/text/plain_rows.hpp"
 #include "io/text/stray_rows.hpp"
 #include "io/text/strings.hpp"
 
@@ -152,6 +153,38 @@ bool RecordReader::next() {
     if (filled || dialect_.keeps_blank_lines) return true;
   }
   return false;
+}
+
+std::size_t RecordReader::take_integer_pairs(std::array<Share, 2> ranges,
+                                             std::array<std::uint64_t*, 2> columns, std::size_t most) {
+  const char* const limit = text_.data() + text_.size() - std::min(text_.size(), kMarginBytes);
+  const char separator = dialect_.separator;
+  const char other_separator = separator == ' ' ? '\t' : separator;
+  const char* row = text_.data() + position_;
+  std::size_t count = 0;
+  for (; count < most && row < limit; ++count) {
+    // Two more bits end the fields of a row that has too many digits.
+    const std::uint64_t stops = bytes_that(row, [](auto byte) { return (byte < '0') | (byte > '9'); }) |
+                                std::uint64_t{3} << kStopBytes;
+    const auto middle = static_cast<std::size_t>(__builtin_ctzll(stops));
+    const auto end = static_cast<std::size_t>(__builtin_ctzll(stops & (stops - 1)));
+    const std::string_view first(row, middle);
+    const std::string_view second(row + middle + 1, end - middle - 1);
+    const char* const next = after_row(row + end, separator == ' ');
+    if (next == nullptr || (row[middle] != separator && row[middle] != other_separator)) break;
+    if (!is_short_spelling(first, kMostPairDigits) || !is_short_spelling(second, kMostPairDigits)) break;
+    std::uint64_t no_flaws = 0;
+    const std::array<std::uint64_t, 2> values = {digits_value(first, no_flaws),
+                                                 digits_value(second, no_flaws)};
+    if (values[0] - ranges[0].first >= ranges[0].size() || values[1] - ranges[1].first >= ranges[1].size())
+      break;
+    columns[0][count] = values[0];
+    columns[1][count] = values[1];
+    row = next;
+  }
+  position_ = static_cast<std::size_t>(row - text_.data());
+  next_line_ += count;
+  return count;
 }
 
 // Only a quote can carry a record over a line end, so only lines that have one need to be scanned.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -38,6 +39,13 @@ class RecordReader {
   /// plain_rows.hpp defines it.
   template <class Take>
   void take_plain_rows(Span<std::string_view> fields, const Take& take);
+
+  /// The quickest way, through rows of just two integers of up to `kMostPairDigits` digits, each spelled in
+  /// the shortest way and inside its range. Stops before any other row, or after `most`. Returns the row
+  /// count.
+  std::size_t take_integer_pairs(std::array<Share, 2> ranges, std::array<std::uint64_t*, 2> columns,
+                                 std::size_t most);
+  static constexpr std::size_t kMostPairDigits = 15;
 
   [[nodiscard]] const std::vector<std::string_view>& fields() const { return fields_; }
   /// Where the record starts.

@@ -109,9 +109,14 @@ std::optional<Date> swapped(std::string_view text, const Date& date) {
   return order == kAny ? std::nullopt : parse_date(text, order == kDay ? kMonth : kDay);
 }
 
+/// "order_date" and "OrderDate" do, and "last_update" does not.
 bool says_date(std::string_view header) {
   const std::string lower = lower_case(header);
-  return lower.find("date") != kNone || lower.find("datum") != kNone || lower.find("fecha") != kNone;
+  for (std::size_t place = lower.find("date"); place != kNone; place = lower.find("date", place + 1)) {
+    if (place == 0 || !is_letter(header[place - 1])) return true;
+    if (header[place] == 'D' && header[place - 1] == lower[place - 1]) return true;
+  }
+  return lower.find("datum") != kNone || lower.find("fecha") != kNone;
 }
 
 bool is_recent_serial_date(std::string_view text) {
