@@ -1,3 +1,7 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "apps/frame/command.hpp"
 #include "apps/frame/graph_settings.hpp"
 #include "apps/link_settings.hpp"
@@ -9,6 +13,23 @@ namespace {
 
 /// Each needs the neighbourhoods of its ends on one rank, and perhaps a search of the graph.
 constexpr std::size_t kMostExplained = 256;
+
+/// The parameters and modifiers of one method. A parameter that it would ignore is refused.
+void add_settings_of_method(Settings& settings, links::ScoreOptions& options) {
+  add_score_settings(settings, options);
+  const std::vector<std::pair<std::string, Words>> users = {
+      {"beta", {"katz", "low-rank-katz"}},
+      {"length", {"local-walk", "katz", "simrank"}},
+      {"restart", {"rooted-pagerank"}},
+      {"gamma", {"simrank"}},
+      {"rank", {"low-rank", "low-rank-inner-product", "low-rank-katz"}}};
+  for (const auto& [name, methods] : users) {
+    settings.find(name)->afterwards = [&options, methods = methods] {
+      if (std::count(methods.begin(), methods.end(), options.method) > 0) return;
+      throw InputError(fmt::format("needs --method {}", fmt::join(methods, " or ")));
+    };
+  }
+}
 
 }  // namespace
 
@@ -25,7 +46,7 @@ Command links_score_command() {
   settings.add("leave-out", score.leave_out, "Score a pair that is a link on the graph without that link");
   add_sides_setting(settings, score.scores.sides);
   add_period_settings(settings, input.files->read, score.periods);
-  add_score_settings(settings, score.scores);
+  add_settings_of_method(settings, score.scores);
   command.run = [&input, &score](Job& job) {
     return Outcome{describe_link_scores(job.comm, run_link_scores(job, input.load(job), score))};
   };
@@ -57,7 +78,7 @@ Command links_anomalous_command() {
   settings.add("explain", explain, "Show the paths that connect the first --top links, 256 at most");
   settings.add("paths", anomalous.paths, "The most paths to show for one link").within(1, 1000);
   add_period_settings(settings, input.files->read, anomalous.periods);
-  add_score_settings(settings, anomalous.scores);
+  add_settings_of_method(settings, anomalous.scores);
   command.run = [&input, &anomalous, &top, &explain, &apart](Job& job) {
     if (explain)
       anomalous.explained =
@@ -83,7 +104,7 @@ Command links_predict_command() {
       .shown_as("NAME");
   add_sides_setting(settings, predict.scores.sides);
   add_period_settings(settings, input.files->read, predict.periods);
-  add_score_settings(settings, predict.scores);
+  add_settings_of_method(settings, predict.scores);
   command.run = [&input, &predict](Job& job) {
     return Outcome{describe_predictions(job.comm, run_link_prediction(job, input.load(job), predict))};
   };

@@ -134,7 +134,11 @@ OwnedScorer make_scorer(const Evidence& evidence, const ScoreOptions& options) {
   check_options(options, evidence.network->graph().kind, evidence.rows != nullptr);
   OwnedScorer scorer = at_one_time(evidence, options);
   if (options.change == 0) return scorer;
-  return relative_change(std::move(scorer), at_one_time(rewound(evidence, options.change), options));
+  const Evidence before = rewound(evidence, options.change);
+  require_input(before.network->graph().counts.edges > 0,
+                fmt::format("--change {}: the graph had no links so many snapshots ago; lower it, or --step",
+                            options.change));
+  return relative_change(std::move(scorer), at_one_time(before, options));
 }
 
 }  // namespace residua::links

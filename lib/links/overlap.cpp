@@ -1,5 +1,6 @@
 #include <cmath>
 #include <optional>
+#include <unordered_map>
 
 #include "links/families.hpp"
 #include "links/merging.hpp"
@@ -10,6 +11,10 @@ namespace {
 
 /// Entries of other ranks' rows that are held at once, at most.
 constexpr double kEntriesPerRound = 1 << 22;
+
+/// A sweep looks ends up in a step that has this many entries, and this many times those of the shorter ones.
+constexpr std::uint64_t kLongStep = 1024;
+constexpr std::uint64_t kLookUpCost = 16;
 
 /// Sums over the common neighbours of a pair: of the two weights' product and the neighbour's factor, or for
 /// Jaccard of the lesser weight.
@@ -35,8 +40,8 @@ class OverlapScorer : public Scorer {
     RowCopies rows = share_rows(network(), sources);
     walks_->follow(rows, steps_);
     for (std::size_t source = 0; source < sources.size(); ++source) {
-      add_walks(rows.rows[source]);
       const double least = sink.least(source);
+      add_walks(rows.rows[source], jaccard_ ? least * strengths[source] : least);
       for (const LocalId end : sums_->touched()) {
         double value = (*sums_)[end];
         if (jaccard_) value /= strengths[source] + end_strengths_[end] - value;
@@ -83,17 +88,48 @@ class OverlapScorer : public Scorer {
     return overlap == Overlap::resource_allocation ? 1 / network().whole_strength(vertex) : 1;
   }
 
-  void add_walks(Share row) {
+  [[nodiscard]] double term(double value, double weight) const {
+    return jaccard_ ? std::min(value, weight) : value * weight;
+  }
+
+  /// The largest weight of a long step's entries.
+  double heaviest(const TwoSteps::Step& step) {
+    const double* weights = walks_->entry_weights();
+    if (weights == nullptr) return 1;
+    double& known = heaviest_[step.first];
+    if (known == 0) known = *std::max_element(weights + step.first, weights + step.last);
+    return known;
+  }
+
+  /// Ends that only hubs lead to are not listed, while those hubs together add less than `least`.
+  void add_walks(Share row, double least) {
+    std::uint64_t short_entries = 0;
+    for (std::uint64_t entry = row.first; entry < row.last; ++entry) {
+      const std::uint64_t length = steps_[entry].last - steps_[entry].first;
+      short_entries += length < kLongStep ? length : 0;
+    }
     SparseSums& sums = *sums_;
+    std::vector<TwoSteps::Step> hubs;
     for (std::uint64_t entry = row.first; entry < row.last; ++entry) {
       walks_->prefetch_after(steps_, entry);
-      const double value = steps_[entry].value;
-      if (jaccard_) {
-        walks_->for_each_end(steps_[entry],
-                             [&](LocalId end, double weight) { sums.add(end, std::min(value, weight)); });
-      } else {
-        walks_->for_each_end(steps_[entry],
-                             [&](LocalId end, double weight) { sums.add(end, value * weight); });
+      const TwoSteps::Step step = steps_[entry];
+      if (step.last - step.first >= std::max(kLongStep, kLookUpCost * short_entries)) {
+        if (const double most = term(step.value, heaviest(step)); most < least) {
+          least -= most;
+          hubs.push_back(step);
+          continue;
+        }
+      }
+      walks_->for_each_end(step,
+                           [&](LocalId end, double weight) { sums.add(end, term(step.value, weight)); });
+    }
+    const LocalId* ends = walks_->entry_ends();
+    const double* weights = walks_->entry_weights();
+    for (const TwoSteps::Step& hub : hubs) {
+      for (const LocalId end : sums.touched()) {
+        const LocalId* found = std::lower_bound(ends + hub.first, ends + hub.last, end);
+        if (found != ends + hub.last && *found == end)
+          sums[end] += term(hub.value, weights == nullptr ? 1 : weights[found - ends]);
       }
     }
   }
@@ -194,6 +230,7 @@ class OverlapScorer : public Scorer {
   Buffer<TwoSteps::Step> steps_;
   Buffer<double> strengths_;
   Buffer<double> end_strengths_;
+  std::unordered_map<std::uint64_t, double> heaviest_;  ///< By the first entry of a step.
 };
 
 }  // namespace

@@ -50,6 +50,11 @@ class TwoSteps {
     return network_.id(vertices_[end]) | (network_.directed() ? kTargetBit : 0);
   }
 
+  /// By entry. They ascend within a step.
+  [[nodiscard]] const LocalId* entry_ends() const { return entry_ends_.data(); }
+  /// By entry; null in an unweighted graph.
+  [[nodiscard]] const double* entry_weights() const { return weights_.empty() ? nullptr : weights_.data(); }
+
   /// The links from a vertex, in the role given, to this rank's.
   [[nodiscard]] Step step_from(VertexId id, double weight) const {
     return step_at(network_.finder()(id), weight);

@@ -21,6 +21,34 @@ links::Pairs links_to_rank(const LinkGraphs& graphs, bool with_repeats, AnomalyR
   return fresh;
 }
 
+/// Collective. The links of each group's own rows. `ends` has the rows' sources and then their targets. Where
+/// split cells keep those from being paired again, a group has the links between its members.
+Buffer<links::GroupLink> links_by_group(const links::Network& network, const EdgeList& ends, bool split) {
+  const Communicator& comm = network.comm();
+  const std::size_t rows = ends.size() / 2;
+  const VertexId* groups = ends.source.data();
+  if (comm.any(split || !std::equal(groups, groups + rows, groups + rows, groups + ends.size()))) {
+    return links::links_of_groups(network, memberships_of(ends));
+  }
+  Buffer<links::GroupLink> listed(rows);
+  for (std::size_t row = 0; row < rows; ++row) {
+    const links::Pair link{ends.target[row], ends.target[rows + row]};
+    listed[row] = {groups[row], is_target(link.target) ? link : link.ascending()};
+  }
+  listed = links::deliver(comm, std::move(listed));
+  const auto key = [](const links::GroupLink& each) { return std::pair(each.source, each.link); };
+  std::sort(listed.begin(), listed.end(), [&](const auto& a, const auto& b) { return key(a) < key(b); });
+  links::Pairs pairs;
+  for (const links::GroupLink& each : listed) pairs.push_back(each.link);
+  const Buffer<double> weights = links::link_weights(network, pairs);
+  Buffer<links::GroupLink> distinct;
+  for (std::size_t row = 0; row < listed.size(); ++row) {
+    if (weights[row] > 0 && (distinct.empty() || key(distinct.back()) != key(listed[row])))
+      distinct.push_back(listed[row]);
+  }
+  return distinct;
+}
+
 /// Collective. Puts in place of each group, which all ranks name alike, its least likely link.
 void take_weakest_links(links::Scorer& scorer, const links::Network& known,
                         const Buffer<links::GroupLink>& links, links::OwnLink own,
@@ -116,7 +144,8 @@ AnomalyResult run_anomalous_links(Job& job, InputRows rows, const AnomalySetting
   result.anomalies = job.timed("solve", [&] {
     if (!result.grouped)
       return links::rank_links(*scorer, known, links_to_rank(graphs, settings.repeats, result), own);
-    group_links = links::links_of_groups(graphs.later ? *graphs.later : known, memberships_of(groups.rows));
+    group_links =
+        links_by_group(graphs.later ? *graphs.later : known, groups.rows, rows.files.read.split != 0);
     return links::rank_groups(*scorer, known, group_links, own);
   });
   const double error = count_and_filter(*scorer, settings.connected, result);

@@ -56,7 +56,7 @@ links::ScoreOptions options_for(const Job& job, const InputRows& rows, links::Sc
                                 std::string_view method);
 
 /// `read_periods`, `take_later_rows` and `take_link_graphs` for one method.
-LinkGraphs prepare_link_graphs(Job& job, InputRows& rows, const PeriodSettings& periods,
+LinkGraphs prepare_link_graphs(Job& job, InputRows& rows, const PeriodSettings& settings,
                                const links::ScoreOptions& options);
 
 /// A column of groups in a table of edges, such as the paper that made two people co-authors.

@@ -93,8 +93,8 @@ LinkSummary sum_up_scoring(Job& job, const InputRows& rows, const links::Evidenc
                            const links::Scorer& scorer, const links::ScoreOptions& options,
                            double largest_error) {
   job.products += scorer.products();
-  const LinkSummary summary{options.method, rows.kind, evidence.network->graph().counts,
-                            job.comm.max(largest_error)};
+  LinkSummary summary{options.method, rows.kind, evidence.network->graph().counts,
+                      job.comm.max(largest_error)};
   if (summary.largest_error > 0) {
     job.progress.note(
         fmt::format("some scores are approximate, with errors up to {:.2g}; --format json gives each",

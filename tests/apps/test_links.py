@@ -76,6 +76,22 @@ class Links(ProgramTest):
         self.assertEqual([(row["group"], row["pairs"]) for row in rows], [("p7", "1"), ("p8", "3")])
         self.assertRegex(self.read("page.html"), r"(?s)Connecting paths.*<svg.*Eve")
 
+    def test_a_group_has_only_the_links_of_its_own_rows(self) -> None:
+        self.write("g.csv", self.read("g.csv") + "Ann,Bob,2021,chain\nHal,Bob,2021,chain\n")
+        rows = self.csv("links", "anomalous", "g.csv", *SINCE, "--group", "paper", ranks=3)
+        self.assertEqual({row["group"]: row["pairs"] for row in rows}, {"p7": "1", "p8": "3", "chain": "2"})
+
+    def test_skipping_a_hub_keeps_the_top_exact(self) -> None:
+        draw = random.Random(2)
+        self.write("hub.csv", "source,target,weight\n" + "".join(
+            f"{vertex},{other},{draw.uniform(1, 2)}\n" for vertex in range(1, 1500)
+            for other in [0] * (vertex % 5 > 0) + draw.sample(range(1, 1500), 2)))
+        for method in ("resource-allocation", "jaccard"):
+            predict = ("links", "predict", "hub.csv", "--weight", "weight", "--method", method, "--top", 8)
+            best = {(float(row["score"]), *sorted(ends(row))) for row in self.csv(*predict, "--per-vertex")}
+            self.assertEqual([(float(row["score"]), *sorted(ends(row))) for row in self.csv(*predict)],
+                             sorted(best, reverse=True)[:8])
+
     def test_predictions_are_unlinked_and_best_first(self) -> None:
         until = ("--time", "year", "--until", 2020, "--method", "common-neighbors")
         rows = self.csv("links", "predict", "g.csv", *until, "--top", 2)
@@ -108,6 +124,8 @@ class Links(ProgramTest):
         cases = [(("score", "--method", "jaccard", "--bipartite"), "no meaning"),
                  (("score", "--method", "katz", "--length", 0, "--beta", 0.9), "--beta 0.9"),
                  (("score", "--pairs", "names.csv"), "header source,target"),
+                 (("score", "--beta", 0.1), "--method katz"),
+                 (("predict", "--time", "year", "--change", 3), "--change 3"),
                  (("predict", "--decay", 0.5), "--time"),
                  (("predict", "--vertex", "Nobody"), '"Nobody"'),
                  (("anomalous", "--time", "year", "--since", 1990), "between 2019 and 2021"),

@@ -61,10 +61,9 @@ VertexId SmallNetwork::id(std::size_t vertex) const {
   return (scrambled ? mix_bits(name + 1) >> 2 : name) | (on_target_side(vertex) ? kTargetBit : 0);
 }
 
-std::size_t SmallNetwork::index_of(VertexId wanted) const {
+std::size_t SmallNetwork::index_of(VertexId id) const {
   std::size_t vertex = 0;
-  while (vertex < size && id(vertex) != (kind == GraphKind::directed ? without_role(wanted) : wanted))
-    ++vertex;
+  while (vertex < size && this->id(vertex) != (kind == GraphKind::directed ? without_role(id) : id)) ++vertex;
   return vertex;
 }
 
