@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "core/page_reuse.hpp"
 #include "partition/moves/mover.hpp"
 
 namespace residua {
@@ -39,6 +40,8 @@ void settle(Mover& mover, RandomKey key) {
 void refine_parts(const Graph& graph, const PartitionOptions& options, Effort effort, Parts& parts,
                   const Buffer<std::uint8_t>* movable) {
   if (options.grid.parts() == 1 || graph.counts.edges == 0) return;
+  // The batches are many small arrays, which cannot use the pages left from building the graph.
+  PageReuse::release_kept();
   const RandomKey key(options.seed, "greedy moves");
   const auto [sweeps, softness] = kSchedules.at(static_cast<std::size_t>(effort));
   Mover mover(graph, options.grid, options.imbalance, parts, make_batches(graph, kMoveBatches, key, movable));
