@@ -1,7 +1,9 @@
-# Another compiler has warnings of its own, which must not stop a user's build.
-string(REGEX MATCH "^GNU 12" usual_compiler "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
-string(COMPARE NOTEQUAL "${usual_compiler}" "" usual_compiler)
-option(RESIDUA_WARNINGS_ARE_ERRORS "Stop at a warning; by default only with GCC 12" ${usual_compiler})
+# Another compiler has warnings of its own, as does Eigen 5, and they must not stop a user's build.
+set(usual_tools OFF)
+if("${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" MATCHES "^GNU 12" AND Eigen3_VERSION VERSION_LESS 5)
+  set(usual_tools ON)
+endif()
+option(RESIDUA_WARNINGS_ARE_ERRORS "Stop at a warning; by default only with GCC 12 and Eigen 3" ${usual_tools})
 
 # residua_warnings(<target>): the warnings that all of the project's own code is held to.
 function(residua_warnings target)
