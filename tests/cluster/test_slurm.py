@@ -87,6 +87,14 @@ class Slurm(InterruptionTest):
         self.assertRegex(self.log(job), r"(?s)stopped on SIGUSR1.*requeueing.*resumed from")
         self.assertNotRegex(self.log(job), "[\r\033]")
 
+    def test_script_that_plan_prints_runs(self) -> None:
+        self.run_program("generate", "rmat", "--scale", 10, "--plant", "12:0.9", "-o", "it's $a graph.h5")
+        script = self.run_program("plan", "it's $a graph.h5", "--ranks", 2, "--sbatch").stdout
+        path = self.folder / self.write("planned.sbatch", script)
+        job = self.slurm.run("sbatch", "--parsable", "--chdir", self.folder, path, "sets.json")
+        result = self.result(job, "sets.json")
+        self.assertEqual([result["detected"], result["run"]["ranks"]], [True, 2])
+
     def test_solve_survives_a_signal_and_then_the_loss_of_a_node(self) -> None:
         self.run_program("generate", "er", "--scale", 14, "-o", "g.h5")
         job = self.submit("eigs", "g.h5", "pairs.json", *LONG_SOLVE, options=("--nodes=2",))
