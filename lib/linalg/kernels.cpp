@@ -59,7 +59,7 @@ struct Row {
   }
 };
 
-template <class T, std::size_t kWidth, bool kWeighted>
+template <class T, std::size_t kWidth, bool kFar, bool kWeighted>
 HWY_INLINE void scatter_entries(Span<const std::uint32_t> entries, const T* weights, const T* window,
                                 T* sums) {
   using Values = Row<T, kWidth>;
@@ -77,15 +77,20 @@ HWY_INLINE void scatter_entries(Span<const std::uint32_t> entries, const T* weig
   for (; index + kAtOnce <= entries.size(); index += kAtOnce) {
     // Entries are read once, and this hint keeps them from displacing the sums.
     __builtin_prefetch(entries.data() + index + kLookAhead, 0, 0);
+    if constexpr (kFar) {
+      const std::uint32_t* ahead = entries.data() + index + Tiles::kSpareEntries;
+      RESIDUA_FOR_EACH(next, kAtOnce)
+      __builtin_prefetch(sums + (ahead[next] >> Tiles::kWindowBits) * kWidth, 1);
+    }
     RESIDUA_FOR_EACH(next, kAtOnce) add(index + next);
   }
   for (; index < entries.size(); ++index) add(index);
 }
 
-template <class T, std::size_t kWidth>
+template <class T, std::size_t kWidth, bool kFar>
 void scatter(Span<const std::uint32_t> entries, const T* weights, const T* window, T* sums) {
-  weights != nullptr ? scatter_entries<T, kWidth, true>(entries, weights, window, sums)
-                     : scatter_entries<T, kWidth, false>(entries, weights, window, sums);
+  weights != nullptr ? scatter_entries<T, kWidth, kFar, true>(entries, weights, window, sums)
+                     : scatter_entries<T, kWidth, kFar, false>(entries, weights, window, sums);
 }
 
 /// Calls `values_of(i)` for each i below `count`, and adds the result to the moments as part of row
@@ -206,8 +211,9 @@ void scale_rows(const T* panel, const T* scale, bool divide, std::size_t rows, T
 template <class T, std::size_t kWidth = 8>
 Kernels<T> select(std::size_t width) {
   if (width == kWidth) {
-    return {scatter<T, kWidth>,     finish_rows<T, kWidth>, add_late_sums<T, kWidth>,
-            add_moments<T, kWidth>, pack_rows<T, kWidth>,   scale_rows<T, kWidth>};
+    return {scatter<T, kWidth, false>, scatter<T, kWidth, true>, finish_rows<T, kWidth>,
+            add_late_sums<T, kWidth>,  add_moments<T, kWidth>,   pack_rows<T, kWidth>,
+            scale_rows<T, kWidth>};
   }
   if constexpr (kWidth > 1) return select<T, kWidth / 2>(width);
   throw std::invalid_argument("a panel is 1, 2, 4 or 8 vectors wide");

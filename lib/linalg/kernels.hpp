@@ -40,6 +40,9 @@ struct Kernels {
   /// ones.
   void (*scatter)(Span<const std::uint32_t> entries, const T* weights, const T* window, T* sums);
 
+  /// The same, with the sums fetched ahead. That pays in a band so long that parts of it leave the cache.
+  void (*scatter_far)(Span<const std::uint32_t> entries, const T* weights, const T* window, T* sums);
+
   /// Applies the update to the rows [first, last), given their sums, which it leaves zero.
   void (*finish_rows)(const RowUpdate<T>& update, std::size_t first, std::size_t last, T* sums);
 

@@ -150,12 +150,14 @@ void PanelOperator<T>::sum_band(const RowBand& band, const T* panel) {
   const T* weights = weights_of(tiles, converted_weights_);
   const std::size_t held_windows = (matrix_.connected() + Tiles::kWindowColumns - 1) / Tiles::kWindowColumns;
   const std::size_t window_size = Tiles::kWindowColumns * width_;
+  constexpr std::size_t kFarBytes = std::size_t{4} << 20;
+  const auto scatter = band.rows * width_ * sizeof(T) > kFarBytes ? kernels_.scatter_far : kernels_.scatter;
   for (std::size_t window = 0; window + 1 < band.window_starts.size(); ++window) {
     const std::uint64_t first = band.window_starts[window];
     const T* values = window < held_windows ? panel + window * window_size
                                             : remote_entries_.data() + (window - held_windows) * window_size;
-    kernels_.scatter({tiles.entries.data() + first, band.window_starts[window + 1] - first},
-                     weights != nullptr ? weights + first : nullptr, values, band_sums_.data());
+    scatter({tiles.entries.data() + first, band.window_starts[window + 1] - first},
+            weights != nullptr ? weights + first : nullptr, values, band_sums_.data());
   }
   gather_split_rows(band, width_, band_sums_.data());
 }

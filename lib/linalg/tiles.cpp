@@ -150,7 +150,10 @@ class Dealer {
 Tiles transposed_tiles(const Adjacency& matrix, const std::vector<LocalId>& band_rows, Buffer<LocalId> places,
                        const std::vector<Span<const LocalId>>& column_groups, double unit) {
   static_cast<void>(narrow<std::int32_t>(band_rows.size() << kSlotBits));
-  Tiles tiles{{}, Buffer<std::uint32_t>(matrix.columns.size()), Buffer<double>(matrix.weights.size())};
+  Tiles tiles{{},
+              Buffer<std::uint32_t>(matrix.columns.size() + Tiles::kSpareEntries),
+              Buffer<double>(matrix.weights.size())};
+  std::fill_n(tiles.entries.rbegin(), Tiles::kSpareEntries, 0);
   for (const LocalId rows : band_rows) tiles.bands.push_back({rows, rows, {}, {}});
   std::vector<std::uint64_t> starts = assign_slots(matrix, tiles.bands, places);
   std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), std::uint64_t{0});

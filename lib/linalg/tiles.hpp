@@ -34,6 +34,8 @@ struct Tiles {
   static constexpr LocalId kWindowColumns = LocalId{1} << kWindowBits;
   /// The other half of the slots is for split rows.
   static constexpr LocalId kMostBandRows = LocalId{1} << (31 - kWindowBits);
+  /// Zeros follow the last entry, so that a loop may look this far ahead.
+  static constexpr std::size_t kSpareEntries = 32;
 
   std::vector<RowBand> bands;
   Buffer<std::uint32_t> entries;
