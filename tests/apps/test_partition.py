@@ -72,7 +72,9 @@ class Partition(ProgramTest):
         self.assertIn("missing", self.refusal("eigs", "blocks3", ranks=3))
 
     def test_shards_need_an_output(self) -> None:
-        self.refused("--shards does nothing without --output", "partition", "g.csv", "--shards", 2)
+        graph = self.write("pair.csv", "source,target\na,b\n")
+        self.assertIn("--shards does nothing without --output",
+                      self.refusal("partition", graph, "--shards", 2))
 
     def test_empty_parts_and_shards(self) -> None:
         tiny = self.write("tiny.csv", "source,target\na,b\nb,c\n")

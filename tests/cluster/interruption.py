@@ -14,6 +14,9 @@ from program import LAUNCHER_ENVIRONMENT, MPIEXEC, PROGRAM, TIME_LIMIT_SECONDS, 
 
 T = TypeVar("T")
 
+# A path's eigenvalues lie so close together that solving for them takes minutes.
+LONG_PATH = "".join(f"{vertex} {vertex + 1}\n" for vertex in range(50_000))
+
 
 def wait_for(what: str, probe: Callable[[], T], pause: float = 0.003) -> T:
     """The first true value of `probe`."""

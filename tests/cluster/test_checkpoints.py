@@ -7,7 +7,7 @@ import time
 import unittest
 from typing import Any
 
-from interruption import InterruptionTest
+from interruption import LONG_PATH, InterruptionTest
 
 OFTEN = ["--checkpoint", "saved", "--checkpoint-every", 1e-6]
 
@@ -79,8 +79,7 @@ class Resuming(InterruptionTest):
         self.assert_same_findings(result, self.json("eigs", "late.csv", *flags, "--state", "copy.h5"))
 
     def test_time_limit_of_the_flag_or_of_slurm(self) -> None:
-        self.run_program("generate", "er", "--scale", 14, "-o", "g.h5")
-        command = ["eigs", "g.h5", "-k", 40, "--tol", 1e-12, "--checkpoint", "saved"]
+        command = ["eigs", self.write("path.txt", LONG_PATH), "-k", 40, "--tol", 1e-12, "--checkpoint", "saved"]
         done = self.run_program(*command, "--time-limit", "0.5s", code=75)
         self.assertIn("before the time limit", self.only_message(done))
         os.environ["SLURM_JOB_END_TIME"] = str(int(time.time()) + 1)

@@ -9,6 +9,7 @@ import unittest
 
 import h5py
 
+from interruption import LONG_PATH
 from program import PROGRAM, ProgramTest
 
 ROWS = [f"v{vertex},v{(vertex * 7 + 1) % 400},{vertex % 5 + 1},{vertex % 3}" for vertex in range(400)]
@@ -31,7 +32,7 @@ class Provenance(ProgramTest):
                          self.fingerprint(ROWS, "--time", "t"))
 
     def test_fingerprint_is_the_same_from_stored_blocks(self) -> None:
-        for flags in [[], ["--directed"]]:
+        for flags in map(str.split, ["", "--directed"]):
             self.fingerprint(ROWS)
             self.run_program("partition", "g.csv", *flags, "--parts", 2, "-o", "p.h5")
             alone, in_blocks = (self.json("eigs", "p.h5", "-k", 1, *flags, ranks=ranks) for ranks in [0, 2])
@@ -64,11 +65,11 @@ class Provenance(ProgramTest):
         self.assertEqual(run["phases"]["total"]["memory_bytes"]["greatest"], result["peak_memory_bytes"])
 
     def test_log_of_a_batch_job_is_plain_even_on_a_terminal(self) -> None:
-        self.run_program("generate", "er", "--scale", 14, "-o", "g.h5")
+        self.write("path.txt", LONG_PATH)
         reader, terminal = pty.openpty()
         self.addCleanup(os.close, reader)
         self.addCleanup(os.close, terminal)
-        command = [PROGRAM, *"eigs g.h5 --tol 1e-12 -k 40 --checkpoint saved --time-limit 1".split()]
+        command = [PROGRAM, *"eigs path.txt --tol 1e-12 -k 40 --checkpoint saved --time-limit 2".split()]
         subprocess.run(command, cwd=self.folder, stdout=subprocess.DEVNULL, stderr=terminal,
                        env={**os.environ, "ENVIRONMENT": "BATCH"}, check=False)
         log = os.read(reader, 1 << 16)

@@ -127,8 +127,8 @@ class Refusal(ProgramTest):
         """The limit leaves out what the program takes with no graph, so the margin is not hidden in that."""
         graph = self.generate()
         idle = self.json("plan", "--vertices", 2, "--edges", 1)["peak_memory_bytes"]
-        for job in (["import", "-o", "copy.h5"], ["detect"], ["detect", "--directed"], ["eigs", "-k", 1],
-                    ["eigs", "-k", 40, "--tol", 0.5], ["eigs", "-k", 2, "--tol", 1e-6, "--bipartite"]):
+        for job in map(str.split, ["import -o copy.h5", "detect", "detect --directed", "eigs -k 1",
+                                   "eigs -k 40 --tol 0.5", "eigs -k 2 --tol 1e-6 --bipartite"]):
             taken = self.json(*job, graph)["peak_memory_bytes"] - idle
             self.assertIn("read g.h5", self.run_program(*job, graph, f"--memory-limit={taken >> 10}K").stderr)
 
