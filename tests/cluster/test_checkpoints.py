@@ -79,7 +79,8 @@ class Resuming(InterruptionTest):
         self.assert_same_findings(result, self.json("eigs", "late.csv", *flags, "--state", "copy.h5"))
 
     def test_time_limit_of_the_flag_or_of_slurm(self) -> None:
-        command = ["eigs", self.write("path.txt", LONG_PATH), "-k", 40, "--tol", 1e-12, "--checkpoint", "saved"]
+        self.write("path.txt", LONG_PATH)
+        command = ["eigs", "path.txt", "-k", 40, "--tol", 1e-12, "--checkpoint", "saved"]
         done = self.run_program(*command, "--time-limit", "0.5s", code=75)
         self.assertIn("before the time limit", self.only_message(done))
         os.environ["SLURM_JOB_END_TIME"] = str(int(time.time()) + 1)
