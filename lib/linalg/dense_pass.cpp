@@ -157,7 +157,8 @@ class Pass {
     Vector chains[kRows][2 * kGroup];
     RESIDUA_FOR_EACH(chain, kChains) chains[chain % kRows][chain / kRows] = hn::Zero(Tag());
     for (std::size_t entry = first; entry < last; entry += kRows * kStride) {
-      RESIDUA_FOR_EACH(side, 2) prefetch(left[side] + entry + kChunkBytes / sizeof(T), kRows * kStride);
+      prefetch(left[0] + entry + kChunkBytes / sizeof(T), kRows * kStride);
+      prefetch(left[1] + entry + kChunkBytes / sizeof(T), kRows * kStride);
       RESIDUA_FOR_EACH(row, kRows) {
         const Vector others = hn::LoadU(Tag(), right + entry + row * kStride);
         RESIDUA_FOR_EACH(sum, 2 * kGroup) {
