@@ -23,6 +23,10 @@ constexpr double kFilterError = 8;
 // Where the spectrum has gaps, the bound on a filtered residual is usually this much too high or more.
 constexpr double kBoundExcess = 2.5;
 
+// Beyond these, a solve counts as long.
+constexpr int kHighestDriftingDegree = 7;
+constexpr int kMostDriftingRestarts = 7;
+
 /// A solver manager for Anasazi's iteration: it starts it, judges convergence and restarts it.
 class Manager {
  public:
@@ -136,9 +140,7 @@ class Manager {
     const double lowest = filtered() ? ritz_.values[ritz_.last()] : ritz_.reach_below(ritz_.last());
     if (!filtered() || lowest < -1) low_ = std::min(low_, filter_.inverse(lowest));
     norm_ = std::max({norm_, -filter_.inverse(ritz_.values[ritz_.last()]), filter_.inverse(ritz_.values[0])});
-    // An overlap with another eigenvector adds to a residual, times the distance between their values.
-    if (ritz_.size() >= count_ && plan_.block_panels == 1 && (!filtered() || ritz_.values[count_ - 1] > 1))
-      drift_.allow(shape_.tolerance * filter_.inverse(ritz_.values[count_ - 1]) / norm_);
+    allow_drift();
     estimate_ = 0;
     int converged = 0;
     for (Eigen::Index pair = 0; pair < count_; ++pair) {
@@ -148,6 +150,15 @@ class Manager {
     }
     options_.progress.status("solving", fmt::format("{} of {} eigenpairs, worst residual {:.1e}, {} products",
                                                     converged, count_, estimate_, products_));
+  }
+
+  /// An overlap with another eigenvector adds to a residual, times the distance between their values, and no
+  /// later step takes that away. So a long solve, whose restarts each add their part, is allowed none.
+  void allow_drift() {
+    if (ritz_.size() < count_ || plan_.block_panels > 1 || (filtered() && ritz_.values[count_ - 1] <= 1))
+      return;
+    const bool is_long = filter_.degree > kHighestDriftingDegree || restarts_ > kMostDriftingRestarts;
+    drift_.allow(is_long ? 0 : shape_.tolerance * filter_.inverse(ritz_.values[count_ - 1]) / norm_);
   }
 
   void pause(const SmallMatrix& projected) {
@@ -218,6 +229,7 @@ class Manager {
     projected_.bottomRows(block_) = ritz_.residuals(Eigen::all, pairs);
     if (plan_.block_panels == 1) drift_.restart(vectors, projected_);
     ritz_ = RitzPairs(projected_);
+    ++restarts_;
     estimate_at_restart_ = estimate_;
   }
 
@@ -273,6 +285,7 @@ class Manager {
   double estimate_ = 1;  ///< Of the worst residual.
   double estimate_at_restart_ = kInfinity;
   std::uint64_t products_ = 0;
+  int restarts_ = 0;
 };
 
 }  // namespace
