@@ -15,7 +15,7 @@ ROWS = [
     ["lib/linalg"],
     ["lib/model"],
     ["lib/subgraphs", "lib/links"],
-    ["lib/nodes"],
+    ["lib/learning", "lib/nodes"],
     ["lib/pipeline"],
     ["lib/study"],
     ["lib/report"],
@@ -24,7 +24,7 @@ ROWS = [
 ROW_OF = {pathlib.Path(folder).name: row for row, folders in enumerate(ROWS) for folder in folders}
 
 # Analyses take and return data, and touch no files.
-ANALYSES = {"subgraphs", "links", "nodes"}
+ANALYSES = {"subgraphs", "links", "learning", "nodes"}
 
 
 def may_include(layer: str, other: str) -> bool:

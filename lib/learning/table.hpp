@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "links/scorer.hpp"
+
+namespace residua::learning {
+
+/// One feature, with a finite value for each pair of its table. Single precision hides the order in which
+/// ranks added a value up.
+struct Column {
+  std::string name;
+  Buffer<float> values;
+};
+
+/// Some pairs and their features. Every rank has the same columns.
+struct FeatureTable {
+  links::Pairs pairs;
+  std::vector<Column> columns;
+
+  [[nodiscard]] std::size_t rows() const { return pairs.size(); }
+  [[nodiscard]] std::vector<std::string> names() const;
+
+  /// The values of the columns with these names, which it must have.
+  [[nodiscard]] std::vector<Span<const float>> select(const std::vector<std::string>& names) const;
+};
+
+/// Knows some features of any pair, such as link scores or the joins of side tables.
+class FeatureSource {
+ public:
+  virtual ~FeatureSource() = default;
+
+  /// Collective. Appends its columns for this rank's pairs, which may be any, or none.
+  virtual void add_columns(FeatureTable& table, links::OwnLink own) = 0;
+};
+
+/// Pairs whose outcome is known, drawn from all such pairs at rates that may depend on it.
+struct Examples {
+  FeatureTable table;
+  Buffer<std::uint8_t> links;  ///< By row: whether the pair links.
+  /// By row: the logarithm of the rate at which this pair is drawn if it links, over that if it does not.
+  /// Its log-odds among the examples exceed those among all pairs by this much.
+  Buffer<float> offsets;
+};
+
+/// Collective. Gives every rank all the examples, ordered by pair, so that what is fitted to them does not
+/// depend on the rank count. Only for samples, whose size does not grow with the graph.
+Examples gather_examples(const Communicator& comm, const Examples& mine);
+
+}  // namespace residua::learning

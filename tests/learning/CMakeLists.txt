@@ -1,0 +1,1 @@
+residua_test(learning SOURCES logistic_test.cpp LINK residua_learning)
