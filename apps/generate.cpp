@@ -12,10 +12,18 @@ Command generate_command() {
   auto& options = settings.make<GeneratorOptions>();
   add_family_setting(settings, options).argument();
   add_generator_settings(settings, options);
+  add_thanksgiving_settings(settings, options);
   add_kind_settings(settings, options.kind);
   const GraphOutput& output = add_graph_output(settings);
-  command.run = [&options, &output](Job& job) {
-    return Outcome{describe_generated(run_generate(job, options, output))};
+  auto& tables = settings.make<TableOutputs>();
+  settings.add("attributes", tables.attributes, "sbm, thanksgiving: also write the attributes as CSV")
+      .shown_as("FILE")
+      .written();
+  settings.add("labels", tables.labels, "thanksgiving: write which vertices were swapped as CSV")
+      .shown_as("FILE")
+      .written();
+  command.run = [&options, &output, &tables](Job& job) {
+    return Outcome{describe_generated(run_generate(job, options, output, tables))};
   };
   return command;
 }

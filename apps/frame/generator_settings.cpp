@@ -59,12 +59,38 @@ void add_plant_settings(Settings& settings, GeneratorOptions& options) {
 }  // namespace
 
 Setting& add_family_setting(Settings& settings, GeneratorOptions& options) {
-  return settings.add_choice("family", options.family,
-                             {{"rmat", GraphFamily::rmat},
-                              {"chung-lu", GraphFamily::chung_lu},
-                              {"er", GraphFamily::erdos_renyi},
-                              {"sbm", GraphFamily::block_model}},
-                             "R-MAT, Chung-Lu, Erdos-Renyi or the degree-corrected block model");
+  return settings.add_choice(
+      "family", options.family,
+      {{"rmat", GraphFamily::rmat},
+       {"chung-lu", GraphFamily::chung_lu},
+       {"er", GraphFamily::erdos_renyi},
+       {"sbm", GraphFamily::block_model},
+       {"thanksgiving", GraphFamily::thanksgiving}},
+      "R-MAT, Chung-Lu, Erdos-Renyi, the degree-corrected block model, or two communities with features");
+}
+
+void add_thanksgiving_settings(Settings& settings, GeneratorOptions& options) {
+  const auto check_family = [&options] {
+    if (options.family != GraphFamily::thanksgiving) throw InputError("needs the family thanksgiving");
+  };
+  ThanksgivingOptions& shape = options.thanksgiving;
+  settings.group("A Thanksgiving graph", [&] {
+    settings.add("dimensions", shape.features, "How many features each vertex has")
+        .within(1, 4096)
+        .afterwards = check_family;
+    settings
+        .add("separation", shape.separation,
+             "The difference of the communities' means in each feature, whose deviation is 1")
+        .within(0, 1e6)
+        .afterwards = check_family;
+    settings.add("cross", shape.cross, "The edges between the communities, over those within them")
+        .within(0, 1e6)
+        .afterwards = check_family;
+    settings
+        .add("swapped", shape.swapped, "The share of the vertices that have the other community's features")
+        .within(0, 0.5)
+        .afterwards = check_family;
+  });
 }
 
 void add_generator_settings(Settings& settings, GeneratorOptions& options) {

@@ -9,6 +9,7 @@ residua_layer(graph
     generate_categories.cpp
     generate_pairs.cpp
     generate_plant.cpp
+    generate_thanksgiving.cpp
     graph.cpp
     halo.cpp
     id_index.cpp

@@ -49,6 +49,12 @@ void check_options(const GeneratorOptions& options) {
           (options.categories >= 1 && options.categories <= std::min<double>(side, kMostCategories)),
       fmt::format("--categories must be from 1 to {}", std::min<double>(side, kMostCategories)));
   require_input(options.within >= 0 && options.within <= 1, "--within must be from 0 to 1");
+  if (options.family == GraphFamily::thanksgiving) {
+    require_input(side >= 2, "two communities need a larger --scale");
+    require_input(options.thanksgiving.cross >= 0, "--cross must be at least 0");
+    require_input(options.thanksgiving.swapped >= 0 && options.thanksgiving.swapped <= 0.5,
+                  "--swapped must be from 0 to 0.5");
+  }
   require_input(options.persistence >= 0 && options.persistence <= 1, "--persistence must be from 0 to 1");
   require_input(options.profile.empty() || options.profile.size() == options.snapshots,
                 fmt::format("--profile has {} values, but needs one for each of the {} snapshots",

@@ -12,9 +12,17 @@ namespace residua {
 
 enum class GraphFamily {
   rmat,
-  chung_lu,     ///< Vertex i has weight (i + offset)^(-1 / (exponent - 1)).
-  erdos_renyi,  ///< Every pair is as likely as any other.
-  block_model,  ///< Chung-Lu's weights, with edges drawn towards the vertices' categories.
+  chung_lu,      ///< Vertex i has weight (i + offset)^(-1 / (exponent - 1)).
+  erdos_renyi,   ///< Every pair is as likely as any other.
+  block_model,   ///< Chung-Lu's weights, with edges drawn towards the vertices' categories.
+  thanksgiving,  ///< Two equal communities, whose features are in graph/generate_thanksgiving.hpp.
+};
+
+struct ThanksgivingOptions {
+  std::uint32_t features = 10;
+  double separation = 2;  ///< Between the communities' means of each feature, whose deviation is 1.
+  double cross = 0.1;     ///< The edges between the communities, over those within them.
+  double swapped = 0.05;  ///< The share of all vertices that have the other community's features.
 };
 
 struct GeneratorOptions {
@@ -29,6 +37,7 @@ struct GeneratorOptions {
   double offset = 1;                                ///< At least 1; a larger one makes the hubs smaller.
   std::uint32_t categories = 3;                     ///< Of the block model.
   double within = 0.8;  ///< The probability that a block model's edge is forced inside a category.
+  ThanksgivingOptions thanksgiving;
 
   GraphKind kind = GraphKind::undirected;
   bool weighted = false;  ///< Weights are independent geometric counts from 1, with mean 3.

@@ -157,6 +157,12 @@ PairSampler pair_sampler(const GeneratorOptions& options, unsigned scale) {
       return in_batches(BlockModelDraw(vertices, options.offset, power, 0, 0));
     case GraphFamily::block_model:
       return in_batches(BlockModelDraw(vertices, options.offset, power, options.categories, options.within));
+    case GraphFamily::thanksgiving:
+      return in_batches([vertices, inner = 1 / (1 + options.thanksgiving.cross)](RandomStream& random) {
+        const VertexId source = random.below(vertices);
+        const VertexId community = (source + (random.uniform() < inner ? 0 : 1)) % 2;
+        return VertexPair{source, 2 * random.below(vertices / 2) + community};
+      });
     case GraphFamily::erdos_renyi:
       break;
   }

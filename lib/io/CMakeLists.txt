@@ -44,6 +44,7 @@ residua_layer(io
     text/times.cpp
     time_scales.cpp
     vertex_groups.cpp
+    write_attributes.cpp
     write_graph.cpp
   USES graph
   PRIVATE HDF5::HDF5 ZLIB::ZLIB Boost::boost)

@@ -5,7 +5,9 @@
 #include "core/error.hpp"
 #include "graph/counts.hpp"
 #include "graph/generate_categories.hpp"
+#include "graph/generate_thanksgiving.hpp"
 #include "io/output_file.hpp"
+#include "io/write_attributes.hpp"
 #include "io/write_graph.hpp"
 
 namespace residua {
@@ -18,6 +20,16 @@ GraphSummary summarise_rows(Job& job, InputRows& rows, const SnapshotSettings& s
   const Timeline timeline = plan_timeline(job.comm, rows, snapshots);
   rows.data.facts.remarks.push_back(describe_timeline(timeline, rows.data.time_format, !snapshots.step));
   return {take_counts(job, rows, named), timeline.snapshots};
+}
+
+void list_swapped(const Job& job, const GeneratorOptions& options, std::vector<PlantedSet>& planted) {
+  constexpr std::uint64_t kMostListed = 1 << 16;
+  const SwappedVertices swapped(options);
+  if (swapped.size() == 0) return;
+  if (swapped.size() > kMostListed)
+    return job.progress.note("the swapped vertices are too many to list; --labels FILE has them all");
+  std::vector<VertexId>& members = planted.emplace_back().members;
+  while (members.size() < swapped.size()) members.push_back(swapped[members.size()]);
 }
 
 }  // namespace
@@ -51,7 +63,12 @@ GraphSummary run_import(Job& job, const GraphFiles& files, const GraphOutput& ou
   return summarise_rows(job, rows, {}, rows.data.facts.named);
 }
 
-GenerateResult run_generate(Job& job, GeneratorOptions options, const GraphOutput& output) {
+GenerateResult run_generate(Job& job, GeneratorOptions options, const GraphOutput& output,
+                            const TableOutputs& tables) {
+  const bool has_features = options.family == GraphFamily::thanksgiving;
+  require_input(tables.labels.empty() || has_features, "--labels: only the family thanksgiving has labels");
+  require_input(tables.attributes.empty() || has_features || options.family == GraphFamily::block_model,
+                "--attributes: only the families sbm and thanksgiving have attributes");
   check_output(job, output);
   options.seed = job.seed;
   options.progress = job.progress;
@@ -60,7 +77,18 @@ GenerateResult run_generate(Job& job, GeneratorOptions options, const GraphOutpu
   rows.kind = options.kind;
   rows.data.edges = std::move(graph.edges);
   if (options.family == GraphFamily::block_model) rows.data.attributes = block_categories(job.comm, options);
+  if (has_features) {
+    rows.data.attributes = job.timed("solve", [&] { return thanksgiving_features(job.comm, options); });
+    list_swapped(job, options, graph.planted);
+  }
   write_rows(job, rows, output);
+  job.timed("write", [&] {
+    const VertexNames& names = rows.data.names;
+    if (!tables.attributes.empty())
+      write_attributes(job.comm, tables.attributes, rows.data.attributes, names);
+    if (!tables.labels.empty())
+      write_attributes(job.comm, tables.labels, thanksgiving_labels(job.comm, options), names);
+  });
 
   GenerateResult result{{{}, std::max(options.snapshots, 1U)}, std::move(graph.planted)};
   GraphCounts& counts = result.summary.counts;

@@ -20,6 +20,12 @@ struct GraphOutput {
   std::uint32_t shards = 0;  ///< Above 0, `path` is a folder of this many HDF5 files.
 };
 
+/// Where to write what is known of a generated graph's vertices, as CSV. An empty path writes nothing.
+struct TableOutputs {
+  std::string attributes;
+  std::string labels;
+};
+
 struct GenerateResult {
   GraphSummary summary;
   std::vector<PlantedSet> planted;
@@ -39,7 +45,10 @@ GraphSummary run_info(Job& job, const GraphFiles& files, const SnapshotSettings&
 /// Writes the rows of the files as one graph.
 GraphSummary run_import(Job& job, const GraphFiles& files, const GraphOutput& output);
 
-/// Writes a random graph; a block model's has the attribute "category". Drawing it is the phase "solve".
-GenerateResult run_generate(Job& job, GeneratorOptions options, const GraphOutput& output);
+/// Writes a random graph; a block model's has the attribute "category", and a Thanksgiving graph has
+/// features. Its swapped vertices are the last planted set, up to 65,536 of them. Drawing it is the phase
+/// "solve".
+GenerateResult run_generate(Job& job, GeneratorOptions options, const GraphOutput& output,
+                            const TableOutputs& tables = {});
 
 }  // namespace residua

@@ -7,4 +7,5 @@ residua_test(graph
     names_test.cpp
     snapshots_test.cpp
     neighbourhoods_test.cpp
+    thanksgiving_test.cpp
   LINK residua_graph)
