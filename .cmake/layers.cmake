@@ -24,5 +24,8 @@ function(residua_layer name)
   get_filename_component(parent "${CMAKE_CURRENT_SOURCE_DIR}" DIRECTORY)
   target_include_directories(residua_${name} PUBLIC "$<BUILD_INTERFACE:${parent}>")
   target_link_libraries(residua_${name} PUBLIC ${LAYER_USES} ${LAYER_PUBLIC} PRIVATE ${LAYER_PRIVATE})
+  # The same objects make the program and the shared library, and calls among them may still be inlined.
+  set_target_properties(residua_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(residua_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-semantic-interposition>)
   residua_warnings(residua_${name})
 endfunction()
