@@ -1,12 +1,19 @@
 cmake_minimum_required(VERSION 3.20)
-project(residua VERSION 0.1.0 DESCRIPTION "Finds what does not belong in a graph" LANGUAGES C CXX)
+project(residua VERSION 0.2.0 DESCRIPTION "Finds what does not belong in a graph" LANGUAGES C CXX)
 
+string(COMPARE EQUAL "${PROJECT_SOURCE_DIR}" "${CMAKE_SOURCE_DIR}" stands_alone)
+option(RESIDUA_BUILD_PROGRAM "Build the program; off by default inside another project" ${stands_alone})
 option(RESIDUA_BUILD_TESTS "Build the tests" OFF)
 option(RESIDUA_BUILD_BENCHMARKS "Build the benchmarks and their peers" OFF)
 option(RESIDUA_BUILD_FUZZERS "Build the fuzz targets; see tests/fuzz/run.sh" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  if(stands_alone)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  else()
+    # The build type is the other project's to choose, but unoptimised code is no use on a graph.
+    add_compile_options(-O2 -DNDEBUG)
+  endif()
 endif()
 # Trilinos 13's headers do not compile as C++20.
 set(CMAKE_CXX_STANDARD 17)
@@ -16,6 +23,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # The hot loops are vectorised by hand, so -O3 would only lengthen the build.
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
+include(GNUInstallDirs)
 include(.cmake/dependencies.cmake)
 include(.cmake/layers.cmake)
 
@@ -33,7 +41,15 @@ add_subdirectory(lib/learning)
 add_subdirectory(lib/pipeline)
 add_subdirectory(lib/study)
 add_subdirectory(lib/report)
-add_subdirectory(apps)
+include(.cmake/library.cmake)
+
+if(RESIDUA_BUILD_PROGRAM)
+  add_subdirectory(apps)
+  include(.cmake/program.cmake)
+endif()
+if(stands_alone)
+  include(.cmake/package.cmake)
+endif()
 
 if(RESIDUA_BUILD_TESTS)
   enable_testing()

@@ -13,11 +13,11 @@ find_package(Boost 1.70 REQUIRED)
 function(residua_header_library target header)
   string(MAKE_C_IDENTIFIER "${target}_INCLUDE_DIR" folder)
   find_path(${folder} "${header}" REQUIRED)
-  add_library(${target} INTERFACE IMPORTED GLOBAL)
+  add_library(${target} INTERFACE IMPORTED)
   target_include_directories(${target} INTERFACE "${${folder}}")
 endfunction()
 
-residua_header_library(nlohmann_json nlohmann/json.hpp)
+residua_header_library(residua::json nlohmann/json.hpp)
 
 # fmt's headers are enough, but its compiled form saves seconds of compilation in every file that uses it.
 find_package(fmt QUIET)

@@ -13,10 +13,13 @@ extern "C" [[gnu::weak]] void openblas_set_num_threads(int threads);
 
 namespace {
 
+bool has_launcher() {
+  const std::array variables = {"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK", "SLURM_STEP_ID"};
+  return std::any_of(variables.begin(), variables.end(), std::getenv);
+}
+
 /// Without a launcher, Open MPI starts a daemon and probes the networks, which takes longer than a small job.
-void skip_network_start_if_alone() {
-  const std::array launcher_variables = {"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK", "SLURM_STEP_ID"};
-  if (std::any_of(launcher_variables.begin(), launcher_variables.end(), std::getenv)) return;
+void skip_network_start() {
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
   // Isolated processes would all share one session folder, which the first to end removes under the others.
   setenv("OMPI_MCA_orte_create_session_dirs", "0", 0);
@@ -31,12 +34,16 @@ int main(int argc, char** argv) {
   residua::catch_stop_signal(SIGUSR1);
   // A file past its size limit is then a failed write, with a message.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
-  skip_network_start_if_alone();
+  residua::Program program({argv + 1, argv + argc});
+  if (!has_launcher()) {
+    // A cluster's login node may not let MPI start at all.
+    if (program.only_informs()) return static_cast<int>(program.inform());
+    skip_network_start();
+  }
   // The ranks already fill the cores.
   if (openblas_set_num_threads != nullptr) openblas_set_num_threads(1);
   MPI_Init(&argc, &argv);
-  const residua::ExitCode code =
-      residua::run_program(residua::Communicator(MPI_COMM_WORLD), {argv + 1, argv + argc});
+  const residua::ExitCode code = program.run(residua::Communicator(MPI_COMM_WORLD));
   MPI_Finalize();
   return static_cast<int>(code);
 }

@@ -69,9 +69,16 @@ void pass_on(Settings& settings, std::size_t first, Words& flags) {
   }
 }
 
+/// The folder that holds jobs/ and configs/: installed beside the program, or else the sources.
+fs::path home_of(const fs::path& program) {
+  const fs::path installed = program.parent_path().parent_path() / "share/residua";
+  return fs::exists(installed / "jobs/batch.sh") ? installed : RESIDUA_SOURCES;
+}
+
 BatchCommand batch_command(const Job& job, const GraphFiles& files, Words flags) {
   flags.erase(std::remove(flags.begin(), flags.end(), ""), flags.end());
-  BatchCommand command{RESIDUA_HOME, fs::read_symlink("/proc/self/exe"), {}, std::move(flags)};
+  const fs::path program = fs::read_symlink("/proc/self/exe");
+  BatchCommand command{home_of(program), program, {}, std::move(flags)};
   if (job.seed != Job(job.comm).seed) command.flags.push_back("--seed=" + std::to_string(job.seed));
   for (const std::string& path : files.paths) {
     require_input(path != "-", "a batch job cannot read this standard input; save the graph to a file first");

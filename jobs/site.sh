@@ -15,7 +15,11 @@
 
 RESIDUA_HOME=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 export RESIDUA_HOME
-export RESIDUA=${RESIDUA:-$RESIDUA_HOME/build/bin/residua}
+if [[ $RESIDUA_HOME == */share/residua && ! -e $RESIDUA_HOME/CMakeLists.txt ]]; then
+  export RESIDUA=${RESIDUA:-${RESIDUA_HOME%/share/residua}/bin/residua}
+else
+  export RESIDUA=${RESIDUA:-$RESIDUA_HOME/build/bin/residua}
+fi
 
 # How often a job may go back into the queue, so that one that makes no headway ends.
 export RESIDUA_MOST_REQUEUES=${RESIDUA_MOST_REQUEUES:-20}

@@ -39,7 +39,8 @@ find_program(RESIDUA_PYTHON python3 HINTS /usr/bin REQUIRED)
 function(residua_python_test name file)
   add_test(NAME ${name} COMMAND ${RESIDUA_PYTHON} -B "${CMAKE_CURRENT_SOURCE_DIR}/${file}" --verbose)
   set(environment ${RESIDUA_TEST_ENVIRONMENT}
-    "RESIDUA=${PROJECT_BINARY_DIR}/bin/residua" "MPIEXEC=${MPIEXEC_EXECUTABLE}")
+    "RESIDUA=${PROJECT_BINARY_DIR}/bin/residua" "MPIEXEC=${MPIEXEC_EXECUTABLE}"
+    "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/apps:${PROJECT_SOURCE_DIR}/tests/install")
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
 endfunction()
 
@@ -61,4 +62,7 @@ add_subdirectory(report)
 add_subdirectory(apps)
 add_subdirectory(cluster)
 add_subdirectory(sizing)
+add_subdirectory(install)
 add_subdirectory(acceptance)
+# It needs no peers, and a test keeps it in step with the commands.
+add_subdirectory(bench/product)

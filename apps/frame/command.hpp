@@ -45,4 +45,10 @@ struct Command {
 /// The table of commands, in the order that help lists them.
 std::vector<Command> all_commands();
 
+/// The place of the command whose name the arguments start with.
+std::optional<std::size_t> find_command(const std::vector<Command>& commands, const Words& arguments);
+
+/// Whether the word starts names of several words, as "links" does.
+bool names_family(const std::vector<Command>& commands, const std::string& word);
+
 }  // namespace residua

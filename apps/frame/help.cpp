@@ -28,48 +28,11 @@ top = 10
 ```
 )";
 
-/// Such as "-o, --output FILE".
-std::string usage_of(const Setting& setting) {
-  if (setting.positional) return setting.spelling() + (setting.arity == Setting::Arity::many ? "..." : "");
-  return (setting.letter != 0 ? fmt::format("-{}, ", setting.letter) : "") + setting.spelling() +
-         (setting.type.empty() ? "" : " " + setting.type);
-}
-
-std::string usage_of(const Command& command) {
-  std::string usage = "residua " + command.name;
-  for (const Setting& setting : command.settings.all()) {
-    if (setting.positional) usage += " " + usage_of(setting);
-  }
-  for (const Setting& setting : command.settings.all()) {
-    if (setting.needed && !setting.positional)
-      usage +=
-          fmt::format(" {} {}", setting.letter != 0 ? fmt::format("-{}", setting.letter) : setting.spelling(),
-                      setting.type);
-  }
-  return usage + " [SETTINGS]";
-}
-
-/// The titles of the command's groups in the order of their first use, without the unnamed one of its own.
-Words groups_of(const Command& command) {
-  Words groups;
-  for (const Setting& setting : command.settings.all()) {
-    if (!setting.group.empty() && std::find(groups.begin(), groups.end(), setting.group) == groups.end()) {
-      groups.push_back(setting.group);
-    }
-  }
-  return groups;
-}
-
 std::string help_lines(const Command& command, const std::string& group) {
   std::ostringstream lines;
   for (const Setting& setting : command.settings.all()) {
-    if (setting.group != group) continue;
-    Words facts;
-    if (!setting.range.empty()) facts.push_back(setting.range);
-    if (!setting.initial.empty()) facts.push_back("default " + setting.initial);
-    const std::string text =
-        setting.help + (facts.empty() ? "" : fmt::format(" ({})", fmt::join(facts, "; ")));
-    write_wrapped(lines, fmt::format("  {:<23} ", usage_of(setting)), split(text, ' '));
+    if (setting.group == group)
+      write_wrapped(lines, fmt::format("  {:<23} ", usage_of(setting)), split(meaning_of(setting), ' '));
   }
   return lines.str();
 }
@@ -93,6 +56,54 @@ std::string link_to(const std::string& title) {
 }
 
 }  // namespace
+
+std::string usage_of(const Setting& setting) {
+  if (setting.positional) return setting.spelling() + (setting.arity == Setting::Arity::many ? "..." : "");
+  return (setting.letter != 0 ? fmt::format("-{}, ", setting.letter) : "") + setting.spelling() +
+         (setting.type.empty() ? "" : " " + setting.type);
+}
+
+std::string usage_of(const Command& command) {
+  std::string usage = "residua " + command.name;
+  for (const Setting& setting : command.settings.all()) {
+    if (setting.positional) usage += " " + usage_of(setting);
+  }
+  for (const Setting& setting : command.settings.all()) {
+    if (setting.needed && !setting.positional)
+      usage +=
+          fmt::format(" {} {}", setting.letter != 0 ? fmt::format("-{}", setting.letter) : setting.spelling(),
+                      setting.type);
+  }
+  return usage + " [SETTINGS]";
+}
+
+Words groups_of(const Command& command) {
+  Words groups;
+  for (const Setting& setting : command.settings.all()) {
+    if (!setting.group.empty() && std::find(groups.begin(), groups.end(), setting.group) == groups.end()) {
+      groups.push_back(setting.group);
+    }
+  }
+  return groups;
+}
+
+std::string meaning_of(const Setting& setting) {
+  Words facts;
+  if (!setting.range.empty()) facts.push_back(setting.range);
+  if (!setting.initial.empty()) facts.push_back("default " + setting.initial);
+  return setting.help + (facts.empty() ? "" : fmt::format(" ({})", fmt::join(facts, "; ")));
+}
+
+std::vector<SharedGroup> shared_groups(const std::vector<Command>& commands) {
+  std::vector<SharedGroup> shared;
+  for (const Command& command : commands) {
+    for (const std::string& title : groups_of(command)) {
+      const auto same = [&](const SharedGroup& group) { return group.title == title; };
+      if (std::none_of(shared.begin(), shared.end(), same)) shared.push_back({title, &command});
+    }
+  }
+  return shared;
+}
 
 std::string program_help(const std::vector<Command>& commands, const std::string& prefix) {
   std::size_t width = 0;
@@ -119,20 +130,15 @@ std::string command_help(const Command& command) {
 
 std::string settings_reference(const std::vector<Command>& commands) {
   std::string page(kReferenceIntroduction);
-  std::string shared;
-  Words described;
   for (const Command& command : commands) {
     Words links;
-    for (const std::string& group : groups_of(command)) {
-      links.push_back(link_to(group));
-      if (std::find(described.begin(), described.end(), group) != described.end()) continue;
-      described.push_back(group);
-      shared += fmt::format("\n## {}\n{}", group, reference_table(command, group));
-    }
+    for (const std::string& group : groups_of(command)) links.push_back(link_to(group));
     page += fmt::format("\n## {}\n\n{}.\n\n    {}\n{}\nAlso: {}.\n", command.name, command.summary,
                         command.example, reference_table(command, ""), fmt::join(links, ", "));
   }
-  return page + shared;
+  for (const auto& [group, command] : shared_groups(commands))
+    page += fmt::format("\n## {}\n{}", group, reference_table(*command, group));
+  return page;
 }
 
 }  // namespace residua

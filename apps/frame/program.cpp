@@ -3,99 +3,29 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cstdlib>
 #include <iostream>
 
 #include "apps/frame/checkpoint_settings.hpp"
 #include "apps/frame/config_file.hpp"
 #include "apps/frame/flags.hpp"
-#include "apps/frame/help.hpp"
+#include "apps/frame/information.hpp"
 #include "apps/frame/output.hpp"
 #include "core/printable.hpp"
-#include "pipeline/memory_guard.hpp"
-#include "report/page.hpp"
 
 namespace residua {
 namespace {
 
-struct CommonSettings {
-  std::string result_path;
-  std::string report_path;
-  Format format = Format::text;
-  std::uint64_t seed = 1;
-  std::string config;
-  bool quiet = false;
-  std::shared_ptr<MemoryGuard> memory = std::make_shared<MemoryGuard>();
-};
-
-void add_common_settings(Settings& settings, CommonSettings& common) {
-  if (settings.find("output") == nullptr) {
-    settings.group("Result file", [&] {
-      settings
-          .add("output", common.result_path,
-               "Also write the full result here: HDF5, unless the name ends in .json, .csv, .txt or .html")
-          .short_flag('o')
-          .written();
-      settings.add("report", common.report_path, "Also write the result here as one self-contained HTML page")
-          .written()
-          .then([&common] { check_page_path(common.report_path); });
-    });
-  }
-  settings.group("Every command", [&] {
-    settings.add_choice("format", common.format,
-                        {{"text", Format::text}, {"json", Format::json}, {"csv", Format::csv}},
-                        "The form of standard output");
-    settings.add("seed", common.seed, "The seed of all random choices");
-    if (settings.find("config") == nullptr)
-      settings.add("config", common.config, "A TOML file of settings, which flags override").shown_as("FILE");
-    settings.add_custom(
-        "memory-limit", "SIZE", {"auto"},
-        "Refuse a graph that needs more than this on a node, such as 64G, or none; auto takes the "
-        "limits of Slurm, the control group and the machine",
-        [&common](const Setting& self) {
-          const std::string& word = self.words[0];
-          if (word == "none") common.memory.reset();
-          if (word != "none" && word != "auto") *common.memory = MemoryGuard(read_bytes(word));
-        });
-    settings.add("quiet", common.quiet, "Print no notes or progress").short_flag('q');
-  });
-}
-
 void complain(const std::string& message) { std::cerr << fmt::format("residua: {}\n", printable(message)); }
 
-bool asks_for_help(const Words& arguments) {
-  const auto end = std::find(arguments.begin(), arguments.end(), "--");
-  return std::any_of(arguments.begin(), end,
-                     [](const std::string& word) { return word == "--help" || word == "-h"; });
-}
-
-/// The command whose name the arguments start with, or null.
-Command* find_command(std::vector<Command>& commands, const Words& arguments) {
-  for (Command& command : commands) {
-    const Words name = split(command.name, ' ');
-    if (name.size() <= arguments.size() && std::equal(name.begin(), name.end(), arguments.begin()))
-      return &command;
-  }
-  return nullptr;
-}
-
-/// What to print for arguments that name no command.
-std::string about_program(const std::vector<Command>& commands, const Words& arguments) {
+[[noreturn]] void refuse_command(const std::vector<Command>& commands, Words arguments) {
   require_input(!arguments.empty(),
                 "give a command, as in: residua detect edges.csv; residua --help lists them all");
-  if (arguments[0] == "--version") return "residua " RESIDUA_VERSION "\n";
-  if (arguments[0] == "--settings") return settings_reference(commands);
+  if (arguments[0] == "help") arguments.erase(arguments.begin());
   Words names;
-  bool family = false;
-  for (const Command& command : commands) {
-    names.push_back(command.name);
-    family = family || command.name.rfind(arguments[0] + " ", 0) == 0;
-  }
-  if (asks_for_help(family ? arguments : Words{arguments[0]}))
-    return program_help(commands, family ? arguments[0] : "");
-  const std::string unknown =
-      family && arguments.size() > 1 ? arguments[0] + " " + arguments[1] : arguments[0];
+  for (const Command& command : commands) names.push_back(command.name);
+  const bool two_words = names_family(commands, arguments[0]) && arguments.size() > 1;
+  const std::string unknown = two_words ? arguments[0] + " " + arguments[1] : arguments[0];
   const std::string nearest = suggestion(unknown, names);
   throw SharedError(ExitCode::bad_input,
                     fmt::format("\"{}\" is not a command{}", unknown,
@@ -151,30 +81,27 @@ ExitCode run_command(Job& job, const Command& command, const CommonSettings& com
   return outcome.code;
 }
 
-ExitCode dispatch(Job& job, Words arguments) {
-  if (!arguments.empty() && arguments[0] == "help") {
-    arguments.erase(arguments.begin());
-    arguments.emplace_back("--help");
-  }
-  CommonSettings common;
-  std::vector<Command> commands = all_commands();
-  for (Command& each : commands) add_common_settings(each.settings, common);
-  Command* command = find_command(commands, arguments);
-  if (command == nullptr || asks_for_help(arguments)) {
-    const std::string text = command == nullptr ? about_program(commands, arguments) : command_help(*command);
-    if (job.comm.is_root()) std::cout << text << std::flush;
-    return ExitCode::done;
-  }
-  agree(job.comm, [&] { read_settings(arguments, commands, *command); });
-  return run_command(job, *command, common);
-}
-
 }  // namespace
 
-ExitCode run_program(const Communicator& comm, const Words& arguments) {
+Program::Program(Words arguments) : arguments_(std::move(arguments)), commands_(all_commands()) {
+  for (Command& command : commands_) add_common_settings(command.settings, common_);
+  information_ = information(commands_, arguments_);
+}
+
+ExitCode Program::inform() const {
+  if (std::cout << *information_ << std::flush) return ExitCode::done;
+  complain("cannot write to standard output");
+  return ExitCode::failed;
+}
+
+ExitCode Program::run(const Communicator& comm) {
+  if (information_) return comm.is_root() ? inform() : ExitCode::done;
   Job job(comm);
   try {
-    return dispatch(job, arguments);
+    const auto named = find_command(commands_, arguments_);
+    if (!named) refuse_command(commands_, arguments_);
+    agree(comm, [&] { read_settings(arguments_, commands_, commands_[*named]); });
+    return run_command(job, commands_[*named], common_);
   } catch (const SharedError& error) {
     job.progress.clear();
     if (comm.is_root()) complain(error.what());

@@ -228,6 +228,7 @@ Setting& Settings::add_named(std::string name, const Words& names, Words initial
   };
   Setting& setting = add_custom(std::move(name), "NAME", std::move(initial), std::move(help), store);
   setting.range = fmt::format("one of {}", fmt::join(names, ", "));
+  setting.choices = names;
   return setting;
 }
 

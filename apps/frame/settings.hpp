@@ -27,6 +27,7 @@ struct Setting {
   std::string group;
   std::string type;  ///< What stands for the value in help.
   std::string range;
+  Words choices;        ///< The names that it takes, if it takes names.
   std::string initial;  ///< The default, as it would be typed; empty for none.
   Arity arity = Arity::one;
   char letter = 0;

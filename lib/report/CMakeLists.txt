@@ -46,4 +46,4 @@ residua_layer(report
     ${page_sources}
     "${CMAKE_CURRENT_BINARY_DIR}/style.cpp"
   USES study
-  PRIVATE nlohmann_json)
+  PRIVATE residua::json)

@@ -17,7 +17,7 @@ residua_layer(study
     study_graph.cpp
     trial_pool.cpp
   USES pipeline
-  PRIVATE Boost::headers nlohmann_json)
+  PRIVATE Boost::headers residua::json)
 
 # These run once for each figure, and optimising their libraries' templates would only lengthen the build.
 set_source_files_properties(interval.cpp scaling_files.cpp PROPERTIES COMPILE_OPTIONS -O0)

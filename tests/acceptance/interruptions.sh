@@ -4,6 +4,6 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-export RESIDUA_TRIALS=${RESIDUA_TRIALS:-50} RESIDUA_FLIPS=${RESIDUA_FLIPS:-200} PYTHONPATH=$PWD/apps
+export RESIDUA_TRIALS=${RESIDUA_TRIALS:-50} RESIDUA_FLIPS=${RESIDUA_FLIPS:-200} PYTHONPATH=$PWD/apps:$PWD/install
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
 exec /usr/bin/python3 -B "cluster/test_${1:?give kills or storage}.py" --verbose

@@ -1,0 +1,45 @@
+# residua::residua: all the layers as one shared library, so that its users need to find nothing but MPI.
+get_property(layers GLOBAL PROPERTY RESIDUA_LAYERS)
+list(TRANSFORM layers REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
+add_library(residua_library SHARED ${objects})
+add_library(residua::residua ALIAS residua_library)
+# Until release 1, each minor release may change the interface.
+set_target_properties(residua_library PROPERTIES OUTPUT_NAME residua EXPORT_NAME residua LINKER_LANGUAGE CXX
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} INSTALL_RPATH_USE_LINK_PATH ON)
+target_link_libraries(residua_library PUBLIC MPI::MPI_CXX PRIVATE ${layers})
+target_link_options(residua_library PRIVATE LINKER:--as-needed LINKER:-Bsymbolic-functions)
+target_compile_features(residua_library PUBLIC cxx_std_17)
+
+# The public headers are lib/residua.hpp and all that it includes. They are copied with "residua/" before each
+# include, so that a user's own core/ or io/ cannot be taken for ours.
+set(public_folder "${PROJECT_BINARY_DIR}/include")
+set(waiting residua.hpp)
+set(copied "")
+while(waiting)
+  list(POP_FRONT waiting header)
+  if(header IN_LIST copied)
+    continue()
+  endif()
+  list(APPEND copied ${header})
+  set(source "${PROJECT_SOURCE_DIR}/lib/${header}")
+  if(header MATCHES "^partition/")
+    set(source "${PROJECT_SOURCE_DIR}/${header}")
+  endif()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${source}")
+  file(READ "${source}" text)
+  string(REGEX MATCHALL "#include \"[^\"]+" includes "${text}")
+  list(TRANSFORM includes REPLACE "#include \"" "")
+  list(APPEND waiting ${includes})
+  string(REPLACE "#include \"" "#include \"residua/" text "${text}")
+  file(CONFIGURE OUTPUT "${public_folder}/residua/${header}" CONTENT "@text@" @ONLY)
+endwhile()
+target_include_directories(residua_library INTERFACE "$<BUILD_INTERFACE:${public_folder}>")
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(residua-config-version.cmake COMPATIBILITY SameMinorVersion)
+set(config_folder "${CMAKE_INSTALL_LIBDIR}/cmake/residua")
+install(TARGETS residua_library EXPORT residua-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(DIRECTORY "${public_folder}/residua" TYPE INCLUDE)
+install(EXPORT residua-targets NAMESPACE residua:: DESTINATION "${config_folder}")
+install(FILES .cmake/residua-config.cmake "${PROJECT_BINARY_DIR}/residua-config-version.cmake"
+  DESTINATION "${config_folder}")

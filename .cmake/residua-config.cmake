@@ -1,0 +1,7 @@
+# Read by find_package(residua), which then gives the target residua::residua.
+include(CMakeFindDependencyMacro)
+if(NOT TARGET MPI::MPI_CXX)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_dependency(MPI COMPONENTS CXX)
+endif()
+include("${CMAKE_CURRENT_LIST_DIR}/residua-targets.cmake")

@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.20)
+project(find_sets LANGUAGES CXX)
+
+set(RESIDUA_URL "" CACHE STRING "A git URL to build residua from; without one, it must be installed")
+set(RESIDUA_TAG main CACHE STRING "The branch, tag or commit to take from there")
+if(RESIDUA_URL)
+  include(FetchContent)
+  FetchContent_Declare(residua GIT_REPOSITORY "${RESIDUA_URL}" GIT_TAG "${RESIDUA_TAG}")
+  FetchContent_MakeAvailable(residua)
+else()
+  find_package(residua 0.2 REQUIRED)
+endif()
+
+add_executable(find_sets find_sets.cpp)
+target_link_libraries(find_sets PRIVATE residua::residua)

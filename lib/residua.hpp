@@ -1,0 +1,30 @@
+#pragma once
+
+// The library: each job is a `run_` function from a Job, rows and settings to plain results, which a
+// `describe_` function turns into a Document. docs/library.md shows how to use it.
+
+#include "pipeline/checkpoint.hpp"
+#include "pipeline/detect.hpp"
+#include "pipeline/eigs.hpp"
+#include "pipeline/graph_files.hpp"
+#include "pipeline/link_completion.hpp"
+#include "pipeline/links.hpp"
+#include "pipeline/memory_guard.hpp"
+#include "pipeline/noise.hpp"
+#include "pipeline/partition.hpp"
+#include "pipeline/placement.hpp"
+#include "pipeline/plan.hpp"
+#include "pipeline/resumable.hpp"
+#include "pipeline/time_jobs.hpp"
+#include "report/link_results.hpp"
+#include "report/link_study_results.hpp"
+#include "report/model_results.hpp"
+#include "report/noise_results.hpp"
+#include "report/page.hpp"
+#include "report/partition_results.hpp"
+#include "report/plan_results.hpp"
+#include "report/results.hpp"
+#include "report/roc_results.hpp"
+#include "report/sketch_results.hpp"
+#include "report/speed_results.hpp"
+#include "report/time_results.hpp"

@@ -1,0 +1,3 @@
+add_executable(bench_library library.cpp)
+target_link_libraries(bench_library PRIVATE residua::residua)
+residua_warnings(bench_library)
