@@ -1,7 +1,8 @@
 residua_layer(links
   SOURCES
     anomalies.cpp
-    bigrams.cpp
+    best_ends.cpp
+  bigrams.cpp
     candidates.cpp
     connection.cpp
     current.cpp
@@ -10,6 +11,8 @@ residua_layer(links
     explain.cpp
     groups.cpp
     history.cpp
+  hub_walks.cpp
+  hubs.cpp
     low_rank.cpp
     methods.cpp
     network.cpp
@@ -19,6 +22,7 @@ residua_layer(links
     products.cpp
     queries.cpp
     rebuilding.cpp
+  relay.cpp
     scorer.cpp
     search.cpp
     short_walks.cpp

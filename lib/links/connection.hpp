@@ -37,7 +37,8 @@ struct Connection {
 };
 
 /// Collective. Calls `visit(index, connection)` for each of this rank's pairs; it must not communicate.
-/// Fetches the rows of the ends and of their neighbours, for a bounded run of pairs at a time.
+/// The owners of the middles find the halves, and only those that meet travel, for a bounded run of pairs at
+/// a time.
 void for_each_connection(const Network& network, const Pairs& pairs,
                          const std::function<void(std::size_t, const Connection&)>& visit);
 

@@ -60,11 +60,11 @@ Buffer<double> Network::sum_over_neighbours(Buffer<double> values, bool weighted
   });
 }
 
-Buffer<double> Network::walk_counts(std::size_t length) const {
+Buffer<double> Network::walk_counts(std::size_t length, double hub_degree) const {
   Buffer<double> counts = by_owned([&](LocalId vertex) { return length == 0 ? 0 : degree(vertex); });
   const auto through = [&](LocalId vertex) {
     const LocalId next = onward_vertex(vertex);
-    return 1 + (next == kAbsent ? 0 : counts[next]);
+    return 1 + (next == kAbsent || whole_degree(vertex) > hub_degree ? 0 : counts[next]);
   };
   for (std::size_t step = 1; step < length; ++step) counts = sum_over_neighbours(by_owned(through), false);
   return counts;

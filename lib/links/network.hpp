@@ -85,8 +85,9 @@ class Network {
   /// Collective. The adjacency matrix times a vector by owned vertex; without `weighted`, its pattern.
   [[nodiscard]] Buffer<double> sum_over_neighbours(Buffer<double> values, bool weighted) const;
 
-  /// Collective. By owned vertex, how many walks of 1 to `length` steps start there.
-  [[nodiscard]] Buffer<double> walk_counts(std::size_t length) const;
+  /// Collective. By owned vertex, how many walks of 1 to `length` steps start there. They end at a vertex
+  /// with more links than `hub_degree`.
+  [[nodiscard]] Buffer<double> walk_counts(std::size_t length, double hub_degree = kInfinity) const;
 
   /// Collective. The network without these links. Its vertices keep their local ids.
   [[nodiscard]] std::shared_ptr<const Network> without(const Pairs& links) const;

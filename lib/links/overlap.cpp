@@ -2,6 +2,7 @@
 #include <optional>
 #include <unordered_map>
 
+#include "links/best_ends.hpp"
 #include "links/families.hpp"
 #include "links/merging.hpp"
 #include "links/two_steps.hpp"
@@ -12,9 +13,9 @@ namespace {
 /// Entries of other ranks' rows that are held at once, at most.
 constexpr double kEntriesPerRound = 1 << 22;
 
-/// A sweep looks ends up in a step that has this many entries, and this many times those of the shorter ones.
-constexpr std::uint64_t kLongStep = 1024;
-constexpr std::uint64_t kLookUpCost = 16;
+/// A sweep does not list a step that has this many entries, and this many times those of the shorter ones.
+constexpr std::uint64_t kLongStep = 256;
+constexpr std::uint64_t kLongerBy = 4;
 
 /// Sums over the common neighbours of a pair: of the two weights' product and the neighbour's factor, or for
 /// Jaccard of the lesser weight.
@@ -32,21 +33,13 @@ class OverlapScorer : public Scorer {
       walks_.emplace(network(), Buffer<double>(factors_.begin(), factors_.begin() + network().owned()));
       sums_.emplace(walks_->ends());
       strengths_ = network().by_owned([&](LocalId vertex) { return network().strength(vertex); });
-      for (LocalId end = 0; jaccard_ && end < walks_->ends(); ++end) {
-        end_strengths_.push_back(network().strength(network().find_owned(walks_->target_of(end))));
-      }
+      best_.emplace(network(), *walks_, jaccard_);
     }
     const std::vector<double> strengths = share_values(network(), strengths_, sources);
-    RowCopies rows = share_rows(network(), sources);
-    walks_->follow(rows, steps_);
+    const std::vector<Share> rows = walks_->follow(sources, 0, steps_);
     for (std::size_t source = 0; source < sources.size(); ++source) {
-      const double least = sink.least(source);
-      add_walks(rows.rows[source], jaccard_ ? least * strengths[source] : least);
-      for (const LocalId end : sums_->touched()) {
-        double value = (*sums_)[end];
-        if (jaccard_) value /= strengths[source] + end_strengths_[end] - value;
-        if (value >= least) sink.take(source, walks_->target_of(end), {value, 0});
-      }
+      const std::vector<BestEnds::Multiple> unlisted = add_walks(rows[source]);
+      best_->offer({source, strengths[source]}, *sums_, unlisted, sink);
       sums_->clear();
     }
   }
@@ -88,50 +81,42 @@ class OverlapScorer : public Scorer {
     return overlap == Overlap::resource_allocation ? 1 / network().whole_strength(vertex) : 1;
   }
 
-  [[nodiscard]] double term(double value, double weight) const {
-    return jaccard_ ? std::min(value, weight) : value * weight;
-  }
-
-  /// The largest weight of a long step's entries.
-  double heaviest(const TwoSteps::Step& step) {
+  LongList& list_of(const TwoSteps::Step& step) {
     const double* weights = walks_->entry_weights();
-    if (weights == nullptr) return 1;
-    double& known = heaviest_[step.first];
-    if (known == 0) known = *std::max_element(weights + step.first, weights + step.last);
-    return known;
+    const Span<const LocalId> ends(walks_->entry_ends() + step.first, step.last - step.first);
+    return lists_.try_emplace(step.first, ends, weights == nullptr ? nullptr : weights + step.first)
+        .first->second;
   }
 
-  /// Ends that only hubs lead to are not listed, while those hubs together add less than `least`.
-  void add_walks(Share row, double least) {
-    std::uint64_t short_entries = 0;
-    for (std::uint64_t entry = row.first; entry < row.last; ++entry) {
-      const std::uint64_t length = steps_[entry].last - steps_[entry].first;
-      short_entries += length < kLongStep ? length : 0;
-    }
+  /// Adds up a source's steps, but for the longest, which it returns.
+  std::vector<BestEnds::Multiple> add_walks(Share row) {
+    const auto length = [](const TwoSteps::Step& step) { return step.last - step.first; };
     SparseSums& sums = *sums_;
-    std::vector<TwoSteps::Step> hubs;
+    const BestEnds& best = *best_;
+    const auto add = [&](const TwoSteps::Step step) {
+      walks_->for_each_end(step,
+                           [&](LocalId end, double weight) { sums.add(end, best.term(step.value, weight)); });
+    };
+    std::vector<TwoSteps::Step> longer;
     for (std::uint64_t entry = row.first; entry < row.last; ++entry) {
       walks_->prefetch_after(steps_, entry);
-      const TwoSteps::Step step = steps_[entry];
-      if (step.last - step.first >= std::max(kLongStep, kLookUpCost * short_entries)) {
-        if (const double most = term(step.value, heaviest(step)); most < least) {
-          least -= most;
-          hubs.push_back(step);
-          continue;
-        }
-      }
-      walks_->for_each_end(step,
-                           [&](LocalId end, double weight) { sums.add(end, term(step.value, weight)); });
-    }
-    const LocalId* ends = walks_->entry_ends();
-    const double* weights = walks_->entry_weights();
-    for (const TwoSteps::Step& hub : hubs) {
-      for (const LocalId end : sums.touched()) {
-        const LocalId* found = std::lower_bound(ends + hub.first, ends + hub.last, end);
-        if (found != ends + hub.last && *found == end)
-          sums[end] += term(hub.value, weights == nullptr ? 1 : weights[found - ends]);
+      if (length(steps_[entry]) < kLongStep) {
+        add(steps_[entry]);
+      } else {
+        longer.push_back(steps_[entry]);
       }
     }
+    std::sort(longer.begin(), longer.end(),
+              [&](const auto& a, const auto& b) { return length(a) < length(b); });
+    std::vector<BestEnds::Multiple> unlisted;
+    for (const TwoSteps::Step& step : longer) {
+      if (length(step) < kLongerBy * sums.touched().size()) {
+        add(step);
+      } else {
+        unlisted.push_back({&list_of(step), step.value});
+      }
+    }
+    return unlisted;
   }
 
   /// Leaves marks on the neighbours of this owned vertex alone.
@@ -229,8 +214,8 @@ class OverlapScorer : public Scorer {
   std::optional<SparseSums> sums_;
   Buffer<TwoSteps::Step> steps_;
   Buffer<double> strengths_;
-  Buffer<double> end_strengths_;
-  std::unordered_map<std::uint64_t, double> heaviest_;  ///< By the first entry of a step.
+  std::optional<BestEnds> best_;
+  std::unordered_map<std::uint64_t, LongList> lists_;  ///< By the first entry of a step.
 };
 
 }  // namespace

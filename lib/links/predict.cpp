@@ -64,10 +64,13 @@ class Collector : public SweepSink {
     return bar ? just_below(bar->score.value) : -kInfinity;
   }
 
+  [[nodiscard]] bool wants(std::size_t source, VertexId target, Score score) const override {
+    return list_of(source).admits(prediction_of({sources_[source], target}, score));
+  }
+
   bool take(std::size_t source, VertexId target, Score score) override {
     const Pair pair{sources_[source], target};
-    const Prediction prediction{directions_ == Directions::distinct ? pair : pair.ascending(),
-                                settled(score)};
+    const Prediction prediction = prediction_of(pair, score);
     Shortlist& list = list_of(source);
     if (!list.admits(prediction)) return false;
     const bool wanted = (target & kTargetBit) == roles_.target && known_.whole(target) != pair.source &&
@@ -77,6 +80,10 @@ class Collector : public SweepSink {
   }
 
  private:
+  [[nodiscard]] Prediction prediction_of(Pair pair, Score score) const {
+    return {directions_ == Directions::distinct ? pair : pair.ascending(), settled(score)};
+  }
+
   [[nodiscard]] Shortlist& list_of(std::size_t source) const {
     return lists_[lists_.size() == 1 ? 0 : source];
   }

@@ -112,19 +112,6 @@ RowCopies fetch_rows(const Network& network, Span<const VertexId> vertices) {
   return copies;
 }
 
-RowCopies share_rows(const Network& network, Span<const VertexId> vertices) {
-  const Communicator& comm = network.comm();
-  RowCopies copies;
-  std::vector<std::uint64_t> lengths = serve_rows(network, vertices, copies);
-  if (comm.size() > 1) {
-    comm.sum_each(lengths);
-    copies.ids = comm.gather_all(copies.ids);
-    if (network.graph().weighted) copies.weights = comm.gather_all(copies.weights);
-  }
-  copies.rows = locate_rows(comm.size(), vertices, lengths);
-  return copies;
-}
-
 Buffer<Amount> add_up(const Communicator& comm, Buffer<Amount> amounts) {
   if (comm.size() > 1) merge_amounts(amounts);
   amounts = deliver(comm, std::move(amounts));

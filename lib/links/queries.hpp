@@ -77,9 +77,6 @@ struct RowCopies {
 /// The whole rows of the vertices that this rank names, with their weights in full precision.
 RowCopies fetch_rows(const Network& network, Span<const VertexId> vertices);
 
-/// The same for vertices that all ranks name alike.
-RowCopies share_rows(const Network& network, Span<const VertexId> vertices);
-
 /// An amount at a vertex, for one of several queries.
 struct Amount {
   VertexId source;

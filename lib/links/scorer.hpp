@@ -30,6 +30,11 @@ class SweepSink {
   /// Scores below this need not be offered for the source with this index.
   [[nodiscard]] virtual double least(std::size_t /*source*/) const { return -kInfinity; }
 
+  /// Whether this score, or a lower one, could be of use with this target or one with a higher id.
+  [[nodiscard]] virtual bool wants(std::size_t /*source*/, VertexId /*target*/, Score /*score*/) const {
+    return true;
+  }
+
   /// Returns false if nothing lower, or equal with a higher target id, is wanted for this source.
   virtual bool take(std::size_t source, VertexId target, Score score) = 0;
 };

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <limits>
 #include <utility>
 
 namespace residua::links {
@@ -45,16 +46,36 @@ ShortWalks::ShortWalks(const Network& network, Damping damping, const ScoreOptio
 Scores ShortWalks::sum(const Pairs& pairs, OwnLink own, std::size_t length) {
   own_ = own;
   length_ = length;
+  choose_hubs(pairs.size());
   const AnchoredPairs anchored(network_, pairs, loads_);
+  Buffer<Task> tasks = plan(anchored);
+  if (!hubs_.ids.empty() && length > 1) {
+    Pairs planned(tasks.size());
+    for (std::size_t task = 0; task < tasks.size(); ++task) planned[task] = tasks[task].pair;
+    const Buffer<HubPart> parts = sum_hub_walks(network_, walks_, damping_, hubs_, planned, own, length);
+    hub_parts_.resize(anchored.arrivals());
+    for (std::size_t task = 0; task < tasks.size(); ++task) hub_parts_[tasks[task].place] = parts[task];
+  }
   Scores scores(anchored.arrivals(), Score{0, 0});
-  for (Buffer<Task> tasks = plan(anchored); network_.comm().any(!tasks.empty());)
-    tasks = run_pass(tasks, scores);
+  while (network_.comm().any(!tasks.empty())) tasks = run_pass(tasks, scores);
+  release(hub_parts_);
   return anchored.send_back(std::move(scores));
+}
+
+// The busiest vertices come first, so as many hubs as before are the same ones.
+void ShortWalks::choose_hubs(std::size_t pairs) {
+  const double starts = 2 * network_.comm().sum(static_cast<double>(pairs));
+  const std::size_t before = hubs_.ids.size();
+  hubs_ = find_hubs(network_, walks_, starts, std::numeric_limits<std::size_t>::max());
+  if (hubs_.ids.size() == before) return;
+  loads_ = network_.walk_counts(2, hubs_.degree);
+  anchor_.reset();
 }
 
 Buffer<ShortWalks::Task> ShortWalks::plan(const AnchoredPairs& anchored) {
   struct Size {
     float load;
+    float longer;  ///< The walks of two steps.
     LocalId degree;
   };
   const Buffer<AnchoredPairs::Item>& items = anchored.items();
@@ -62,27 +83,30 @@ Buffer<ShortWalks::Task> ShortWalks::plan(const AnchoredPairs& anchored) {
       network_.comm(), items.size(), [&](std::size_t item) { return items[item].other; },
       [&](VertexId id) {
         const LocalId vertex = network_.find_owned(id);
-        return Size{static_cast<float>(loads_[vertex]), network_.degree(vertex)};
+        return Size{static_cast<float>(loads_[vertex]),
+                    static_cast<float>(loads_[vertex] - network_.degree(vertex)),
+                    network_.whole_degree(vertex)};
       });
   double work = 0;
   for (const Size size : sizes) work += size.load;
   const bool samples =
       network_.comm().sum(work) > options_.exact_work && options_.error > 0 && length_ == kLongest;
-  if (samples && !sample_) {
-    sample_.emplace(network_, walks_, options_.seed);
+  if (samples) {
+    if (!sample_) sample_.emplace(network_, walks_, options_.seed);
     const auto mass_through = [&](LocalId vertex) {
+      if (walks_.end_of(vertex) < hubs_.ends) return 0.0;
       return damping_.at(network_.whole_strength(vertex)) * network_.degree(network_.onward_vertex(vertex));
     };
     masses_ = network_.sum_over_neighbours(network_.by_owned(mass_through), true);
   }
   Buffer<Task> tasks(items.size());
   for (std::size_t item = 0; item < items.size(); ++item) {
-    const auto [load, degree] = sizes[item];
+    const auto [load, longer, degree] = sizes[item];
     tasks[item] = {{network_.id(items[item].anchor), items[item].other},
                    items[item].place,
                    degree,
                    load,
-                   samples ? if_worthwhile(kFirstSamples, load - static_cast<float>(degree)) : 0};
+                   samples ? if_worthwhile(kFirstSamples, longer) : 0};
   }
   return tasks;
 }
@@ -105,10 +129,11 @@ Buffer<ShortWalks::Task> ShortWalks::run_pass(const Buffer<Task>& tasks, Scores&
   std::size_t next = 0;
   std::uint64_t done = 0;
   for (int leader = 0; leader < comm.size();) {
-    std::vector<Task> round;
+    std::vector<Turn> round;
     for (std::uint64_t entries = 0;
          leader == comm.rank() && next < tasks.size() && entries < kEntriesPerRound; ++next) {
-      entries += round.emplace_back(tasks[next]).other_degree;
+      round.push_back({tasks[next], network_.weight_of(tasks[next].pair)});
+      entries += tasks[next].other_degree;
     }
     comm.broadcast(round, leader);
     if (round.empty()) {
@@ -119,8 +144,10 @@ Buffer<ShortWalks::Task> ShortWalks::run_pass(const Buffer<Task>& tasks, Scores&
     done += round.size();
     const std::vector<Part> parts = run_round(round);
     for (std::size_t index = 0; leader == comm.rank() && index < round.size(); ++index) {
-      const Part& part = parts[index];
+      Part part = parts[index];
       const Task& task = round[index];
+      if (!hub_parts_.empty())
+        part.sum += hub_parts_[task.place].sum + hub_parts_[task.place].gain * part.two_steps;
       scores[task.place] = {part.sum, std::sqrt(part.variance)};
       const double needed = task.samples > 0 ? samples_needed(task, part) : 0;
       if (needed > task.samples) again.emplace_back(task).samples = if_worthwhile(needed, task.walks);
@@ -129,15 +156,14 @@ Buffer<ShortWalks::Task> ShortWalks::run_pass(const Buffer<Task>& tasks, Scores&
   return again;
 }
 
-std::vector<ShortWalks::Part> ShortWalks::run_round(const std::vector<Task>& tasks) {
+std::vector<ShortWalks::Part> ShortWalks::run_round(const std::vector<Turn>& tasks) {
   std::vector<VertexId> wanted;
   std::optional<VertexId> anchor = anchor_;
   for (const Task& task : tasks) {
     if (std::exchange(anchor, task.pair.source) != task.pair.source) wanted.push_back(task.pair.source);
     wanted.push_back(task.pair.target);
   }
-  RowCopies rows = share_rows(network_, wanted);
-  walks_.follow(rows, steps_);
+  const std::vector<Share> rows = walks_.follow(wanted, hubs_.ends, steps_);
   std::vector<double> masses(tasks.size());
   if (sample_) {
     wanted.clear();
@@ -146,9 +172,9 @@ std::vector<ShortWalks::Part> ShortWalks::run_round(const std::vector<Task>& tas
   }
   std::vector<Part> parts;
   std::size_t next = 0;
-  for (const Task& task : tasks) {
-    if (anchor_ != task.pair.source) move_anchor(task.pair.source, rows.rows[next++]);
-    parts.push_back(meet(task, rows, rows.rows[next++], masses[parts.size()]));
+  for (const Turn& task : tasks) {
+    if (anchor_ != task.pair.source) move_anchor(task.pair.source, rows[next++]);
+    parts.push_back(meet(task, rows[next++], masses[parts.size()]));
   }
   Span<double> numbers(&parts[0].sum, parts.size() * (sizeof(Part) / sizeof(double)));
   network_.comm().sum_each(numbers);
@@ -170,8 +196,11 @@ void ShortWalks::move_anchor(VertexId anchor, Share row) {
 
 // Takes out the anchor's walks that start with the link. A sum that had no other term was rounded just as
 // this one is, so it becomes exactly 0.
-void ShortWalks::leave_out(Pair pair, double weight) {
-  const TwoSteps::Step over_link = walks_.step_from(network_.onward(pair.target), weight);
+void ShortWalks::leave_out(const Turn& task) {
+  const Pair pair = task.pair;
+  const double weight = task.weight;
+  TwoSteps::Step over_link = walks_.step_from(network_.onward(pair.target), weight);
+  if (task.other_degree > hubs_.degree) over_link.last = over_link.first;
   walks_.for_each_end(over_link, [&](LocalId end, double second) {
     changed_.emplace_back(end, sums_[end]);
     sums_[end] = std::max(0.0, sums_[end] - over_link.value * second * end_factors_[end]);
@@ -192,28 +221,31 @@ double ShortWalks::sum_at_ends(const TwoSteps::Step& step) {
   return sum;
 }
 
-ShortWalks::Part ShortWalks::meet(const Task& task, const RowCopies& rows, Share row, double mass) {
+ShortWalks::Part ShortWalks::meet(const Turn& task, Share row, double mass) {
   const Pair pair = task.pair;
-  const VertexId* first = rows.ids.data() + row.first;
-  const auto link =
-      row.first +
-      static_cast<std::uint64_t>(std::find(first, first + row.size(), network_.onward(pair.source)) - first);
-  const double weight = link < row.last ? rows.weight(link) : 0;
-  const bool left_out = own_ == OwnLink::left_out && weight > 0;
+  const bool left_out = own_ == OwnLink::left_out && task.weight > 0;
 
   Part part;
   if (const LocalId other = network_.find_owned(pair.target); other != kAbsent) {
     const LocalId end = walks_.end_of(other);
-    part.sum = (left_out ? 0 : weight) + (length_ >= 2 ? sums_[end] / end_factors_[end] : 0);
+    part.two_steps = length_ >= 2 ? sums_[end] / end_factors_[end] : 0;
+    part.sum = (left_out ? 0 : task.weight) + part.two_steps;
   }
   if (length_ < 3) return part;
-  if (left_out) steps_[link].last = steps_[link].first;
+  if (left_out) {
+    const TwoSteps::Step back = walks_.step_from(network_.onward(pair.source), 1);
+    for (std::uint64_t index = row.first; index < row.last; ++index) {
+      if (steps_[index].first == back.first && steps_[index].last == back.last)
+        steps_[index].last = back.first;
+    }
+  }
   if (sample_ && task.samples == 0 && length_ == kLongest) remember_meetings(row);
-  if (left_out) leave_out(pair, weight);
+  if (left_out) leave_out(task);
   const LocalId anchor = left_out ? network_.find_owned(pair.source) : kAbsent;
   const LocalId barred = anchor == kAbsent ? kAbsent : walks_.end_of(anchor);
-  walks_.for_each_end(walks_.step_from(pair.target, 1),
-                      [&](LocalId end, double last) { part.sum += end == barred ? 0 : sums_[end] * last; });
+  walks_.for_each_end(walks_.step_from(pair.target, 1), [&](LocalId end, double last) {
+    part.sum += end == barred || end < hubs_.ends ? 0 : sums_[end] * last;
+  });
   if (task.samples > 0) {
     sample_longest(row, task.samples / mass, part);
   } else if (length_ == kLongest) {

@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "links/hub_walks.hpp"
 #include "links/scorer.hpp"
 #include "links/walk_sample.hpp"
 
@@ -12,7 +13,8 @@ namespace residua::links {
 
 /// Sums over the walks of up to four steps between the ends of a pair, which meet in the middle: the two-step
 /// sums of the busier end are made once for all its pairs, and the other end's walks look them up. Each rank
-/// does that for the middles that it owns.
+/// does that for the middles that it owns. Walks that start or end by way of a hub are not followed, but
+/// left to `sum_hub_walks`.
 ///
 /// Where that is more than `exact_work`, a pair with many walks takes a sample of those of four steps, which
 /// grows until the standard error is small enough. Pairs with few walks stay exact. So do those whose walks
@@ -31,24 +33,30 @@ class ShortWalks {
   struct Task {
     Pair pair;  ///< The anchor first.
     std::uint32_t place;
-    std::uint32_t other_degree;
-    float walks;    ///< Of one and two steps from the other end.
-    float samples;  ///< How many of them to draw; 0 for all.
+    std::uint32_t other_degree;  ///< In both roles.
+    float walks;                 ///< Of one and two steps from the other end.
+    float samples;               ///< How many of them to draw; 0 for all.
+  };
+  /// A task as all ranks get it.
+  struct Turn : Task {
+    double weight;  ///< Of the pair's link; 0 if it has none.
   };
   /// A rank's part of a task's result; all of them add up.
   struct Part {
     double sum = 0;
+    double two_steps = 0;  ///< The part of the sum that walks of two steps make.
     double variance = 0;
     double meetings = 0;  ///< Sampled walks that met one of the anchor.
   };
 
+  void choose_hubs(std::size_t pairs);
   Buffer<Task> plan(const AnchoredPairs& anchored);
   [[nodiscard]] double samples_needed(const Task& task, const Part& part) const;
   Buffer<Task> run_pass(const Buffer<Task>& tasks, Scores& scores);
-  std::vector<Part> run_round(const std::vector<Task>& tasks);
+  std::vector<Part> run_round(const std::vector<Turn>& tasks);
   void move_anchor(VertexId anchor, Share row);
-  Part meet(const Task& task, const RowCopies& rows, Share row, double mass);
-  void leave_out(Pair pair, double weight);
+  Part meet(const Turn& task, Share row, double mass);
+  void leave_out(const Turn& task);
   [[nodiscard]] double sum_at_ends(const TwoSteps::Step& step);
   void remember_meetings(Share row);
   [[nodiscard]] double sum_longest(Share row);
@@ -58,11 +66,13 @@ class ShortWalks {
   Damping damping_;
   ScoreOptions options_;
   TwoSteps walks_;
-  Buffer<double> loads_;        ///< By owned vertex: its walks of one and two steps.
+  Buffer<double> loads_;        ///< By owned vertex: its walks of one and two steps, but for those past hubs.
   Buffer<double> end_factors_;  ///< By end.
 
   OwnLink own_ = OwnLink::kept;
   std::size_t length_ = kLongest;
+  Hubs hubs_;
+  Buffer<HubPart> hub_parts_;  ///< By `Task::place`, if there are hubs.
   std::optional<VertexId> anchor_;
   SparseSums sums_;  ///< The anchor's two-step sums, damped at their ends.
   Buffer<TwoSteps::Step> steps_;

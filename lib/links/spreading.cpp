@@ -5,8 +5,9 @@
 namespace residua::links {
 namespace {
 
-/// The most vertices that every rank is told about at once.
-constexpr double kMostReached = 1 << 22;
+/// Each hub keeps a sum for every vertex and length, so there are few, and only for short walks.
+constexpr std::size_t kMostHubs = 8;
+constexpr std::size_t kLongestWithHubs = 4;
 
 }  // namespace
 
@@ -15,57 +16,81 @@ Spreading::Spreading(const Network& network, Damping damping, std::size_t length
       damping_(damping),
       length_(length),
       walks_(network, damping.factors(network)),
+      hubs_(find_hubs(network, walks_, kInfinity, length <= kLongestWithHubs ? kMostHubs : 0)),
+      best_(network, walks_, false),
+      counts_(network.walk_counts(length, hubs_.degree)),
       sums_(walks_.ends()),
-      counts_(network.walk_counts(length)),
-      shorter_counts_(network.walk_counts(length - 1)) {}
+      front_(walks_.ends()),
+      stopped_(hubs_.ids.size() * length),
+      onward_(stopped_.size()) {}
 
 bool Spreading::suits(Span<const VertexId> sources) const {
-  const GraphCounts& graph = network_.graph().counts;
   const std::vector<double> counts = share_values(network_, counts_, sources);
-  const std::vector<double> shorter = share_values(network_, shorter_counts_, sources);
-  const auto fits = [&](double walks) {
-    return std::min(walks, static_cast<double>(graph.connected)) <= kMostReached;
-  };
-  return std::all_of(shorter.begin(), shorter.end(), fits) &&
-         std::accumulate(counts.begin(), counts.end(), 0.0) <=
-             static_cast<double>(sources.size() * length_ * graph.edges);
+  return std::accumulate(counts.begin(), counts.end(), 0.0) <=
+         static_cast<double>(sources.size() * length_ * network_.graph().counts.edges);
 }
 
-void Spreading::add(const TwoSteps::Step& step) {
-  walks_.for_each_end(step, [&](LocalId end, double weight) { sums_.add(end, step.value * weight); });
-}
-
-// Horner's rule: the walks of up to l steps are the source's links, and one more step after those of up to l
-// - 1.
-void Spreading::sum_walks(VertexId source) {
-  TwoSteps::Step first = walks_.step_from(source, 1);
-  first.value = 1;
+// Walks go no further than the first `hub_ends` ends.
+void Spreading::sum_walks(VertexId source, std::size_t length, LocalId hub_ends) {
   sums_.clear();
-  add(first);
-  for (std::size_t length = 2; length <= length_; ++length) {
-    std::vector<Reached> reached;
-    for (const LocalId end : sums_.touched())
-      reached.push_back({network_.onward(walks_.target_of(end)), sums_[end]});
-    if (network_.comm().size() > 1) reached = network_.comm().gather_all(reached);
-    steps_.clear();
-    for (const auto& [id, sum] : reached) steps_.push_back(walks_.step_from(id, sum));
-    sums_.clear();
-    add(first);
-    for (std::size_t step = 0; step < steps_.size(); ++step) {
-      walks_.prefetch_after(steps_, step);
-      add(steps_[step]);
+  steps_.assign(1, walks_.step_from(source, 1));
+  steps_[0].value = 1;
+  for (std::size_t left = length; left-- > 0;) {
+    SparseSums& reached = left == 0 ? sums_ : front_;
+    for (std::size_t index = 0; index < steps_.size(); ++index) {
+      walks_.prefetch_after(steps_, index);
+      const double value = steps_[index].value;
+      walks_.for_each_end(steps_[index],
+                          [&](LocalId end, double weight) { reached.add(end, value * weight); });
     }
+    if (left == 0) return;
+    for (const LocalId end : front_.touched()) {
+      sums_.add(end, front_[end]);
+      if (end >= hub_ends) {
+        walks_.post(walks_.in_role_of(source, end), front_[end]);
+      } else {
+        stopped_[(hubs_.first + end) * length_ + left] =
+            front_[end] * damping_.at(network_.whole_strength(walks_.vertex_of(end)));
+      }
+    }
+    front_.clear();
+    walks_.follow_posted(steps_);
   }
 }
 
+void Spreading::sum_from_hub(std::size_t place) {
+  sum_walks(hubs_.ids[place / length_], place % length_, 0);
+  Onward& onward = onward_[place];
+  onward.ends.assign(sums_.touched().begin(), sums_.touched().end());
+  std::sort(onward.ends.begin(), onward.ends.end());
+  onward.sums.reserve(onward.ends.size());
+  for (const LocalId end : onward.ends) onward.sums.push_back(sums_[end]);
+  onward.list.emplace(onward.ends, onward.sums.data());
+}
+
+void Spreading::sum_up_to_hubs(VertexId source) {
+  std::fill(stopped_.begin(), stopped_.end(), 0.0);
+  sum_walks(source, length_, hubs_.ends);
+  if (stopped_.empty()) return;
+  network_.comm().sum_each(stopped_);
+  bool overwritten = false;
+  for (std::size_t place = 0; place < stopped_.size(); ++place) {
+    if (stopped_[place] == 0 || onward_[place].list) continue;
+    sum_from_hub(place);
+    overwritten = true;
+  }
+  if (overwritten) sum_up_to_hubs(source);
+}
+
 void Spreading::sweep(Span<const VertexId> sources, double error, SweepSink& sink) {
+  std::vector<BestEnds::Multiple> multiples;
   for (std::size_t source = 0; source < sources.size(); ++source) {
-    sum_walks(sources[source]);
-    const double least = sink.least(source);
-    for (const LocalId end : sums_.touched()) {
-      const double value = damping_.constant * sums_[end];
-      if (value >= least) sink.take(source, walks_.target_of(end), {value, error});
+    sum_up_to_hubs(sources[source]);
+    multiples.clear();
+    for (std::size_t place = 0; place < stopped_.size(); ++place) {
+      if (stopped_[place] > 0) multiples.push_back({&*onward_[place].list, stopped_[place]});
     }
+    best_.offer({source, 0, damping_.constant, error}, sums_, multiples, sink);
   }
 }
 

@@ -4,7 +4,7 @@
 
 namespace residua::links {
 
-TwoSteps::TwoSteps(const Network& network, Buffer<double> factor) : network_(network) {
+TwoSteps::TwoSteps(const Network& network, Buffer<double> factor) : network_(network), relay_(network) {
   number_ends();
   network.halo().extend(factor);
   transpose(factor);
@@ -49,14 +49,40 @@ void TwoSteps::transpose(const Buffer<double>& factor) {
   }
 }
 
-void TwoSteps::follow(RowCopies& rows, Buffer<Step>& steps) {
-  if (network_.directed()) {
-    for (VertexId& id : rows.ids) id = network_.onward(id);
+std::vector<Share> TwoSteps::follow(Span<const VertexId> starts, LocalId hub_ends, Buffer<Step>& steps,
+                                    Buffer<LocalId>* inner) {
+  steps.resize(starts.size());
+  for (std::size_t start = 0; start < starts.size(); ++start) steps[start] = step_from(starts[start], 1);
+  for (std::uint32_t start = 0; start < starts.size(); ++start) {
+    prefetch_after(steps, start);
+    for_each_end(steps[start], [&](LocalId end, double weight) {
+      if (end >= hub_ends) relay_.post(in_role_of(starts[start], end), start, weight);
+    });
   }
-  network_.finder().find_all(rows.ids, found_);
-  steps.resize(found_.size());
-  for (std::size_t entry = 0; entry < steps.size(); ++entry)
-    steps[entry] = step_at(found_[entry], rows.weight(entry));
+  const Span<const Relay::Entry> entries = relay_.deliver();
+  std::vector<Share> rows(starts.size());
+  for (const Relay::Entry& entry : entries) ++rows[entry.query].last;
+  std::uint64_t first = 0;
+  for (Share& row : rows) {
+    const std::uint64_t count = row.last;
+    row = {first, first};
+    first += count;
+  }
+  steps.resize(entries.size());
+  if (inner != nullptr) inner->resize(entries.size());
+  for (const Relay::Entry& entry : entries) {
+    const std::uint64_t place = rows[entry.query].last++;
+    steps[place] = step_at(entry.vertex, entry.value);
+    if (inner != nullptr) (*inner)[place] = entry.vertex;
+  }
+  return rows;
+}
+
+void TwoSteps::follow_posted(Buffer<Step>& steps) {
+  const Span<const Relay::Entry> entries = relay_.deliver();
+  steps.resize(entries.size());
+  for (std::size_t index = 0; index < steps.size(); ++index)
+    steps[index] = step_at(entries[index].vertex, entries[index].value);
 }
 
 }  // namespace residua::links

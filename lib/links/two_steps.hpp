@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
+#include <vector>
 
 #include "links/queries.hpp"
+#include "links/relay.hpp"
 
 namespace residua::links {
 
@@ -23,9 +25,9 @@ struct Damping {
   }
 };
 
-/// The walks of two steps, from anywhere, that end at one of this rank's vertices. Every rank learns a
-/// start's neighbours, and follows them over its own links, so no second row ever travels and each sum is
-/// complete on the rank that owns its end. Memory grows with the rank's links.
+/// The walks of two steps, from anywhere, that end at one of this rank's vertices. A rank learns those of a
+/// start's neighbours that have a link to it, and follows them over its own links, so no row ever travels
+/// whole and each sum is complete on the rank that owns its end. Memory grows with the rank's links.
 ///
 /// The ends have numbers of their own, one for both roles of a directed graph's vertex. The busiest come
 /// first, and so share cache lines.
@@ -45,6 +47,12 @@ class TwoSteps {
   /// The end that an owned vertex is, and an owned vertex that an end is.
   [[nodiscard]] LocalId end_of(LocalId vertex) const { return end_of_[vertex]; }
   [[nodiscard]] LocalId vertex_of(LocalId end) const { return vertices_[end]; }
+  /// The owned vertex from which a walk that began at `start` leaves an end; `kAbsent` if it cannot.
+  [[nodiscard]] LocalId in_role_of(VertexId start, LocalId end) const {
+    const LocalId vertex = vertices_[end];
+    return network_.directed() && is_target(network_.id(vertex)) != is_target(start) ? network_.twin(vertex)
+                                                                                     : vertex;
+  }
   /// The id of an end, in the role in which walks reach it.
   [[nodiscard]] VertexId target_of(LocalId end) const {
     return network_.id(vertices_[end]) | (network_.directed() ? kTargetBit : 0);
@@ -60,8 +68,16 @@ class TwoSteps {
     return step_at(network_.finder()(id), weight);
   }
 
-  /// A step for each entry of the rows, whose ids it turns into the roles in which walks go on.
-  void follow(RowCopies& rows, Buffer<Step>& steps);
+  /// Collective. Sets `steps` to the walks from starts that all ranks name alike, and returns where each
+  /// start's are. Those through the first `hub_ends` ends of each rank are left out. `inner`, if given, gets
+  /// the local id of each step's vertex.
+  std::vector<Share> follow(Span<const VertexId> starts, LocalId hub_ends, Buffer<Step>& steps,
+                            Buffer<LocalId>* inner = nullptr);
+
+  /// Walks of this weight are to go on from an owned vertex, or from none for `kAbsent`.
+  void post(LocalId vertex, double weight) { relay_.post(vertex, 0, weight); }
+  /// Collective. Sets `steps` to this rank's part of all that the ranks have posted.
+  void follow_posted(Buffer<Step>& steps);
 
   /// Calls `visit(end, weight)` for the step's entries.
   template <class Visit>
@@ -101,7 +117,7 @@ class TwoSteps {
   Buffer<Slice> slices_;  ///< By local id, and then an empty one for absent vertices.
   Buffer<LocalId> entry_ends_;
   Buffer<double> weights_;
-  Buffer<LocalId> found_;
+  Relay relay_;
 };
 
 /// Positive sums by end, most of them zero, that are cleared in the time it took to add them.

@@ -1,4 +1,4 @@
-"""Measures what docs/links.md reports: link_targets.py [choice] [quality] [large] [sampled] [costs].
+"""Measures what docs/links.md reports: link_targets.py [choice] [quality] [large] [sampled] [hubs] [costs].
 
 The first two need the public graphs in $RESIDUA_DATA.
 """
@@ -91,6 +91,43 @@ def sampled() -> bool:
     return covered > 0.9
 
 
+def hub_graph(shape: str, scale: int) -> str:
+    """A star over an R-MAT graph, two linked hubs that share their neighbours, or Graph500's R-MAT."""
+    name = f"{shape}{scale}.csv"
+    size = 1 << scale
+    if shape == "twins":
+        rows = [f"{hub},{leaf}\n" for hub in (size, size + 1) for leaf in range(size)]
+        pathlib.Path(name).write_text("".join(["source,target\n", f"{size},{size + 1}\n", *rows]))
+    elif shape == "star":
+        run("generate", "rmat", "--scale", scale, "--degree", 8, "-o", name)
+        with open(name, "a") as file:
+            file.writelines(f"{size},{leaf}\n" for leaf in range(size))
+    else:
+        run("generate", "rmat", "--scale", scale, "--degree", 32, "--abc", ".57,.19,.19", "-o", name)
+    return name
+
+
+def processor_seconds(*arguments: object) -> float:
+    before = os.times().children_user
+    subprocess.check_call([PROGRAM, *map(str, arguments), "--format=csv", "--quiet"], stdout=subprocess.DEVNULL)
+    return os.times().children_user - before
+
+
+def hubs() -> bool:
+    """Whole commands at two sizes. Beside a hub, 16 times the links must not take 64 times as long."""
+    met = True
+    print_row("Graph", "Vertices", "`anomalous --top 20`", "`predict --per-vertex --top 3`")
+    for shape, scales in (("star", (16, 20)), ("twins", (16, 20)), ("graph500", (16, 18))):
+        seconds = []
+        for scale in scales:
+            graph = hub_graph(shape, scale)
+            seconds.append([processor_seconds("links", "anomalous", graph, "--top", 20),
+                            processor_seconds("links", "predict", graph, "--per-vertex", "--top", 3)])
+            print_row(shape, f"2^{scale}", *(f"{each:.1f}" for each in seconds[-1]))
+        met &= shape == "graph500" or all(large < 64 * small for small, large in zip(*seconds))
+    return met
+
+
 def costs() -> bool:
     """Seconds of `solve` on one rank. Slow methods get fewer links, and a smaller graph to predict on."""
     for scale in (9, 14):
@@ -123,7 +160,7 @@ def costs() -> bool:
 
 
 def main() -> int:
-    checks = {check.__name__: check for check in (choice, quality, large, sampled, costs)}
+    checks = {check.__name__: check for check in (choice, quality, large, sampled, hubs, costs)}
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         missed = [name for name in sys.argv[1:] or checks if not checks[name]()]

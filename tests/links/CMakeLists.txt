@@ -3,4 +3,4 @@ add_library(dense_links STATIC dense_methods.cpp dense_modifiers.cpp small_netwo
 target_link_libraries(dense_links PUBLIC test_support residua_links PRIVATE LAPACK::LAPACK)
 residua_warnings(dense_links)
 
-residua_test(links SOURCES ranking_test.cpp scores_test.cpp LINK dense_links)
+residua_test(links SOURCES hubs_test.cpp ranking_test.cpp scores_test.cpp LINK dense_links)

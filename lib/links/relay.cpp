@@ -1,0 +1,45 @@
+#include "links/relay.hpp"
+
+#include <numeric>
+
+#include "links/queries.hpp"
+
+namespace residua::links {
+
+Relay::Relay(const Network& network)
+    : comm_(network.comm()), outboxes_(static_cast<std::size_t>(comm_.size())) {
+  if (comm_.size() == 1) return;
+  struct Ghost {
+    VertexId source;
+    Copy copy;
+  };
+  Buffer<Ghost> ghosts;
+  for (LocalId vertex = network.owned(); vertex < network.graph().ids.size(); ++vertex)
+    ghosts.push_back({network.id(vertex), {static_cast<std::uint32_t>(comm_.rank()), vertex}});
+  ghosts = links::deliver(comm_, std::move(ghosts));
+  first_copy_.assign(std::size_t{network.owned()} + 1, 0);
+  for (const Ghost& ghost : ghosts) ++first_copy_[network.find_owned(ghost.source)];
+  std::partial_sum(first_copy_.begin(), first_copy_.end(), first_copy_.begin());
+  copies_.resize(ghosts.size());
+  for (const Ghost& ghost : ghosts) copies_[--first_copy_[network.find_owned(ghost.source)]] = ghost.copy;
+}
+
+Span<const Relay::Entry> Relay::deliver() {
+  delivered_.swap(own_);
+  own_.clear();
+  if (comm_.size() == 1) return delivered_;
+  std::vector<std::uint64_t> counts;
+  leaving_.clear();
+  for (Buffer<Entry>& outbox : outboxes_) {
+    counts.push_back(outbox.size());
+    leaving_.insert(leaving_.end(), outbox.begin(), outbox.end());
+    outbox.clear();
+  }
+  const Exchange exchange(comm_, counts);
+  const std::size_t owned = delivered_.size();
+  delivered_.resize(owned + exchange.received());
+  exchange.forward(leaving_.data(), delivered_.data() + owned);
+  return delivered_;
+}
+
+}  // namespace residua::links
