@@ -1,3 +1,6 @@
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <cmath>
 #include <optional>
 
@@ -142,6 +145,30 @@ std::size_t steps_to_converge(double ratio, double tolerance) {
       std::max(1.0, std::ceil(std::log(tolerance * (1 - ratio)) / std::log(ratio))));
 }
 
+/// Collective. Refuses sums that a double cannot hold. None exceeds that of all the walks from its source.
+void require_finite_katz(const Network& network, double beta, std::size_t length) {
+  const auto largest = [&](const Buffer<double>& values) {
+    return network.comm().max(values.empty() ? 0 : *std::max_element(values.begin(), values.end()));
+  };
+  constexpr double kLargestSum = 1e307;
+  Buffer<double> sums = network.by_owned([&](LocalId vertex) { return network.strength(vertex); });
+  const double strength = largest(sums);
+  const double limit = kLargestSum / std::max(beta, 1.0);
+  if (strength * std::pow(1 + beta * strength, static_cast<double>(length - 1)) < limit) return;
+  const auto through = [&](LocalId vertex) {
+    const LocalId onward = network.onward_vertex(vertex);
+    return 1 + (onward == kAbsent ? 0 : beta * sums[onward]);
+  };
+  for (std::size_t steps = 1; steps <= length; ++steps) {
+    if (steps > 1) sums = network.sum_over_neighbours(network.by_owned(through), true);
+    require_input(
+        largest(sums) < limit,
+        fmt::format("--method katz: with --beta {}, the walks of {} links add up to more than a number "
+                    "can hold; lower --beta or --length, or divide the weights by a constant",
+                    beta, steps));
+  }
+}
+
 /// A walk that is stuck returns to its root, which only scales the visits, so they are scaled to a sum of 1.
 /// Without directions, the walk from the other end follows from this one, since both are reversible.
 class RootedPageRank : public WalkSeries {
@@ -198,6 +225,8 @@ OwnedScorer katz_scorer(const Evidence& evidence, const ScoreOptions& options) {
     const double ratio = options.beta * norm * (1 + kTolerance);
     length = steps_to_converge(ratio, options.tolerance) + 1;
     tail = std::pow(ratio, static_cast<double>(length + 1)) / (1 - ratio);
+  } else {
+    require_finite_katz(*evidence.network, options.beta, length);
   }
   return std::make_unique<DampedWalks>(evidence.network, Damping{options.beta, false}, length, tail, options);
 }

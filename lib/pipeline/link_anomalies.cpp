@@ -127,6 +127,7 @@ AnomalyResult run_anomalous_links(Job& job, InputRows rows, const AnomalySetting
   require_input(options.sides == links::Sides::across, "--within: no link lies within one side; drop it");
   AnomalyResult result;
   result.grouped = !settings.group.empty();
+  result.connected = settings.connected;
   result.since = settings.periods.since;
   GroupRows groups;
   if (result.grouped) {

@@ -156,6 +156,10 @@ GroupRows load_groups(Job& job, const InputRows& rows, const std::string& column
       std::string message = error.what();
       if (const std::size_t flag = message.find("--source"); flag != std::string::npos)
         message.replace(flag, 8, "--group");
+      // The ends have been read before, so an empty cell is the group's.
+      const std::string of_ends = "an edge needs both ends";
+      if (const std::size_t cause = message.find(of_ends); cause != std::string::npos)
+        message.replace(cause, of_ends.size(), "--group needs a group in every row");
       throw SharedError(error.code(), message);
     }
   };

@@ -82,7 +82,8 @@ struct AnomalyResult {
   LinkSummary summary;
   VertexNames names;  ///< Of the groups, if those are ranked.
   bool grouped = false;
-  std::string since;  ///< As it was given.
+  bool connected = false;  ///< What the method finds unrelated was left out.
+  std::string since;       ///< As it was given.
   links::Anomalies anomalies;
   std::vector<ExplainedLink> explained;  ///< On rank 0.
 

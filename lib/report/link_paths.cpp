@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -20,6 +21,17 @@ std::string sentence_for(const ExplainedLink& link) {
   if (two + three + four == 0)
     return fmt::format("The shortest other path has {} links.", link.paths[0].size() - 1);
   return fmt::format("Other paths: {} of two links, {} of three and {} of four.", two, three, four);
+}
+
+/// A row for each path, with its length and its vertices.
+List routes_of(const ExplainedLink& link, GraphKind kind) {
+  List routes;
+  for (const Path& path : link.paths) {
+    routes.emplace_back(
+        List{path.size() - 1, fmt::to_string(fmt::join(path, kind == GraphKind::directed ? " -> " : " - "))});
+  }
+  if (routes.empty()) routes.emplace_back(List{Value(), "none"});
+  return routes;
 }
 
 /// The ends stand in the first and the last layer, and every other vertex as early as a path reaches it.
@@ -76,21 +88,45 @@ void add_explanations(Document& document, const AnomalyResult& result) {
                     kInText | kInJson};
   document.show(Section{"Connecting paths", "The dashed line is the link in question."});
   for (const ExplainedLink& link : result.explained) {
-    List routes;
-    for (const Path& path : link.paths) {
-      routes.emplace_back(
-          List{path.size() - 1,
-               fmt::to_string(fmt::join(path, result.summary.kind == GraphKind::directed ? " -> " : " - "))});
-    }
-    if (routes.empty()) routes.emplace_back(List{Value(), "none"});
     table.add_row({link.group, link.source, link.target, link.score.value, link.counts[0], link.counts[1],
-                   link.counts[2], link.paths, routes});
+                   link.counts[2], link.paths, routes_of(link, result.summary.kind)});
     if (table.rows.size() <= kMostDrawings) document.show(drawing_of(link, result.summary.kind));
   }
   document.say(result.grouped
                    ? "The least likely link of each of the first groups, and what else connects its ends:"
                    : "What else connects the ends of the first links:");
   document.add(std::move(table));
+}
+
+ResultTable with_explanations(ResultTable ranking, const AnomalyResult& result) {
+  const Formats with_groups = result.grouped ? kEverywhere : 0;
+  const std::vector<ResultColumn> added = {{"source", "", with_groups},
+                                           {"target", "", with_groups},
+                                           {"link_score", "", with_groups},
+                                           {"paths_of_2"},
+                                           {"paths_of_3"},
+                                           {"paths_of_4"},
+                                           {"routes", "", kEverywhere, 4, {{"links"}, {"path"}}}};
+  ranking.columns.insert(ranking.columns.end(), added.begin(), added.end());
+  std::vector<List> cells;
+  for (const ExplainedLink& link : result.explained) {
+    cells.push_back({link.source, link.target, link.score.value, link.counts[0], link.counts[1],
+                     link.counts[2], routes_of(link, result.summary.kind)});
+  }
+  // The last stands for all the rows that have no explanation.
+  cells.emplace_back(added.size()).back() = List();
+  ranking.stream = [plain = std::move(ranking.stream), cells](const RowSink& sink) {
+    std::size_t place = 0;
+    plain([&](List rows) {
+      for (Value& row : rows) {
+        const List& more = cells[std::min(place++, cells.size() - 1)];
+        List& own = std::get<List>(row.content);
+        own.insert(own.end(), more.begin(), more.end());
+      }
+      sink(rows);
+    });
+  };
+  return ranking;
 }
 
 }  // namespace residua

@@ -9,4 +9,7 @@ namespace residua {
 /// page.
 void add_explanations(Document& document, const AnomalyResult& result);
 
+/// The streamed ranking, for CSV, with columns for the explanations of its first rows.
+ResultTable with_explanations(ResultTable ranking, const AnomalyResult& result);
+
 }  // namespace residua

@@ -150,8 +150,9 @@ void explain_ranking(Document& document, const AnomalyResult& result) {
                                  result.grouped ? "the groups with about as many links"
                                                 : "the links between vertices of similar degrees");
   if (result.unrelated > 0) {
-    text += fmt::format(" The method finds no connection at all for {}; --connected leaves those out.",
-                        result.unrelated);
+    text +=
+        fmt::format(" The method finds no connection at all for {}{}.", result.unrelated,
+                    result.connected ? " more, left out by --connected" : "; --connected leaves those out");
   }
   if (result.repeats > 0)
     text += fmt::format(" {} more repeat an earlier link; --repeats ranks those too.", result.repeats);
@@ -206,6 +207,8 @@ Document describe_anomalies(const Communicator& comm, AnomalyResult ranked, std:
   document.say(ranking_sentence(*result) + first_of(shown, result->ranked));
   document.add(ranking_table(comm, result, shown, kInText));
   document.add(ranking_table(comm, result, listed, kInJson | kInCsv));
+  if (comm.any(!result->explained.empty()))
+    document.add(with_explanations(ranking_table(comm, result, listed, kInCsv), *result));
   explain_ranking(document, *result);
   add_explanations(document, *result);
   if (result->apart > 0) {

@@ -73,8 +73,34 @@ class Links(ProgramTest):
     def test_groups_are_ranked_and_their_paths_drawn(self) -> None:
         rows = self.csv("links", "anomalous", "g.csv", *SINCE, "--group", "paper", "--explain",
                         "--report", "page.html", ranks=2)
-        self.assertEqual([(row["group"], row["pairs"]) for row in rows], [("p7", "1"), ("p8", "3")])
+        self.assertEqual([(row["group"], row["pairs"], row["links"]) for row in rows[:2]],
+                         [("p7", "1", "5"), ("p8", "3", "2")])
+        self.assertEqual(ends(rows[0]), {"Ann", "Hal"})
         self.assertRegex(self.read("page.html"), r"(?s)Connecting paths.*<svg.*Eve")
+
+    def test_csv_explains_the_first_links_and_lists_all(self) -> None:
+        self.write("ring.csv", "".join(f"{at},{(at + step) % 15}\n" for at in range(15) for step in (1, 2)))
+        plain = self.csv("links", "anomalous", "ring.csv")
+        rows = self.csv("links", "anomalous", "ring.csv", "--explain", "--paths", 1, ranks=2)
+        self.assertEqual([{key: row[key] for key in plain[0]} for row in rows], plain)
+        self.assertEqual([row["links"] for row in rows], ["2"] * 20 + [""] * 10)
+        self.assertRegex(rows[0]["path"], rf"^{rows[0]['source']} - \d+ - {rows[0]['target']}$")
+        self.assertEqual(rows[0]["paths_of_2"], "1")
+
+    def test_text_says_what_connected_left_out(self) -> None:
+        self.assertRegex(self.run_program("links", "anomalous", "g.csv", *SINCE, "--connected").stdout,
+                         r"1\s+more,\s+left\s+out")
+
+    def test_an_empty_group_is_named_with_its_line(self) -> None:
+        self.write("g.csv", self.read("g.csv").replace(",p3", ","))
+        self.assertIn("g.csv:8: paper is empty, and --group needs a group in every row",
+                      self.refusal("links", "anomalous", "g.csv", "--group", "paper", ranks=2))
+
+    def test_katz_is_refused_only_where_its_sums_overflow(self) -> None:
+        self.write("heavy.csv", "source,target,weight\na,b,1e100\nb,c,1e100\nc,a,1e100\n")
+        katz = ("links", "anomalous", "heavy.csv", "--weight", "weight", "--method", "katz")
+        self.assertIn("walks of 4 links", self.refusal(*katz, ranks=2))
+        self.assertAlmostEqual(float(self.csv(*katz, "--length", 3)[0]["score"]) / 2.5e195, 1)
 
     def test_a_group_has_only_the_links_of_its_own_rows(self) -> None:
         self.write("g.csv", self.read("g.csv") + "Ann,Bob,2021,chain\nHal,Bob,2021,chain\n")
