@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "graph/graph.hpp"
+
+namespace residua::nodes {
+
+/// An increasing function, straight between its knots and level beyond them.
+class Curve {
+ public:
+  /// Knots come in ascending order.
+  void add(double x, double y) {
+    xs_.push_back(x);
+    ys_.push_back(y);
+  }
+  void shift(double amount) {
+    for (double& y : ys_) y += amount;
+  }
+
+  double operator()(double x) const { return interpolate(xs_, ys_, x); }
+  [[nodiscard]] double inverse(double y) const { return interpolate(ys_, xs_, y); }
+
+ private:
+  static double interpolate(const std::vector<double>& from, const std::vector<double>& to, double place);
+
+  std::vector<double> xs_;
+  std::vector<double> ys_;
+};
+
+/// Collective. Of values by owned vertex that are not NaN, about `size` or else all, ascending, on every
+/// rank. The vertices' ids decide which.
+std::vector<double> sorted_sample(const Graph& graph, Span<const double> values, std::size_t size);
+
+/// The value of a sorted sample that has this share below it; 0 if it is empty.
+double quantile(const std::vector<double>& sample, double share);
+
+}  // namespace residua::nodes

@@ -1,0 +1,61 @@
+#include "nodes/default/surprise.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "nodes/default/curve.hpp"
+
+namespace residua::nodes {
+namespace {
+
+constexpr std::size_t kSampleSize = 1 << 15;
+constexpr double kBody = 0.6;
+constexpr double kTail = 0.9;
+
+/// Values that differ only by the order of their terms, and so by the rank count, tie on this grid.
+constexpr double kGrid = 0x1p-23;
+
+}  // namespace
+
+Buffer<double> surprise_of(const Graph& graph, Buffer<double> statistic, double least_scale) {
+  for (double& value : statistic) value = std::rint(value / kGrid) * kGrid;
+  const std::vector<double> sample = sorted_sample(graph, statistic, kSampleSize);
+  Curve by_rank;
+  const auto places = static_cast<double>(sample.size() + 1);
+  for (std::size_t below = 0; below < sample.size(); ++below) {
+    if (below == 0 || sample[below] > sample[below - 1])
+      by_rank.add(sample[below], std::log(places / (places - static_cast<double>(below))));
+  }
+  const double start = quantile(sample, kTail);
+  const double scale =
+      std::max(least_scale, (start - quantile(sample, kBody)) / std::log((1 - kBody) / (1 - kTail)));
+  const double at_start = by_rank(start);
+  for (double& value : statistic) {
+    const double ranked = by_rank(value) + std::max(0.0, value - sample.back()) / scale;
+    value = value > start ? std::max(ranked, at_start + (value - start) / scale) : ranked;
+  }
+  return statistic;
+}
+
+Buffer<double> joint_surprise(const Graph& graph, Buffer<double> first, const Buffer<double>& second) {
+  for (std::size_t vertex = 0; vertex < first.size(); ++vertex)
+    first[vertex] = (first[vertex] + second[vertex]) / 2;
+  // The mean of two independent surprises has a tail of this scale, and that of two equal ones of twice it.
+  return surprise_of(graph, std::move(first), 0.5);
+}
+
+Buffer<double> surprise_of_wide(const Graph& graph, Buffer<double> statistic, double unit) {
+  const std::vector<double> sample = sorted_sample(graph, statistic, kSampleSize);
+  const double median = quantile(sample, 0.5);
+  const double spread = std::max(unit + 2 * (quantile(sample, 0.75) - quantile(sample, 0.25)),
+                                 std::numeric_limits<double>::epsilon() * (sample.back() - sample.front()));
+  for (double& value : statistic) value = spread > 0 ? std::asinh((value - median) / spread) : 0;
+  return surprise_of(graph, std::move(statistic), 0.1);
+}
+
+double median_of(const Graph& graph, const Buffer<double>& values) {
+  return quantile(sorted_sample(graph, values, kSampleSize), 0.5);
+}
+
+}  // namespace residua::nodes
