@@ -13,6 +13,7 @@ add_executable(residua
   info.cpp
   link_settings.cpp
   links.cpp
+  nodes.cpp
   partition.cpp
   plan.cpp
   report.cpp

@@ -14,6 +14,7 @@ Command links_anomalous_command();
 Command links_complete_command();
 Command links_predict_command();
 Command links_score_command();
+Command nodes_command();
 Command partition_command();
 Command plan_command();
 Command report_command();
@@ -30,6 +31,7 @@ std::vector<Command> all_commands() {
   commands.push_back(links_predict_command());
   commands.push_back(links_score_command());
   commands.push_back(links_complete_command());
+  commands.push_back(nodes_command());
   commands.push_back(info_command());
   commands.push_back(import_command());
   commands.push_back(generate_command());

@@ -17,6 +17,7 @@ residua_layer(pipeline
     links.cpp
     memory_guard.cpp
     memory_model.cpp
+    nodes.cpp
     noise.cpp
     partition.cpp
     placement.cpp
@@ -35,4 +36,4 @@ residua_layer(pipeline
     time_settings.cpp
     time_state.cpp
     warm_start.cpp
-  USES io links model subgraphs)
+  USES io links model nodes subgraphs)

@@ -212,5 +212,15 @@ class Links(PageTest):
         self.assertRegex(" ".join(self.browser.texts("p")), r"first 100 of 3,9\d\d rows")
 
 
+class Nodes(PageTest):
+    def test_reasons_stay_text(self) -> None:
+        graph = self.planted("g.csv", itertools.combinations(AWKWARD_NAMES, 2))
+        self.write("people.csv", f"id,{AWKWARD_NAMES[1]}\n" + "".join(
+            f"v{index},{index % 50 if index else 9999}\n" for index in range(1500)))
+        self.report("nodes", "nodes", graph, "--attributes", "people.csv")
+        self.assertEqual(self.charts(), ["The highest scores"])
+        self.assertIn(f"{AWKWARD_NAMES[1]} 9999, expected", " ".join(self.browser.texts("td")))
+
+
 if __name__ == "__main__":
     unittest.main()

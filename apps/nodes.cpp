@@ -1,0 +1,55 @@
+#include "pipeline/nodes.hpp"
+
+#include "apps/frame/command.hpp"
+#include "apps/frame/graph_settings.hpp"
+#include "nodes/methods.hpp"
+#include "pipeline/detect.hpp"
+#include "pipeline/memory_guard.hpp"
+#include "report/node_results.hpp"
+
+namespace residua {
+namespace {
+
+void add_named_choice(Settings& settings, std::string name, std::string& variable, const Words& names,
+                      std::string help) {
+  std::vector<std::pair<std::string, std::string>> choices;
+  for (const std::string& each : names) choices.emplace_back(each, each);
+  settings.add_choice(std::move(name), variable, choices, std::move(help));
+}
+
+}  // namespace
+
+Command nodes_command() {
+  Command command{"nodes", "Rank the vertices whose attributes or edges do not belong",
+                  "residua nodes edges.csv --top 25"};
+  Settings& settings = command.settings;
+  GraphFiles& files = add_graph_input(settings);
+  auto& chosen = settings.make<NodeSettings>();
+  auto& top = settings.make<std::optional<std::size_t>>();
+  settings.add("top", top,
+               "The most vertices to report; 0 for all. Without it, text shows 20 and other formats all");
+  settings.add("level", chosen.level, "A vertex is flagged when its p-value is at most this")
+      .within(1e-300, 1);
+  settings.add_list("features", chosen.features.only, "The attributes to use; without it, all")
+      .shown_as("COLUMN,...");
+  settings.add_list("ignore", chosen.features.ignored, "Attributes not to use, such as known labels")
+      .shown_as("COLUMN,...");
+  settings
+      .add_list("categorical", chosen.features.categories, "Attributes whose numbers are codes, not amounts")
+      .shown_as("COLUMN,...");
+  settings.add("exclude", chosen.exclude, "Known groups, as for detect; belonging to one is no anomaly")
+      .shown_as("FILE");
+  add_named_choice(settings, "detector", chosen.method.detector, nodes::detector_names(),
+                   "How vertices are scored. Only the default needs no attributes, and says why");
+  add_named_choice(
+      settings, "reproduce", chosen.method.reproduce, nodes::reproducer_names(),
+      "A graph network that first predicts each attribute from the rest, for the detector to use");
+  command.run = [&files, &chosen, &top](Job& job) {
+    // The default detector needs at least the memory of the search that it runs.
+    if (nodes::find_detector(chosen.method.detector) == nullptr) expect_workload(job, DetectSettings());
+    return Outcome{describe_nodes(job.comm, run_nodes(job, load_rows(job, files), chosen), top)};
+  };
+  return command;
+}
+
+}  // namespace residua

@@ -1,0 +1,214 @@
+#include "report/node_results.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "links/merging.hpp"
+#include "links/pairs.hpp"
+#include "report/exhibits.hpp"
+
+namespace residua {
+namespace {
+
+using nodes::Kind;
+using nodes::kKindNames;
+using nodes::Verdict;
+using SharedResult = std::shared_ptr<const NodeResult>;
+
+constexpr std::size_t kNodesInText = 20;
+constexpr std::size_t kNodesInChart = 500;
+constexpr std::size_t kRowsPerBatch = 1 << 12;
+
+std::string kind_of(const Verdict& verdict) {
+  return std::string(kKindNames.at(static_cast<std::size_t>(verdict.kind)));
+}
+
+/// Collective. Calls `visit(verdicts, names)` with the first `count` of the ranking, a batch at a time. The
+/// batches are empty on all ranks but 0.
+template <class Visit>
+void for_each_batch(const Communicator& comm, const NodeResult& result, std::uint64_t count,
+                    const Visit& visit) {
+  const auto round = [&](std::size_t first, std::size_t last) {
+    std::vector<Verdict> batch =
+        comm.gather_all(Span<const Verdict>(result.ranking).subspan(first, last - first));
+    const std::size_t taken = std::min<std::uint64_t>(batch.size(), count);
+    count -= taken;
+    if (comm.is_root()) std::sort(batch.begin(), batch.end());
+    batch.resize(comm.is_root() ? taken : 0);
+    std::vector<VertexId> ids(batch.size());
+    std::transform(batch.begin(), batch.end(), ids.begin(),
+                   [](const Verdict& verdict) { return verdict.vertex; });
+    visit(batch, result.names.spell(comm, ids));
+    return count > 0;
+  };
+  links::for_each_round(comm, result.ranking, kRowsPerBatch / static_cast<std::size_t>(comm.size()) + 1,
+                        round);
+}
+
+Value value_of(const nodes::Feature& feature, double value) {
+  if (feature.kind != nodes::FeatureKind::category) return value;
+  return feature.labels.at(static_cast<std::size_t>(value));
+}
+
+/// Rows of a feature's name, its value and what was expected.
+List differences_of(const NodeResult& result, const Verdict& verdict) {
+  List rows;
+  for (const auto& [index, value, expected] :
+       Span<const nodes::Difference>(verdict.differences).subspan(0, verdict.differing)) {
+    const nodes::Feature& feature = result.features.columns[index];
+    rows.emplace_back(List{feature.name, value_of(feature, value), value_of(feature, expected)});
+  }
+  return rows;
+}
+
+std::string reason_of(const NodeResult& result, const Verdict& verdict, const List& differences) {
+  if (verdict.set > 0) {
+    const AnomalousSet& set = result.sets[verdict.set - 1];
+    return fmt::format("in set {}: {} vertices with {} edges, expected {}", verdict.set, set.vertices.size(),
+                       set.edges, spell_value(set.expected_edges, 3));
+  }
+  if (verdict.kind == Kind::structure) {
+    if (verdict.stray_edges == 0) return {};
+    if (result.kind == GraphKind::bipartite) return fmt::format("degree {}", verdict.degree);
+    return fmt::format("edges in no triangle: {} of {}", verdict.stray_edges, verdict.degree);
+  }
+  std::string reason;
+  for (const Value& difference : differences) {
+    const List& cells = std::get<List>(difference.content);
+    reason += fmt::format("{}{} {}, expected {}", reason.empty() ? "" : "; ",
+                          std::get<std::string>(cells[0].content), spell_value(cells[1], 4),
+                          spell_value(cells[2], 3));
+  }
+  return reason;
+}
+
+std::vector<ResultColumn> ranking_columns(const NodeResult& result) {
+  std::vector<ResultColumn> columns = {{"vertex"},
+                                       {"score"},
+                                       {"side", "", result.kind == GraphKind::bipartite ? kEverywhere : 0},
+                                       {"p_value", "", kEverywhere, 2},
+                                       {"flagged"}};
+  if (!result.explained) return columns;
+  columns.insert(columns.end(), {{"kind"},
+                                 {"reason"},
+                                 {"features", "", kInJson, 4, {{"name"}, {"value"}, {"expected"}}},
+                                 {"set", "", kInJson}});
+  for (const std::string_view kind : kKindNames)
+    columns.push_back({fmt::format("{}_score", kind), "", kInJson});
+  return columns;
+}
+
+List ranking_row(const NodeResult& result, const Verdict& verdict, std::string name) {
+  List row = {std::move(name), verdict.score, is_target(verdict.vertex) ? "target" : "source",
+              verdict.p_value, verdict.p_value <= result.level};
+  if (!result.explained) return row;
+  List differences = differences_of(result, verdict);
+  row.reserve(row.size() + 4 + kKindNames.size());
+  row.emplace_back(kind_of(verdict));
+  row.emplace_back(reason_of(result, verdict, differences));
+  row.emplace_back(std::move(differences));
+  row.push_back(verdict.set > 0 ? Value(verdict.set) : Value());
+  for (const float score : verdict.kind_scores) row.emplace_back(links::settled(score, 6));
+  return row;
+}
+
+ResultTable ranking_table(const Communicator& comm, const SharedResult& result, std::uint64_t count,
+                          Formats formats) {
+  ResultTable table{"nodes", ranking_columns(*result), formats};
+  table.stream = [comm, result, count](const RowSink& sink) {
+    for_each_batch(comm, *result, count,
+                   [&](const std::vector<Verdict>& batch, std::vector<std::string> names) {
+                     List rows;
+                     for (std::size_t row = 0; row < batch.size(); ++row)
+                       rows.emplace_back(ranking_row(*result, batch[row], std::move(names[row])));
+                     sink(rows);
+                   });
+  };
+  return table;
+}
+
+/// Collective.
+Chart ranking_chart(const Communicator& comm, const NodeResult& result) {
+  Chart chart{"The highest scores",
+              "A vertex at or above the threshold is flagged.",
+              {"Place in the ranking", ChartAxis::Scale::log},
+              {"Score"}};
+  chart.shape = Chart::Shape::wide;
+  for (const std::string_view kind : kKindNames)
+    chart.series.push_back({result.explained ? std::string(kind) : "", {}, ChartSeries::Mark::dots});
+  double place = 0;
+  for_each_batch(
+      comm, result, kNodesInChart,
+      [&](const std::vector<Verdict>& batch, const std::vector<std::string>& names) {
+        for (std::size_t row = 0; row < batch.size(); ++row) {
+          chart.series[result.explained ? static_cast<std::size_t>(batch[row].kind) : 0].points.push_back(
+              {++place, batch[row].score, kUnset, kUnset, names[row]});
+        }
+      });
+  if (result.threshold) {
+    chart.series.push_back(
+        {"threshold", {{1, *result.threshold}, {place, *result.threshold}}, ChartSeries::Mark::guide, true});
+  }
+  return chart;
+}
+
+Record flagged_by_kind(const NodeResult& result) {
+  Record counts;
+  for (std::size_t kind = 0; kind < kKindNames.size(); ++kind)
+    counts.emplace_back(kKindNames.at(kind), result.flagged_by_kind.at(kind));
+  return counts;
+}
+
+void add_summary(Document& document, const NodeResult& result) {
+  document.add("flagged", result.flagged, kInJson);
+  if (result.explained) document.add("flagged_by_kind", flagged_by_kind(result), kInJson);
+  document.add("level", result.level, kInJson);
+  document.add("threshold", result.threshold ? Value(*result.threshold) : Value(), kInJson);
+  document.add("detector", result.detector, kInJson);
+  document.add("reproduce", result.reproduce, kInJson);
+  document.add("columns",
+               Record{{"used", result.features.columns.size()},
+                      {"constant", result.features.constant},
+                      {"identifiers", result.features.identifiers}},
+               kInJson);
+  document.add("vertices", result.counts.vertices, kInJson);
+  document.add("edges", result.counts.edges, kInJson);
+}
+
+std::string legend_of(const NodeResult& result) {
+  std::string text = "A p-value is about the share of ordinary vertices that score so high.";
+  if (!result.explained) return text;
+  if (!result.features.columns.empty()) {
+    text +=
+        " The kind says what is unusual: the vertex's features, the structure of its edges, or the mismatch "
+        "between its features and those around it.";
+  }
+  return text + " Sets are numbered as `residua detect` lists them.";
+}
+
+}  // namespace
+
+Document describe_nodes(const Communicator& comm, NodeResult ranked, std::optional<std::size_t> top) {
+  const auto result = std::make_shared<const NodeResult>(std::move(ranked));
+  const std::uint64_t vertices = result->counts.vertices;
+  const std::uint64_t listed = top.value_or(0) == 0 ? vertices : *top;
+  const std::uint64_t shown = top ? listed : kNodesInText;
+  Document document;
+  document.show(Headline{"The most anomalous vertices"});
+  if (result->explained) document.show(Highlights{flagged_by_kind(*result)});
+  document.say(
+      fmt::format("{} of {} vertices {} flagged at level {}, where chance alone could flag about {:.0f}.{}",
+                  result->flagged, vertices, result->flagged == 1 ? "is" : "are", result->level,
+                  result->level * static_cast<double>(vertices),
+                  shown < vertices ? fmt::format(" The first {} (--top 0 shows all):", shown) : ""));
+  document.add(ranking_table(comm, result, shown, kInText));
+  document.add(ranking_table(comm, result, listed, kInJson | kInCsv));
+  document.say(legend_of(*result));
+  document.show(ranking_chart(comm, *result));
+  add_summary(document, *result);
+  return document;
+}
+
+}  // namespace residua
