@@ -1,5 +1,6 @@
 #include "io/csv.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 #include "io/text/strings.hpp"
@@ -25,8 +26,13 @@ bool is_negative_number(std::string_view text) {
 std::string csv_field(std::string_view text) {
   const bool guarded = looks_like_formula(text) && !is_negative_number(text);
   // Other separators are quoted too, for readers that must guess which one is meant.
-  const bool quoted = text.find_first_of(",;|\"\t\r\n") != std::string_view::npos || trimmed(text) != text ||
-                      starts_with(text, "#") || starts_with(text, "%");
+  const auto needs_quotes = [](char letter) {
+    return letter == ',' || letter == ';' || letter == '|' || letter == '"' || letter == '\t' ||
+           letter == '\r' || letter == '\n';
+  };
+  const bool quoted = std::any_of(text.begin(), text.end(), needs_quotes) ||
+                      trimmed(text).size() != text.size() || starts_with(text, "#") || starts_with(text, "%");
+  if (!guarded && !quoted) return std::string(text);
   std::string field = quoted ? "\"" : "";
   if (guarded) field += '\'';
   for (const char letter : text) field.append(letter == '"' ? 2 : 1, letter);

@@ -1,6 +1,6 @@
 #include "io/csv.hpp"
 
-#include <fmt/format.h>
+#include <fmt/compile.h>
 
 #include <algorithm>
 #include <ostream>
@@ -17,7 +17,7 @@ std::string text_of(const Value& value) {
       [](const auto& content) -> std::string {
         using Content = std::decay_t<decltype(content)>;
         if constexpr (std::is_arithmetic_v<Content>) {
-          return fmt::format("{}", content);
+          return fmt::format(FMT_COMPILE("{}"), content);
         } else if constexpr (std::is_same_v<Content, std::string>) {
           return content;
         } else {
@@ -68,12 +68,33 @@ std::vector<Line> lines_of_row(const std::vector<ResultColumn>& columns, const V
   return lines;
 }
 
+/// Adds the one line of a row that shows no list, and says whether it is such a row.
+bool add_plain_row(const std::vector<ResultColumn>& columns, const List& cells, std::string& text) {
+  const std::size_t start = text.size();
+  for (std::size_t index = 0; index < columns.size(); ++index) {
+    if ((columns[index].formats & kInCsv) == 0) continue;
+    const Value& cell = cells.at(index);
+    if (std::holds_alternative<List>(cell.content)) {
+      text.resize(start);
+      return false;
+    }
+    const auto* name = std::get_if<std::string>(&cell.content);
+    text.append(name != nullptr ? csv_field(*name) : text_of(cell)).push_back(',');
+  }
+  if (text.size() > start) text.back() = '\n';
+  return text.size() > start;
+}
+
 void write_table(const ResultTable& table, std::ostream& out) {
   out << csv_row(headings(table.columns));
+  std::string text;
   table.for_each_batch([&](const List& rows) {
+    text.clear();
     for (const Value& row : rows) {
-      for (const Line& line : lines_of_row(table.columns, row)) out << csv_row(line);
+      if (add_plain_row(table.columns, std::get<List>(row.content), text)) continue;
+      for (const Line& line : lines_of_row(table.columns, row)) text += csv_row(line);
     }
+    out << text;
   });
 }
 

@@ -1,3 +1,8 @@
+#include <fmt/compile.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <ostream>
 
@@ -6,41 +11,81 @@
 namespace residua {
 namespace {
 
-using Json = nlohmann::ordered_json;
+// Values are spelled straight into text, since a tree for each of millions of rows costs more than its
+// scores.
+void add(std::string& json, const Value& value);
 
-Json json_of(const Value& value) {
-  return std::visit(
-      [](const auto& content) -> Json {
-        using Content = std::decay_t<decltype(content)>;
-        if constexpr (std::is_same_v<Content, std::monostate>) {
-          return nullptr;
-        } else if constexpr (std::is_same_v<Content, List>) {
-          Json items = Json::array();
-          for (const Value& item : content) items.push_back(json_of(item));
-          return items;
-        } else if constexpr (std::is_same_v<Content, Record>) {
-          Json fields = Json::object();
-          for (const auto& [key, field] : content) fields[key] = json_of(field);
-          return fields;
-        } else {
-          return content;
-        }
-      },
-      value.content);
+void add(std::string& json, std::monostate /*nothing*/) { json += "null"; }
+void add(std::string& json, bool truth) { json += truth ? "true" : "false"; }
+void add(std::string& json, std::int64_t number) { json += fmt::to_string(number); }
+
+void add(std::string& json, double number) {
+  if (!std::isfinite(number)) return add(json, std::monostate());
+  std::array<char, 32> text{};
+  char* end = fmt::format_to(text.data(), FMT_COMPILE("{}"), number);
+  json.append(text.data(), end);
+  if (std::none_of(text.data(), end, [](char letter) { return letter == '.' || letter == 'e'; }))
+    json += ".0";
 }
 
-Json json_of_row(const std::vector<ResultColumn>& columns, const Value& row) {
-  Json object = Json::object();
+void add(std::string& json, const std::string& text) {
+  const auto is_plain = [](char byte) { return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\'; };
+  if (std::all_of(text.begin(), text.end(), is_plain)) {
+    (json += '"').append(text) += '"';
+  } else {
+    json += nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  }
+}
+
+/// Ends a list or an object in which a comma follows every item.
+void close(std::string& json, char bracket) {
+  if (json.back() == ',') json.pop_back();
+  json += bracket;
+}
+
+void add(std::string& json, const List& items) {
+  json += '[';
+  for (const Value& item : items) {
+    add(json, item);
+    json += ',';
+  }
+  close(json, ']');
+}
+
+void add(std::string& json, const Record& fields) {
+  json += '{';
+  for (const auto& [key, field] : fields) {
+    add(json, key);
+    add(json += ':', field);
+    json += ',';
+  }
+  close(json, '}');
+}
+
+void add(std::string& json, const Value& value) {
+  std::visit([&](const auto& content) { add(json, content); }, value.content);
+}
+
+void add_row(std::string& json, const std::vector<ResultColumn>& columns, const Value& row) {
+  json += '{';
   for (std::size_t index = 0; index < columns.size(); ++index) {
     const ResultColumn& column = columns[index];
     const Value& cell = std::get<List>(row.content).at(index);
     if ((column.formats & kInJson) == 0) continue;
-    Json& entry = object[column.key] = column.columns.empty() ? json_of(cell) : Json::array();
-    if (column.columns.empty()) continue;
-    for (const Value& inner : std::get<List>(cell.content))
-      entry.push_back(json_of_row(column.columns, inner));
+    add(json, column.key);
+    if (column.columns.empty()) {
+      add(json += ':', cell);
+    } else {
+      json += ":[";
+      for (const Value& inner : std::get<List>(cell.content)) {
+        add_row(json, column.columns, inner);
+        json += ',';
+      }
+      close(json, ']');
+    }
+    json += ',';
   }
-  return object;
+  close(json, '}');
 }
 
 /// Writes one object, with a line for each member and for each row of a table.
@@ -54,26 +99,31 @@ class ObjectWriter {
   void operator()(const Document::Field& field) {
     if ((field.formats & kInJson) == 0) return;
     start_member(field.key);
-    put(json_of(field.value));
+    put(field.value);
   }
 
   void operator()(const ResultTable& table) {
     if ((table.formats & kInJson) == 0) return;
     if (!table.key.empty()) {
       return put_array(table.key, table, "\n    ",
-                       [&](const Value& row) { return json_of_row(table.columns, row); });
+                       [&](std::string& json, const Value& row) { add_row(json, table.columns, row); });
     }
     for (std::size_t index = 0; index < table.columns.size(); ++index) {
       if ((table.columns[index].formats & kInJson) == 0) continue;
-      put_array(table.columns[index].key, table, "",
-                [&](const Value& row) { return json_of(std::get<List>(row.content).at(index)); });
+      put_array(table.columns[index].key, table, "", [&](std::string& json, const Value& row) {
+        add(json, std::get<List>(row.content).at(index));
+      });
     }
   }
 
   void finish() { out_ << "\n}\n"; }
 
  private:
-  void put(const Json& json) { out_ << json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+  void put(const Value& value) {
+    std::string json;
+    add(json, value);
+    out_ << json;
+  }
 
   void start_member(const std::string& key) {
     out_ << std::exchange(separator_, ",") << "\n  ";
@@ -82,15 +132,15 @@ class ObjectWriter {
   }
 
   void put_array(const std::string& key, const ResultTable& table, const char* indent,
-                 const std::function<Json(const Value&)>& item_of) {
+                 const std::function<void(std::string&, const Value&)>& add_item) {
     start_member(key);
     out_ << '[';
     const char* separator = "";
+    std::string json;
     table.for_each_batch([&](const List& rows) {
-      for (const Value& row : rows) {
-        out_ << std::exchange(separator, ",") << indent;
-        put(item_of(row));
-      }
+      json.clear();
+      for (const Value& row : rows) add_item(json.append(std::exchange(separator, ",")).append(indent), row);
+      out_ << json;
     });
     out_ << ']';
   }

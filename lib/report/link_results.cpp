@@ -57,6 +57,7 @@ void stream_pairs(const Communicator& comm, const VertexNames& names, const Buff
     for (const Item& item : items) ids.insert(ids.end(), {pair_of(item).source, pair_of(item).target});
     std::vector<std::string> spelled = names.spell(comm, ids);
     List rows;
+    rows.reserve(items.size());
     for (std::size_t item = 0; item < items.size(); ++item) {
       rows.emplace_back(row(items[item], std::move(spelled[2 * item]), std::move(spelled[2 * item + 1])));
     }

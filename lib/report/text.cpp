@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cmath>
 #include <ostream>
 #include <sstream>
@@ -34,8 +36,12 @@ std::string show(std::int64_t number, int /*digits*/) { return fmt::to_string(nu
 std::string show(const std::string& text, int /*digits*/) { return printable(text); }
 
 std::string show(double number, int digits) {
-  const bool whole = std::abs(number) >= std::pow(10, digits - 1) && std::abs(number) < 1e15;
-  return whole ? fmt::format("{:.0f}", number) : fmt::format("{:.{}g}", number, digits);
+  std::array<char, 48> text{};
+  char* end = std::to_chars(text.begin(), text.end(), number, std::chars_format::general, digits).ptr;
+  // Large numbers are shown whole, while that is short enough.
+  if (std::find(text.data(), end, '+') != end && std::abs(number) < 1e15)
+    end = std::to_chars(text.begin(), text.end(), number, std::chars_format::fixed, 0).ptr;
+  return {text.data(), end};
 }
 
 /// Each but the last ends in a comma. A name that could be taken for two is quoted.
@@ -111,14 +117,16 @@ class TableWriter {
     }
   }
 
-  void write_line(const std::function<std::string(std::size_t)>& text_of) {
-    std::string line = indent_;
+  template <class TextOf>
+  void write_line(const TextOf& text_of) {
+    line_ = indent_;
     for (const Aligned& column : aligned_) {
       const std::string text = text_of(column.index);
-      const std::string padding(column.width - std::min(column.width, width_of(text)), ' ');
-      line += (column.left ? text + padding : padding + text) + "  ";
+      const std::size_t padding = column.width - std::min(column.width, width_of(text));
+      line_.append(column.left ? 0 : padding, ' ').append(text).append((column.left ? padding : 0) + 2, ' ');
     }
-    out_ << line.erase(line.find_last_not_of(' ') + 1) << '\n';
+    line_.erase(line_.find_last_not_of(' ') + 1).push_back('\n');
+    out_ << line_;
   }
 
   void write_below(const ResultColumn& column, const List& items) {
@@ -131,6 +139,7 @@ class TableWriter {
   std::ostream& out_;
   const std::vector<ResultColumn>& columns_;
   std::string indent_;
+  std::string line_;
   bool started_ = false;
   std::vector<Aligned> aligned_;
   std::vector<std::size_t> below_;
