@@ -15,6 +15,8 @@ from typing import Any
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 from interruption import InterruptionTest, is_pending, wait_for  # noqa: E402
+from manual_files import write_files  # noqa: E402
+from pages import commands_of  # noqa: E402
 from private_slurm import PrivateSlurm  # noqa: E402
 from program import PROGRAM, ROOT  # noqa: E402
 
@@ -94,6 +96,20 @@ class Slurm(InterruptionTest):
         job = self.slurm.run("sbatch", "--parsable", "--chdir", self.folder, path, "sets.json")
         result = self.result(job, "sets.json")
         self.assertEqual([result["detected"], result["run"]["ranks"]], [True, 2])
+
+    def test_steps_of_the_manual_end_with_a_result(self) -> None:
+        write_files(self.folder)
+        steps = [step for step in commands_of("docs/cluster.md") if not step.startswith("mpirun")]
+        steps += ["mv sets.h5 first.h5", *(step for step in commands_of("docs/sizing.md") if "sbatch" in step)]
+        script = "\n".join(steps)
+        for shown, here in [("/path/to/residua", str(ROOT)), ("^residua", '"$RESIDUA"'), (r"--ntasks=\d+", "--ntasks=2"),
+                            ("--nodes=2", "--nodes=1"), ("--mem=200G", ""), ("--node-cores 64", "--node-cores 2")]:
+            script = re.sub(shown, here, script, flags=re.MULTILINE)
+        # sbatch --wait looks too seldom.
+        waiting = 'sbatch() { command sbatch "$@"; while [[ $(squeue -h) ]]; do sleep 0.1; done; }'
+        self.slurm.run("env", "--chdir", self.folder, "bash", "-ec", f"{waiting}\n{script}")
+        self.assertIn("Alice", self.read("sets.html"))
+        self.assertTrue((self.folder / "sets.h5").exists())
 
     def test_solve_survives_a_signal_and_then_the_loss_of_a_node(self) -> None:
         self.run_program("generate", "er", "--scale", 14, "-o", "g.h5")

@@ -4,3 +4,4 @@ target_link_libraries(find_sets PRIVATE residua::residua)
 residua_warnings(find_sets)
 
 residua_python_test(install.installed test_installed.py)
+residua_python_test(install.manual test_manual.py)
