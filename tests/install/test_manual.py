@@ -1,6 +1,7 @@
 """Every command in the manual runs as it is written, but for its size, and prints what the manual quotes."""
 
 import gzip
+import os
 import pathlib
 import re
 import shlex
@@ -75,7 +76,7 @@ class Manual(ProgramTest):
         return printed
 
     def test_commands_run_in_the_order_of_their_page(self) -> None:
-        for page in PAGES:
+        for page in (page for page in PAGES if os.environ.get("RESIDUA_PAGE", page.name) == page.name):
             with self.subTest(page.name):
                 self.setUp()
                 self.prepare(page.read_text("utf-8"))
