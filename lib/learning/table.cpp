@@ -12,6 +12,15 @@ std::vector<std::string> FeatureTable::names() const {
   return all;
 }
 
+void FeatureTable::add_ends(const std::string& name, GraphKind kind, const links::AtEnds<double>& values) {
+  const bool ordered = kind != GraphKind::undirected;
+  const auto in_order = [&](std::size_t row) { return ordered || values.source[row] <= values.target[row]; };
+  add((ordered ? "source-" : "lesser-") + name,
+      [&](std::size_t row) { return (in_order(row) ? values.source : values.target)[row]; });
+  add((ordered ? "target-" : "greater-") + name,
+      [&](std::size_t row) { return (in_order(row) ? values.target : values.source)[row]; });
+}
+
 std::vector<Span<const float>> FeatureTable::select(const std::vector<std::string>& names) const {
   std::vector<Span<const float>> selected;
   for (const std::string& name : names) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "links/queries.hpp"
 #include "links/scorer.hpp"
 
 namespace residua::learning {
@@ -23,6 +24,18 @@ struct FeatureTable {
 
   [[nodiscard]] std::size_t rows() const { return pairs.size(); }
   [[nodiscard]] std::vector<std::string> names() const;
+
+  /// Appends the column of `value(row)`.
+  template <class Value>
+  void add(std::string name, const Value& value) {
+    Buffer<float> values(rows());
+    for (std::size_t row = 0; row < values.size(); ++row) values[row] = static_cast<float>(value(row));
+    columns.push_back({std::move(name), std::move(values)});
+  }
+
+  /// Appends a column for each end: the source's and the target's, or in an undirected graph the lesser and
+  /// the greater.
+  void add_ends(const std::string& name, GraphKind kind, const links::AtEnds<double>& values);
 
   /// The values of the columns with these names, which it must have.
   [[nodiscard]] std::vector<Span<const float>> select(const std::vector<std::string>& names) const;

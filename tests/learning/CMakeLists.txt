@@ -1,1 +1,1 @@
-residua_test(learning SOURCES logistic_test.cpp LINK residua_learning)
+residua_test(learning SOURCES features_test.cpp logistic_test.cpp LINK dense_links residua_learning)
