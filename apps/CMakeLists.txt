@@ -14,6 +14,7 @@ add_executable(residua
   link_settings.cpp
   links.cpp
   nodes.cpp
+  links_learn.cpp
   partition.cpp
   plan.cpp
   report.cpp

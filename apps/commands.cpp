@@ -12,6 +12,7 @@ Command import_command();
 Command info_command();
 Command links_anomalous_command();
 Command links_complete_command();
+Command links_learn_command();
 Command links_predict_command();
 Command links_score_command();
 Command nodes_command();
@@ -30,6 +31,7 @@ std::vector<Command> all_commands() {
   commands.push_back(links_anomalous_command());
   commands.push_back(links_predict_command());
   commands.push_back(links_score_command());
+  commands.push_back(links_learn_command());
   commands.push_back(links_complete_command());
   commands.push_back(nodes_command());
   commands.push_back(info_command());

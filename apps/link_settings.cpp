@@ -8,6 +8,9 @@
 namespace residua {
 namespace {
 
+constexpr const char* kParameters = "Link methods";
+constexpr const char* kModifiers = "Modifiers of link scores";
+
 void add_parameters(Settings& settings, links::ScoreOptions& options) {
   settings.add("beta", options.beta, "Katz's weight for each link of a walk").within(1e-12, 1e6);
   settings
@@ -79,8 +82,44 @@ void add_method_setting(Settings& settings, links::ScoreOptions& options, const 
 }
 
 void add_score_settings(Settings& settings, links::ScoreOptions& options) {
-  settings.group("Link methods", [&] { add_parameters(settings, options); });
-  settings.group("Modifiers of link scores", [&] { add_modifiers(settings, options); });
+  settings.group(kParameters, [&] { add_parameters(settings, options); });
+  settings.group(kModifiers, [&] { add_modifiers(settings, options); });
+}
+
+void add_learned_setting(Settings& settings, LearnedSettings& learned) {
+  auto& rival = settings.make<std::string>();
+  for (Setting& setting : settings.all()) {
+    if (setting.name == "method" || setting.group == kParameters || setting.group == kModifiers)
+      setting.then([&rival, flag = setting.spelling()] { rival = flag; });
+  }
+  settings.add("learned", learned.path, "Score by the probabilities of a model from links learn")
+      .shown_as("FILE")
+      .afterwards = [&rival] {
+    if (!rival.empty()) throw InputError("takes the place of a method; drop it or " + rival);
+  };
+}
+
+void add_activity_setting(Settings& settings, LearnedSettings& learned) {
+  settings
+      .add_choice("activity", learned.activity,
+                  {{"assumed", learning::Activity::assumed}, {"predicted", learning::Activity::predicted}},
+                  "For a model with times: assume that both ends get another row, or predict that too")
+      .only_with("learned");
+}
+
+void add_learning_settings(Settings& settings, LinkLearningSettings& learning) {
+  std::vector<std::pair<std::string, std::string>> choices;
+  for (const learning::ClassifierKind& kind : learning::classifier_kinds())
+    choices.emplace_back(kind.name, kind.name);
+  settings.add_choice("classifier", learning.classifier, choices, "All but logistic need OpenCV");
+  settings
+      .add("holdout", learning.holdout,
+           "Without --since, the share to learn: the latest rows, or without --time random links")
+      .within(0.001, 0.999);
+  settings.add("examples", learning.examples, "The most pairs to learn from").within(100, 1e7);
+  settings
+      .add_list("covariates", learning.covariates, "The vertex attributes to use, or none. Without it, all")
+      .shown_as("COLUMN,...");
 }
 
 void add_sides_setting(Settings& settings, links::Sides& sides) {
@@ -107,11 +146,17 @@ void add_period_settings(Settings& settings, ReadOptions& read, PeriodSettings& 
   }
 }
 
-links::ScoreOptions parse_predictor(const std::string& text, links::ScoreOptions common) {
+Predictor parse_predictor(const std::string& text, const links::ScoreOptions& common) {
+  Predictor predictor{text, common};
   Settings settings;
-  add_method_setting(settings, common, "");
-  add_score_settings(settings, common);
-  const Words parts = split("method=" + text, ':');
+  Words parts = split("method=" + text, ':');
+  if (parts[0] == std::string("method=") + kLearnedMethod) {
+    parts.erase(parts.begin());
+    add_learning_settings(settings, predictor.learning.emplace());
+  } else {
+    add_method_setting(settings, predictor.options, "");
+    add_score_settings(settings, predictor.options);
+  }
   for (const std::string& part : parts) {
     const std::size_t equals = part.find('=');
     Setting* setting = settings.find(part.substr(0, equals));
@@ -120,7 +165,7 @@ links::ScoreOptions parse_predictor(const std::string& text, links::ScoreOptions
     }
     setting->assign({equals == std::string::npos ? "true" : part.substr(equals + 1)}, "in " + text);
   }
-  return common;
+  return predictor;
 }
 
 }  // namespace residua

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "apps/frame/settings.hpp"
-#include "pipeline/link_input.hpp"
+#include "pipeline/link_scoring.hpp"
+#include "study/link_study.hpp"
 
 namespace residua {
 
@@ -24,6 +25,15 @@ void add_method_setting(Settings& settings, links::ScoreOptions& options, const 
 /// The parameters of the methods, and the modifiers.
 void add_score_settings(Settings& settings, links::ScoreOptions& options);
 
+/// --learned, which refuses a method and its settings.
+void add_learned_setting(Settings& settings, LearnedSettings& learned);
+
+/// --activity, for after that.
+void add_activity_setting(Settings& settings, LearnedSettings& learned);
+
+/// How a model is learned, but for the periods.
+void add_learning_settings(Settings& settings, LinkLearningSettings& learning);
+
 /// --within.
 void add_sides_setting(Settings& settings, links::Sides& sides);
 
@@ -36,7 +46,8 @@ void add_until_setting(Settings& settings, PeriodSettings& periods);
 /// --until, --time and the snapshots.
 void add_period_settings(Settings& settings, ReadOptions& read, PeriodSettings& periods);
 
-/// `common` with the method and the changes in a text such as "katz:beta=0.05:length=3". Throws InputError.
-links::ScoreOptions parse_predictor(const std::string& text, links::ScoreOptions common);
+/// `common` with the method and the changes in a text such as "katz:beta=0.05:length=3", or a model to learn
+/// for "learned:classifier=svm". Throws InputError.
+Predictor parse_predictor(const std::string& text, const links::ScoreOptions& common);
 
 }  // namespace residua

@@ -47,6 +47,8 @@ Command links_score_command() {
   add_sides_setting(settings, score.scores.sides);
   add_period_settings(settings, input.files->read, score.periods);
   add_settings_of_method(settings, score.scores);
+  add_learned_setting(settings, score.learned);
+  add_activity_setting(settings, score.learned);
   command.run = [&input, &score](Job& job) {
     return Outcome{describe_link_scores(job.comm, run_link_scores(job, input.load(job), score))};
   };
@@ -79,6 +81,7 @@ Command links_anomalous_command() {
   settings.add("paths", anomalous.paths, "The most paths to show for one link").within(1, 1000);
   add_period_settings(settings, input.files->read, anomalous.periods);
   add_settings_of_method(settings, anomalous.scores);
+  add_learned_setting(settings, anomalous.learned);
   command.run = [&input, &anomalous, &top, &explain, &apart](Job& job) {
     if (explain)
       anomalous.explained =
@@ -105,6 +108,8 @@ Command links_predict_command() {
   add_sides_setting(settings, predict.scores.sides);
   add_period_settings(settings, input.files->read, predict.periods);
   add_settings_of_method(settings, predict.scores);
+  add_learned_setting(settings, predict.learned);
+  add_activity_setting(settings, predict.learned);
   command.run = [&input, &predict](Job& job) {
     return Outcome{describe_predictions(job.comm, run_link_prediction(job, input.load(job), predict))};
   };

@@ -13,12 +13,13 @@ Command study_links_command() {
   auto& methods = settings.make<Words>();
   settings
       .add_list("method", methods,
-                "The methods, each with any settings of its own, as in jaccard,katz:beta=0.05. Without it, "
-                "the quick ones")
+                "The methods, each with any settings of its own, as in jaccard,katz:beta=0.05,learned. "
+                "Without it, the quick ones")
       .afterwards = [&study, &methods] {
-    for (const std::string& text : methods)
-      study.predictors.push_back({text, parse_predictor(text, study.common)});
+    for (const std::string& text : methods) study.predictors.push_back(parse_predictor(text, study.common));
   };
+  settings.add("learned", study.learned, "Also judge this model from links learn; repeat it for more")
+      .shown_as("FILE");
   add_since_setting(settings, study.periods, "Predict the links from this time on, by the graph before it");
   settings
       .add("holdout", study.holdout,

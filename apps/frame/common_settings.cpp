@@ -6,6 +6,11 @@
 namespace residua {
 
 void add_common_settings(Settings& settings, CommonSettings& common) {
+  const auto add_report = [&] {
+    settings.add("report", common.report_path, "Also write the result here as one self-contained HTML page")
+        .written()
+        .then([&common] { check_page_path(common.report_path); });
+  };
   if (settings.find("output") == nullptr) {
     settings.group("Result file", [&] {
       settings
@@ -13,10 +18,10 @@ void add_common_settings(Settings& settings, CommonSettings& common) {
                "Also write the full result here: HDF5, unless the name ends in .json, .csv, .txt or .html")
           .short_flag('o')
           .written();
-      settings.add("report", common.report_path, "Also write the result here as one self-contained HTML page")
-          .written()
-          .then([&common] { check_page_path(common.report_path); });
+      add_report();
     });
+  } else if (settings.find("output")->type == "MODEL-FILE") {
+    add_report();
   }
   settings.group("Every command", [&] {
     settings.add_choice("format", common.format,

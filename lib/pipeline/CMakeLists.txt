@@ -14,6 +14,9 @@ residua_layer(pipeline
     link_anomalies.cpp
     link_completion.cpp
     link_input.cpp
+    link_learning.cpp
+    link_model_file.cpp
+    link_scoring.cpp
     links.cpp
     memory_guard.cpp
     memory_model.cpp
@@ -36,4 +39,5 @@ residua_layer(pipeline
     time_settings.cpp
     time_state.cpp
     warm_start.cpp
-  USES io links model nodes subgraphs)
+  USES io learning links model nodes subgraphs
+  PRIVATE residua::json)

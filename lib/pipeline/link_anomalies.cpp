@@ -123,7 +123,10 @@ double count_and_filter(const links::Scorer& scorer, bool connected, AnomalyResu
 }  // namespace
 
 AnomalyResult run_anomalous_links(Job& job, InputRows rows, const AnomalySettings& settings) {
-  const links::ScoreOptions options = options_for(job, rows, settings.scores, links::kDefaultLinkMethod);
+  LinkScoring scoring(job, rows, settings.scores, links::kDefaultLinkMethod, settings.learned);
+  const links::ScoreOptions& options = scoring.options();
+  require_input(!settings.connected || scoring.model() == nullptr,
+                "--connected: a learned model gives every link a probability; drop it or --learned");
   require_input(options.sides == links::Sides::across, "--within: no link lies within one side; drop it");
   AnomalyResult result;
   result.grouped = !settings.group.empty();
@@ -136,11 +139,11 @@ AnomalyResult run_anomalous_links(Job& job, InputRows rows, const AnomalySetting
     EdgeList later = take_later_rows(groups.rows, periods);
     if (periods.since) groups.rows = std::move(later);
   }
-  const LinkGraphs graphs = prepare_link_graphs(job, rows, settings.periods, options);
+  const LinkGraphs graphs = prepare_link_graphs(job, rows, settings.periods, scoring.needs());
   const links::Network& known = *graphs.earlier.network;
   const links::OwnLink own = graphs.later ? links::OwnLink::kept : links::OwnLink::left_out;
 
-  const auto scorer = job.timed("solve", [&] { return links::make_scorer(graphs.earlier, options); });
+  links::Scorer* scorer = job.timed("solve", [&] { return &scoring.make_scorer(graphs.earlier); });
   Buffer<links::GroupLink> group_links;
   result.anomalies = job.timed("solve", [&] {
     if (!result.grouped)

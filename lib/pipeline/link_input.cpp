@@ -2,12 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
+#include <functional>
 
 #include "core/error.hpp"
 #include "io/read_graph.hpp"
 #include "links/history.hpp"
 #include "links/methods.hpp"
+#include "links/standing.hpp"
 
 namespace residua {
 namespace {
@@ -37,6 +40,37 @@ std::shared_ptr<const EdgeList> aged_rows(const Job& job, const InputRows& rows,
   });
   for (double& time : aged.time) time = timeline.snapshots - 1 - timeline.grid.snapshot_of(time);
   return std::make_shared<const EdgeList>(std::move(aged));
+}
+
+/// Collective. The time, after the first, from which on the rows up to `until` are nearest to this share.
+double split_time(const Communicator& comm, const InputRows& rows, double share) {
+  const Buffer<double>& times = rows.data.edges.time;
+  Buffer<std::uint64_t> keys(times.size());
+  std::transform(times.begin(), times.end(), keys.begin(), links::exact_order_key);
+  const Buffer<links::Standing> places = links::standings(comm, keys);
+  const double earlier = (1 - share) * comm.sum(static_cast<double>(times.size()));
+  const TimeRange range = time_range(comm, rows.data.edges);
+  require_input(
+      range.earliest < range.latest,
+      rows.origin + ": the rows do not have two different times; drop --time to hold out random links");
+  double since = range.latest;
+  for (std::size_t row = 0; row < times.size(); ++row) {
+    if (places[row].below > 0 && places[row].midrank() >= earlier) since = std::min(since, times[row]);
+  }
+  return comm.min(since);
+}
+
+/// Takes out all the rows of each link with this probability.
+EdgeList take_random_links(InputRows& rows, double share, const RandomKey& key) {
+  EdgeList& edges = rows.data.edges;
+  const links::PairRoles roles(rows.kind, links::Sides::across);
+  const auto is_held_out = [&](std::size_t row) {
+    const links::Pair link = roles.pair(edges.source[row], edges.target[row]).ascending();
+    return key.branch(link.source).stream(link.target).uniform() < share;
+  };
+  EdgeList later = links::select_rows(edges, is_held_out);
+  edges = links::select_rows(edges, std::not_fn(is_held_out));
+  return later;
 }
 
 /// How to ask for an endpoint's column again: the reader calls one without a header "column N".
@@ -94,6 +128,14 @@ EdgeList take_later_rows(EdgeList& rows, const Periods& periods) {
   return later;
 }
 
+EdgeList hold_out_rows(const Communicator& comm, InputRows& rows, Periods& periods, double share,
+                       const RandomKey& key) {
+  if (!rows.data.edges.timed) return take_random_links(rows, share, key);
+  take_later_rows(rows.data.edges, {std::nullopt, periods.until});
+  if (!periods.since) periods.since = split_time(comm, rows, share);
+  return take_later_rows(rows.data.edges, periods);
+}
+
 LinkGraphs take_link_graphs(Job& job, InputRows& rows, std::optional<EdgeList> later,
                             const SnapshotSettings& snapshots, EvidenceNeeds needs) {
   LinkGraphs graphs;
@@ -124,12 +166,11 @@ links::ScoreOptions options_for(const Job& job, const InputRows& rows, links::Sc
 }
 
 LinkGraphs prepare_link_graphs(Job& job, InputRows& rows, const PeriodSettings& settings,
-                               const links::ScoreOptions& options) {
+                               EvidenceNeeds needs) {
   const Periods periods = read_periods(job.comm, rows, settings);
   std::optional<EdgeList> later = take_later_rows(rows.data.edges, periods);
   if (!periods.since) later.reset();
-  return take_link_graphs(job, rows, std::move(later), settings.snapshots,
-                          {links::needs_times(options), options.sides});
+  return take_link_graphs(job, rows, std::move(later), settings.snapshots, needs);
 }
 
 GroupRows load_groups(Job& job, const InputRows& rows, const std::string& column) {

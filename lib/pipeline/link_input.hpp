@@ -34,6 +34,11 @@ Periods read_periods(const Communicator& comm, const InputRows& rows, const Peri
 /// Collective. Drops the rows after both periods, and takes those of the later one out.
 EdgeList take_later_rows(EdgeList& rows, const Periods& periods);
 
+/// Collective. The same, but without `since` it sets that so that this share of the rows is later. Without
+/// times it takes out that share of the links, as `key` draws them.
+EdgeList hold_out_rows(const Communicator& comm, InputRows& rows, Periods& periods, double share,
+                       const RandomKey& key);
+
 /// The graph that scores come from, and the one whose links came after it.
 struct LinkGraphs {
   links::Evidence earlier;
@@ -55,9 +60,9 @@ LinkGraphs take_link_graphs(Job& job, InputRows& rows, std::optional<EdgeList> l
 links::ScoreOptions options_for(const Job& job, const InputRows& rows, links::ScoreOptions options,
                                 std::string_view method);
 
-/// `read_periods`, `take_later_rows` and `take_link_graphs` for one method.
+/// `read_periods`, `take_later_rows` and `take_link_graphs`.
 LinkGraphs prepare_link_graphs(Job& job, InputRows& rows, const PeriodSettings& settings,
-                               const links::ScoreOptions& options);
+                               EvidenceNeeds needs);
 
 /// A column of groups in a table of edges, such as the paper that made two people co-authors.
 struct GroupRows {

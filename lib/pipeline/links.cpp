@@ -104,13 +104,14 @@ LinkSummary sum_up_scoring(Job& job, const InputRows& rows, const links::Evidenc
 }
 
 LinkScoreResult run_link_scores(Job& job, InputRows rows, const LinkScoreSettings& settings) {
-  const links::ScoreOptions options = options_for(job, rows, settings.scores, links::kDefaultLinkMethod);
+  LinkScoring scoring(job, rows, settings.scores, links::kDefaultLinkMethod, settings.learned);
+  const links::ScoreOptions& options = scoring.options();
   const bool own_links = settings.pairs.empty();
   require_input(!own_links || options.sides == links::Sides::across,
                 "--within needs --pairs: no link lies within one side");
   LinkScoreResult result;
   if (!own_links) result.table = read_pair_table(job, settings.pairs, rows.files.read.text);
-  const links::Evidence evidence = prepare_link_graphs(job, rows, settings.periods, options).earlier;
+  const links::Evidence evidence = prepare_link_graphs(job, rows, settings.periods, scoring.needs()).earlier;
   job.timed("prepare", [&] {
     if (own_links) {
       result.pairs = links::links_of(evidence.network->graph());
@@ -126,7 +127,7 @@ LinkScoreResult run_link_scores(Job& job, InputRows rows, const LinkScoreSetting
   const auto has_score = [&](std::size_t row) {
     return names_may_repeat || result.table.cells[0][row] != result.table.cells[1][row];
   };
-  const auto scorer = job.timed("solve", [&] { return links::make_scorer(evidence, options); });
+  links::Scorer* scorer = job.timed("solve", [&] { return &scoring.make_scorer(evidence); });
   job.timed("solve", [&] {
     if (own_links) {
       result.scores = links::score_as_links(*scorer, result.pairs, own);
@@ -145,9 +146,10 @@ LinkScoreResult run_link_scores(Job& job, InputRows rows, const LinkScoreSetting
 }
 
 PredictResult run_link_prediction(Job& job, InputRows rows, const PredictSettings& settings) {
-  const links::ScoreOptions options =
-      options_for(job, rows, settings.scores, links::default_predictor(rows.kind, settings.scores.sides));
-  const links::Evidence evidence = prepare_link_graphs(job, rows, settings.periods, options).earlier;
+  LinkScoring scoring(job, rows, settings.scores, links::default_predictor(rows.kind, settings.scores.sides),
+                      settings.learned);
+  const links::ScoreOptions& options = scoring.options();
+  const links::Evidence evidence = prepare_link_graphs(job, rows, settings.periods, scoring.needs()).earlier;
   const links::Network& known = *evidence.network;
   std::optional<std::vector<VertexId>> sources;
   if (!settings.vertices.empty())
@@ -156,10 +158,10 @@ PredictResult run_link_prediction(Job& job, InputRows rows, const PredictSetting
 
   PredictResult result;
   result.per_vertex = settings.per_vertex || sources;
-  const auto scorer = job.timed("solve", [&] { return links::make_scorer(evidence, options); });
+  links::Scorer* scorer = job.timed("solve", [&] { return &scoring.make_scorer(evidence); });
   result.predictions = job.timed("solve", [&] {
-    return result.per_vertex ? links::predict_per_vertex(*scorer, known, settings.top, sources, options)
-                             : links::predict_overall(*scorer, known, settings.top, options);
+    return result.per_vertex ? scoring.predict_per_vertex(known, settings.top, sources)
+                             : scoring.predict_overall(known, settings.top);
   });
   result.count = job.comm.sum<std::uint64_t>(result.predictions.size());
   if (!result.per_vertex && settings.top > 0)

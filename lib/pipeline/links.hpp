@@ -7,7 +7,7 @@
 
 #include "io/table.hpp"
 #include "links/explain.hpp"
-#include "pipeline/link_input.hpp"
+#include "pipeline/link_scoring.hpp"
 
 namespace residua {
 
@@ -27,6 +27,7 @@ struct LinkScoreSettings {
   PeriodSettings periods;
   std::string pairs;  ///< A table of pairs. If empty, the graph's own links are scored.
   bool leave_out = false;
+  LearnedSettings learned;
 };
 
 struct LinkScoreResult {
@@ -46,6 +47,7 @@ struct PredictSettings {
   std::size_t top = 20;  ///< 0 for all.
   bool per_vertex = false;
   std::vector<std::string> vertices;  ///< If any are named, the top of each of these.
+  LearnedSettings learned = {"", learning::Activity::predicted};
 };
 
 struct PredictResult {
@@ -67,6 +69,7 @@ struct AnomalySettings {
   std::string group;          ///< A column whose groups are ranked in place of links.
   std::size_t explained = 0;  ///< How many of the first get an explanation.
   std::size_t paths = 8;      ///< The most in one explanation.
+  LearnedSettings learned;
 };
 
 struct ExplainedLink {

@@ -29,6 +29,7 @@ residua_layer(report
     document.cpp
     exhibits.cpp
     json.cpp
+    learning_results.cpp
     link_paths.cpp
     link_results.cpp
     link_study_results.cpp

@@ -7,7 +7,7 @@
 #include "core/error.hpp"
 #include "links/history.hpp"
 #include "links/methods.hpp"
-#include "links/standing.hpp"
+#include "pipeline/link_scoring.hpp"
 
 namespace residua {
 namespace {
@@ -29,38 +29,6 @@ std::vector<Predictor> usual_predictors(const InputRows& rows, const links::Scor
   summary.options.decay = kUsualDecay;
   summary.label = fmt::format("{}:decay={}", summary.options.method, kUsualDecay);
   return predictors;
-}
-
-/// Collective. The time, after the first, from which on the rows up to `until` are nearest to this share.
-double split_time(const Communicator& comm, const InputRows& rows, double share) {
-  const Buffer<double>& times = rows.data.edges.time;
-  Buffer<std::uint64_t> keys(times.size());
-  std::transform(times.begin(), times.end(), keys.begin(), links::exact_order_key);
-  const Buffer<links::Standing> places = links::standings(comm, keys);
-  const double earlier = (1 - share) * comm.sum(static_cast<double>(times.size()));
-  const TimeRange range = time_range(comm, rows.data.edges);
-  require_input(
-      range.earliest < range.latest,
-      rows.origin + ": the rows do not have two different times; drop --time to hold out random links");
-  double since = range.latest;
-  for (std::size_t row = 0; row < times.size(); ++row) {
-    if (places[row].below > 0 && places[row].midrank() >= earlier) since = std::min(since, times[row]);
-  }
-  return comm.min(since);
-}
-
-/// Takes out all the rows of each link with this probability.
-EdgeList take_random_links(InputRows& rows, double share, std::uint64_t seed) {
-  EdgeList& edges = rows.data.edges;
-  const links::PairRoles roles(rows.kind, links::Sides::across);
-  const RandomKey key(seed, "links held out");
-  const auto is_held_out = [&](std::size_t row) {
-    const links::Pair link = roles.pair(edges.source[row], edges.target[row]).ascending();
-    return key.branch(link.source).stream(link.target).uniform() < share;
-  };
-  EdgeList later = links::select_rows(edges, is_held_out);
-  edges = links::select_rows(edges, std::not_fn(is_held_out));
-  return later;
 }
 
 /// Collective.
@@ -98,10 +66,36 @@ EdgeList split_rows(const Job& job, InputRows& rows, const LinkStudySettings& se
   Periods periods = read_periods(job.comm, rows, settings.periods);
   take_later_rows(rows.data.edges, {std::nullopt, periods.until});
   study.skew = class_skew(job.comm, rows, settings.periods.snapshots);
-  if (!rows.data.edges.timed) return take_random_links(rows, settings.holdout, job.seed);
-  if (!periods.since) periods.since = split_time(job.comm, rows, settings.holdout);
-  study.since = rows.data.time_format.spell(*periods.since);
-  return take_later_rows(rows.data.edges, periods);
+  EdgeList later =
+      hold_out_rows(job.comm, rows, periods, settings.holdout, RandomKey(job.seed, "links held out"));
+  if (periods.since) study.since = rows.data.time_format.spell(*periods.since);
+  return later;
+}
+
+/// Collective. `rows` holds the earlier period, which is all that a model learned here sees.
+LinkScoring scoring_for(Job& job, InputRows& rows, const Predictor& predictor,
+                        const SnapshotSettings& snapshots, double since) {
+  if (!predictor.learning) {
+    LinkScoring scoring(job, rows, predictor.options, links::kDefaultLinkMethod, {predictor.learned});
+    require_input(scoring.options().sides == links::Sides::across,
+                  "--within: no link lies within one side; drop it");
+    if (const auto* model = scoring.model();
+        model != nullptr && (!model->graph.timed || model->latest_time >= since)) {
+      job.progress.note(predictor.learned +
+                        ": if the model was learned from this graph, it has seen the links that it is judged "
+                        "on; --method learned learns one without them");
+    }
+    return scoring;
+  }
+  LinkLearningSettings settings = *predictor.learning;
+  settings.periods = {"", "", snapshots};
+  EdgeList edges = rows.data.edges;
+  const ReadFacts facts = rows.data.facts;
+  job.progress.note("learning from the earlier period, split once more:");
+  LinkLearningResult learned = learn_links(job, rows, settings);
+  rows.data.edges = std::move(edges);
+  rows.data.facts = facts;
+  return {job, rows, std::move(learned.training.model)};
 }
 
 /// Collective. Which candidates have a path of at most four links.
@@ -125,15 +119,17 @@ Buffer<std::uint8_t> find_near(const links::Evidence& evidence, const links::Can
 }
 
 void compare_predictors(Job& job, const links::Evidence& evidence, const links::Candidates& candidates,
-                        const std::vector<Predictor>& predictors, LinkStudy& study) {
+                        const std::vector<Predictor>& predictors, std::vector<LinkScoring> scorings,
+                        LinkStudy& study) {
   const Buffer<std::uint8_t> near = find_near(evidence, candidates, job.progress, study);
   for (const Predictor& predictor : predictors) {
     job.progress.status("scoring", predictor.label);
     const Stopwatch watch;
-    const auto scorer = links::make_scorer(evidence, predictor.options);
-    const links::Scores scores = links::score_as_links(*scorer, candidates.pairs, links::OwnLink::kept);
+    LinkScoring scoring = std::move(scorings[study.predictors.size()]);
+    links::Scorer& scorer = scoring.make_scorer(evidence);
+    const links::Scores scores = links::score_as_links(scorer, candidates.pairs, links::OwnLink::kept);
     const double seconds = job.comm.max(watch.seconds());
-    job.products += scorer->products();
+    job.products += scorer.products();
     study.predictors.push_back(
         {predictor.label, links::evaluate_scores(job.comm, candidates, scores, near), seconds, {}});
   }
@@ -151,15 +147,16 @@ void compare_predictors(Job& job, const links::Evidence& evidence, const links::
 LinkStudy run_link_study(Job& job, InputRows rows, const LinkStudySettings& settings) {
   std::vector<Predictor> predictors =
       settings.predictors.empty() ? usual_predictors(rows, settings.common) : settings.predictors;
-  EvidenceNeeds needs;
-  for (Predictor& predictor : predictors) {
-    predictor.options = options_for(job, rows, predictor.options, links::kDefaultLinkMethod);
-    require_input(predictor.options.sides == links::Sides::across,
-                  "--within: no link lies within one side; drop it");
-    needs.times = needs.times || links::needs_times(predictor.options);
-  }
+  for (const std::string& path : settings.learned) predictors.push_back({path, {}, path});
   LinkStudy study;
   EdgeList later = job.timed("prepare", [&] { return split_rows(job, rows, settings, study); });
+  const double since = time_range(job.comm, later).earliest;
+  EvidenceNeeds needs;
+  std::vector<LinkScoring> scorings;
+  for (const Predictor& predictor : predictors) {
+    scorings.push_back(scoring_for(job, rows, predictor, settings.periods.snapshots, since));
+    needs.times = needs.times || scorings.back().needs().times;
+  }
   const LinkGraphs graphs = take_link_graphs(job, rows, std::move(later), settings.periods.snapshots, needs);
   const links::Candidates candidates = job.timed("prepare", [&] {
     return links::list_candidates(*graphs.earlier.network, *graphs.later, settings.core, settings.most_pairs,
@@ -175,7 +172,9 @@ LinkStudy run_link_study(Job& job, InputRows rows, const LinkStudySettings& sett
   study.new_links = candidates.fresh;
   study.candidates = candidates.unlinked + static_cast<double>(candidates.fresh);
   study.sampled = candidates.stands_for != 1;
-  job.timed("solve", [&] { compare_predictors(job, graphs.earlier, candidates, predictors, study); });
+  job.timed("solve", [&] {
+    compare_predictors(job, graphs.earlier, candidates, predictors, std::move(scorings), study);
+  });
   return study;
 }
 

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "links/evaluation.hpp"
-#include "pipeline/link_input.hpp"
+#include "pipeline/link_learning.hpp"
 
 namespace residua {
 
@@ -13,6 +14,10 @@ namespace residua {
 struct Predictor {
   std::string label;
   links::ScoreOptions options;
+
+  // In place of the method, a saved model, or one that is learned from the earlier period alone.
+  std::string learned = {};
+  std::optional<LinkLearningSettings> learning = {};
 };
 
 struct LinkStudySettings {
@@ -25,6 +30,7 @@ struct LinkStudySettings {
   double holdout = 0.3;
   std::uint32_t core = 3;  ///< The neighbours that a vertex needs in each period.
   std::uint64_t most_pairs = 4'000'000;
+  std::vector<std::string> learned;  ///< Saved models, which are judged after the predictors.
 };
 
 struct PredictorResult {

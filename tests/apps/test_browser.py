@@ -206,6 +206,11 @@ class Links(PageTest):
                          {name for link in links for path in link["paths"] for name in path}
                          | set(self.browser.texts(".marked title")))
 
+    def test_a_learned_model_shows_its_calibration(self) -> None:
+        self.json("generate", "rmat", "--scale", 8, "-o", "g.csv")
+        self.report("learned", "links", "learn", "g.csv", "-o", "g.model")
+        self.assertEqual(self.charts(), ["Calibration"])
+
     def test_a_row_for_each_edge_is_cut_short(self) -> None:
         self.report("scores", "links", "score", self.planted("g.csv", []), ranks=2)
         self.assertLessEqual(len(self.browser.texts("tbody tr")), 100)

@@ -49,6 +49,7 @@ def all_cases(program: str) -> list[Case]:
         Case("links predict", "", "graph.h5"),
         Case("links predict", "per-vertex", "graph.h5 --per-vertex --top 5"),
         *map(link_score, choices("links score", "--method")),
+        *each("links learn", "--classifier", "graph.h5 -o out.model"),
         *each("links complete", "--method", "edges.csv --group paper --member {vertex}"),
         Case("info", "", "edges.csv"),
         Case("import", "", "edges.csv -o out.h5"),

@@ -71,6 +71,12 @@ void links_score(Case& at) {
   run_link_scores(at.job, at.rows(), settings);
 }
 
+void links_learn(Case& at) {
+  LinkLearningSettings settings;
+  settings.classifier = at.method;
+  run_link_learning(at.job, at.rows(), settings, "library-out.model");
+}
+
 void links_complete(Case& at) {
   CompletionSettings settings;
   if (at.method == "popularity") settings.method = links::Completion::popularity;
@@ -143,6 +149,7 @@ void run(const std::string& command, Case one) {
       {"links anomalous", [](Case& at) { run_anomalous_links(at.job, at.rows()); }},
       {"links predict", links_predict},
       {"links score", links_score},
+      {"links learn", links_learn},
       {"links complete", links_complete},
       {"info", [](Case& at) { run_info(at.job, {{"edges.csv"}}); }},
       {"import", [](Case& at) { run_import(at.job, {{"edges.csv"}}, output()); }},
