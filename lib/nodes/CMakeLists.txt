@@ -17,6 +17,26 @@ residua_layer(nodes
     default/structure.cpp
     default/surprise.cpp
     default/surroundings.cpp
+    dense/adam.cpp
+    dense/perceptron.cpp
     dense/rows.cpp
+    detectors/energy_model.cpp
+    detectors/heat_kernel.cpp
+    detectors/madan.cpp
+    detectors/meg.cpp
+    detectors/one_class_svm.cpp
+    detectors/paican.cpp
+    detectors/partial_anomalies.cpp
+    detectors/points.cpp
+    detectors/spectral_clusters.cpp
+    detectors/svm_dual.cpp
+    reproduce/graph_network.cpp
+    reproduce/hide.cpp
+    reproduce/mask.cpp
+    reproduce/training.cpp
   USES links subgraphs
   PRIVATE trilinos_blas Eigen3::Eigen)
+
+# The compiler vectorises the plain loops in these, given leave.
+set_source_files_properties(dense/adam.cpp dense/perceptron.cpp detectors/heat_kernel.cpp detectors/meg.cpp
+  detectors/svm_dual.cpp PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>;-fno-math-errno;-fno-trapping-math")

@@ -5,6 +5,8 @@
 #include <string_view>
 
 #include "core/error.hpp"
+#include "nodes/detectors/detectors.hpp"
+#include "nodes/reproduce/reproduce.hpp"
 
 namespace residua::nodes {
 namespace {
@@ -17,10 +19,12 @@ struct Method {
 
 constexpr Method<Reproducer> kReproducers[] = {
     {"none", nullptr},
+    {"hide", hide},
+    {"mask", mask},
 };
 
 constexpr Method<Detector> kDetectors[] = {
-    {"default", nullptr},
+    {"default", nullptr}, {"ocsvm", one_class_svm}, {"meg", meg}, {"madan", madan}, {"paican", paican},
 };
 
 template <class Table>

@@ -34,7 +34,7 @@ bool can_read_again(const Communicator& comm, const GraphFiles& files) {
 }
 
 std::string describe_generator(const GeneratorOptions& options, GraphKind kind) {
-  constexpr std::array kFamilies = {"R-MAT", "Chung-Lu", "Erdos-Renyi", "block model"};
+  constexpr std::array kFamilies = {"R-MAT", "Chung-Lu", "Erdos-Renyi", "block model", "Thanksgiving"};
   std::string text = fmt::format("{}{} {}", options.weighted ? "weighted " : "", name_of(kind),
                                  kFamilies.at(static_cast<std::size_t>(options.family)));
   if (options.family == GraphFamily::rmat) text += fmt::format(" ({})", fmt::join(options.abc, ", "));

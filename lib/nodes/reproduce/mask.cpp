@@ -1,0 +1,79 @@
+#include <algorithm>
+#include <cmath>
+
+#include "nodes/reproduce/reproduce.hpp"
+#include "nodes/reproduce/training.hpp"
+
+namespace residua::nodes {
+namespace {
+
+/// One of the disjoint masks into which a key deals the entries.
+struct Mask {
+  RandomKey key;
+  std::uint32_t part = 0;
+};
+
+/// Calls `visit(row, column, masked)` for every entry.
+template <class Visit>
+void for_each_entry(const Problem& problem, const Mask& mask, const Visit& visit) {
+  const std::vector<MatrixColumn>& columns = problem.features.columns;
+  for (LocalId row = 0; row < problem.graph.owned(); ++row) {
+    RandomStream random = mask.key.stream(problem.graph.ids[row]);
+    bool masked = false;
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+      if (column == 0 || columns[column].feature != columns[column - 1].feature)
+        masked = random.below(problem.options.network.masks) == mask.part;
+      visit(row, column, masked);
+    }
+  }
+}
+
+/// Collective. Asks for the masked entries from the others. Any fold given also blanks its unseen vertices,
+/// whose values would otherwise reach the parameters through their neighbours' losses.
+void set_exercise(const Problem& problem, Messages& messages, const Mask& mask, const Fold* fold,
+                  Exercise& exercise) {
+  const Matrix& values = problem.features.values;
+  Precise& entries = exercise.targets;
+  reshape(entries, values.rows, values.width);
+  for_each_entry(problem, mask, [&](LocalId row, std::size_t column, bool masked) {
+    const bool blank = masked || (fold != nullptr && fold->role(row) == Role::unseen);
+    entries.row(row)[column] = blank ? 0 : values.row(row)[column];
+  });
+  messages.encode(entries, exercise.input);
+  for_each_entry(problem, mask, [&](LocalId row, std::size_t column, bool masked) {
+    entries.row(row)[column] =
+        masked && problem.features.is_known(row, column) ? values.row(row)[column] : NAN;
+  });
+}
+
+}  // namespace
+
+Matrix mask(const Problem& problem) {
+  const Matrix& values = problem.features.values;
+  Messages messages(problem);
+  Matrix reproduction(values.rows, values.width);
+  Exercise check;
+  Exercise lesson;
+  for (std::uint32_t round = 0; round < problem.options.network.folds; ++round) {
+    const Fold fold(problem, round);
+    const RandomKey key = RandomKey(problem.options.seed, "mask").branch(round);
+    GraphNetwork network(problem, messages, values.width, key.branch(0));
+    set_exercise(problem, messages, {key.branch(1)}, &fold, check);
+    const auto draw = [&](std::uint32_t epoch) -> const Exercise& {
+      set_exercise(problem, messages, {key.branch(2).branch(epoch)}, &fold, lesson);
+      return lesson;
+    };
+    train(problem, "training", fold, check, draw, network);
+    for (Mask cover{key.branch(3)}; cover.part < problem.options.network.masks; ++cover.part) {
+      set_exercise(problem, messages, cover, nullptr, lesson);
+      const Precise& prediction = network.predict(lesson.input);
+      for_each_entry(problem, cover, [&](LocalId row, std::size_t column, bool masked) {
+        if (masked && fold.predicts(row))
+          reproduction.row(row)[column] = rounded_prediction(prediction.row(row)[column]);
+      });
+    }
+  }
+  return reproduction;
+}
+
+}  // namespace residua::nodes
