@@ -13,12 +13,14 @@ add_executable(residua
   info.cpp
   link_settings.cpp
   links.cpp
+  node_method_settings.cpp
   nodes.cpp
   links_learn.cpp
   partition.cpp
   plan.cpp
   report.cpp
   study_links.cpp
+  study_nodes.cpp
   study_roc.cpp
   study_speed.cpp
   frame/checkpoint_settings.cpp

@@ -21,6 +21,7 @@ Command plan_command();
 Command report_command();
 Command study_amortization_command();
 Command study_links_command();
+Command study_nodes_command();
 Command study_roc_command();
 Command study_scaling_command();
 
@@ -44,6 +45,7 @@ std::vector<Command> all_commands() {
   commands.push_back(study_roc_command());
   commands.push_back(study_amortization_command());
   commands.push_back(study_links_command());
+  commands.push_back(study_nodes_command());
   commands.push_back(study_scaling_command());
   commands.push_back(report_command());
   return commands;

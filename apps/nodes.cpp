@@ -2,6 +2,7 @@
 
 #include "apps/frame/command.hpp"
 #include "apps/frame/graph_settings.hpp"
+#include "apps/node_method_settings.hpp"
 #include "nodes/methods.hpp"
 #include "pipeline/detect.hpp"
 #include "pipeline/memory_guard.hpp"
@@ -30,13 +31,7 @@ Command nodes_command() {
                "The most vertices to report; 0 for all. Without it, text shows 20 and other formats all");
   settings.add("level", chosen.level, "A vertex is flagged when its p-value is at most this")
       .within(1e-300, 1);
-  settings.add_list("features", chosen.features.only, "The attributes to use; without it, all")
-      .shown_as("COLUMN,...");
-  settings.add_list("ignore", chosen.features.ignored, "Attributes not to use, such as known labels")
-      .shown_as("COLUMN,...");
-  settings
-      .add_list("categorical", chosen.features.categories, "Attributes whose numbers are codes, not amounts")
-      .shown_as("COLUMN,...");
+  add_feature_settings(settings, chosen.features);
   settings.add("exclude", chosen.exclude, "Known groups, as for detect; belonging to one is no anomaly")
       .shown_as("FILE");
   add_named_choice(settings, "detector", chosen.method.detector, nodes::detector_names(),
@@ -44,6 +39,9 @@ Command nodes_command() {
   add_named_choice(
       settings, "reproduce", chosen.method.reproduce, nodes::reproducer_names(),
       "A graph network that first predicts each attribute from the rest, for the detector to use");
+  add_node_method_settings(settings, chosen.method, [&chosen](const std::string& method) {
+    return method == chosen.method.detector || method == chosen.method.reproduce;
+  });
   command.run = [&files, &chosen, &top](Job& job) {
     // The default detector needs at least the memory of the search that it runs.
     if (nodes::find_detector(chosen.method.detector) == nullptr) expect_workload(job, DetectSettings());

@@ -24,6 +24,7 @@
 #include "report/link_study_results.hpp"
 #include "report/model_results.hpp"
 #include "report/node_results.hpp"
+#include "report/node_study_results.hpp"
 #include "report/noise_results.hpp"
 #include "report/page.hpp"
 #include "report/partition_results.hpp"

@@ -22,8 +22,8 @@ constexpr std::string_view kGroup = "Checkpoints";
 constexpr std::array<std::string_view, 8> kFreeToChange = {
     "graph", "attributes", "config", "format", "quiet", "expected-products", "max-products", "memory-limit"};
 // These choose which of a study's trials are run and how they are shown, but change none.
-constexpr std::array<std::string_view, 6> kFreeInStudies = {"trials",  "plantings",       "recovery",
-                                                            "largest", "ranks-per-trial", "title"};
+constexpr std::array<std::string_view, 7> kFreeInStudies = {
+    "trials", "seeds", "plantings", "recovery", "largest", "ranks-per-trial", "title"};
 
 void add_duration(Settings& settings, std::string name, double& seconds, Words initial, std::string help) {
   const auto store = [&seconds](const Setting& self) {

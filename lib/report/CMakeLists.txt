@@ -35,6 +35,7 @@ residua_layer(report
     link_study_results.cpp
     model_results.cpp
     node_results.cpp
+    node_study_results.cpp
     noise_results.cpp
     partition_results.cpp
     plan_results.cpp

@@ -4,6 +4,9 @@ residua_layer(study
     interval.cpp
     link_study.cpp
     machine.cpp
+    node_labels.cpp
+    node_study.cpp
+    node_trial.cpp
     product_timer.cpp
     roc.cpp
     roc_background.cpp

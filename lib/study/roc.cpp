@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 
 #include "core/error.hpp"
 #include "pipeline/graph_files.hpp"
 #include "study/roc_experiments.hpp"
+#include "study/study_graph.hpp"
 
 namespace residua {
 namespace {
@@ -20,17 +20,6 @@ int team_size_for(const Job& job, const RocSettings& settings, double rows) {
   const double ranks =
       settings.ranks_per_trial > 0 ? settings.ranks_per_trial : std::ceil(rows / kRowsPerRank);
   return static_cast<int>(std::clamp<double>(ranks, 1, job.comm.size()));
-}
-
-/// Collective. Each team reads the files for itself, which a pipe does not allow.
-bool can_read_again(const Communicator& comm, const GraphFiles& files) {
-  std::vector<std::string> paths = files.paths;
-  if (!files.read.attributes.empty()) paths.push_back(files.read.attributes);
-  return !comm.any(std::any_of(paths.begin(), paths.end(), [](const std::string& path) {
-    std::error_code unknown;
-    return path == "-" ||
-           !(std::filesystem::is_regular_file(path, unknown) || std::filesystem::is_directory(path, unknown));
-  }));
 }
 
 std::string describe_generator(const GeneratorOptions& options, GraphKind kind) {

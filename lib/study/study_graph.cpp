@@ -1,5 +1,8 @@
 #include "study/study_graph.hpp"
 
+#include <algorithm>
+#include <filesystem>
+
 namespace residua {
 
 InputRows study_rows(Job& job, const StudyGraph& graph) {
@@ -12,6 +15,16 @@ InputRows study_rows(Job& job, const StudyGraph& graph) {
       "load", [&] { return rows_in_memory(job, generate_graph(job.comm, options).edges, options.kind); });
   rows.origin = "a random graph of scale " + std::to_string(options.scale);
   return rows;
+}
+
+bool can_read_again(const Communicator& comm, const GraphFiles& files) {
+  std::vector<std::string> paths = files.paths;
+  if (!files.read.attributes.empty()) paths.push_back(files.read.attributes);
+  return !comm.any(std::any_of(paths.begin(), paths.end(), [](const std::string& path) {
+    std::error_code unknown;
+    return path == "-" ||
+           !(std::filesystem::is_regular_file(path, unknown) || std::filesystem::is_directory(path, unknown));
+  }));
 }
 
 }  // namespace residua

@@ -19,4 +19,7 @@ struct StudyGraph {
 /// The phase "load".
 InputRows study_rows(Job& job, const StudyGraph& graph);
 
+/// Collective. Whether each team of ranks can read the files for itself, which a pipe does not allow.
+bool can_read_again(const Communicator& comm, const GraphFiles& files);
+
 }  // namespace residua
