@@ -31,7 +31,7 @@ void tell_differences(const NormalScores& scores, const Clues& clues, LocalId ve
     verdict.differences.at(verdict.differing++) = {
         narrow<std::uint32_t>(scores.matrix.columns[column].feature),
         scores.feature_of(column).values[vertex],
-        scores.is_category(column) ? expected : links::settled(scores.curves[column].inverse(expected), 6)};
+        scores.is_category(column) ? expected : links::settled(scores.curves[column].inverse(expected), 10)};
   }
 }
 
@@ -74,8 +74,8 @@ Buffer<Verdict> assess(const Subject& subject) {
   const Graph& graph = subject.graph;
   const auto network = std::make_shared<const links::Network>(graph);
   subject.progress.status("counting triangles");
-  const StructureEvidence members = test_membership(*network, subject.sets);
   const StructureEvidence strays = test_stray_edges(network);
+  const StructureEvidence members = test_membership(*network, subject.sets, strays);
   subject.progress.status("weighing the features");
   std::optional<FeatureTests> tests;
   if (!subject.features.columns.empty()) tests.emplace(subject, *network);

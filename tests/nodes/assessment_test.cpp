@@ -162,18 +162,18 @@ TEST(Assessment, CountsEdgesInNoTriangle) {
   }
 }
 
-TEST(Assessment, RanksASetOfStrangersAboveOneThatKeepsToItself) {
-  const Graph graph = test::graph_of(communities(2) + test::clique(8) + test::clique(8, 1000));
-  AnomalousSet strangers{{0, 1, 2, 3, 4, 5, 6, 7}, 0, 100};
-  AnomalousSet family = strangers;
-  for (VertexId& id : family.vertices) id += 1000;
-  const std::vector<Verdict> all = ranking(graph, {}, {family, strangers});
-  for (std::size_t place = 0; place < 8; ++place) {
-    EXPECT_LT(all[place].vertex, 8U);
-    EXPECT_EQ(all[place].set, 2U);
-    EXPECT_LT(all[place].p_value, 0.01);
-  }
-  EXPECT_GT(all[8].p_value, 10 * all[7].p_value);
+TEST(Assessment, MarksDownASetThatKeepsToItselfOnlyWhereThatIsUsual) {
+  const AnomalousSet strangers{{0, 10, 20, 30, 40, 50, 60, 70}, 0, 100};
+  const AnomalousSet family{{1000, 1001, 1002, 1003, 1004, 1005, 1006, 1007}, 0, 100};
+  const auto last_flagged = [&](const test::Rows& rows) {
+    const std::vector<Verdict> all =
+        ranking(test::graph_of(rows + test::clique(8, 1000)), {}, {family, strangers});
+    const auto last =
+        std::find_if(all.rbegin(), all.rend(), [](const Verdict& each) { return each.p_value < 0.01; });
+    return std::pair(all.rend() - last, last->set);
+  };
+  EXPECT_EQ(last_flagged(test::disjoint_cliques(50, 5)), std::pair(8L, 2U));
+  EXPECT_EQ(last_flagged(test::cycle(250)).first, 16);
 }
 
 TEST(Assessment, FlagsFewWhereNothingIsWrong) {

@@ -1,7 +1,9 @@
 #include "nodes/default/structure.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numeric>
 
 #include "core/exchange.hpp"
 #include "links/merging.hpp"
@@ -13,9 +15,34 @@ namespace {
 
 /// The share of its evidence that the most natural set keeps.
 constexpr double kLeastShare = 0.05;
+/// Evidence per member counts by its logarithm beyond about this, since that of natural sets has a heavy
+/// tail.
+constexpr double kKnee = 2;
 constexpr double kEdgesPerRound = 1 << 21;
 
-/// Collective. For each set, the share of its edges to the outside that reach a vertex which no other does.
+/// Collective. For so many edges to random vertices, chosen by degree: the share that reach one which no
+/// other does.
+std::vector<double> lone_shares_by_chance(const links::Network& network, std::vector<double> edges) {
+  // The edge ends at vertices of each degree, to the nearest half octave.
+  std::array<double, 65> ends{};
+  for (LocalId vertex = 0; vertex < network.owned(); ++vertex) {
+    const double degree = network.degree(vertex);
+    if (degree > 0) ends.at(static_cast<std::size_t>(std::lround(2 * std::log2(degree)))) += degree;
+  }
+  network.comm().sum_each(ends);
+  const double all = std::accumulate(ends.begin(), ends.end(), 0.0);
+  for (double& count : edges) {
+    double lone = 0;
+    for (std::size_t size = 0; size < ends.size(); ++size)
+      lone += ends[size] * std::exp(-count * std::exp2(static_cast<double>(size) / 2) / all);
+    count = lone / all;
+  }
+  return edges;
+}
+
+/// Collective. For each set, how many of its edges to the outside reach a vertex which no other does, as a
+/// share of what chance would give. It is 1 for a set of strangers, and near 0 for a community or a set with
+/// no such edges.
 std::vector<double> lone_shares(const links::Network& network, const std::vector<AnomalousSet>& sets) {
   Buffer<std::uint64_t> entries;
   for (LocalId set = 0; set < sets.size(); ++set) {
@@ -45,8 +72,12 @@ std::vector<double> lone_shares(const links::Network& network, const std::vector
   }
   network.comm().sum_each(lone);
   network.comm().sum_each(outward);
-  for (std::size_t set = 0; set < sets.size(); ++set)
-    lone[set] /= outward[set] + static_cast<double>(sets[set].vertices.size()) / 2;
+  const std::vector<double> by_chance = lone_shares_by_chance(network, outward);
+  for (std::size_t set = 0; set < sets.size(); ++set) {
+    const double expected =
+        by_chance[set] * outward[set] + static_cast<double>(sets[set].vertices.size()) / 2;
+    lone[set] = std::min(1.0, lone[set] / expected);
+  }
   return lone;
 }
 
@@ -90,13 +121,18 @@ void discount_triangles(const links::SharedNetwork& network, Buffer<std::uint32_
 
 }  // namespace
 
-StructureEvidence test_membership(const links::Network& network, const std::vector<AnomalousSet>& sets) {
+StructureEvidence test_membership(const links::Network& network, const std::vector<AnomalousSet>& sets,
+                                  const StructureEvidence& strays) {
   const std::vector<double> lone = lone_shares(network, sets);
+  const auto stray_ends =
+      network.comm().sum(std::accumulate(strays.detail.begin(), strays.detail.end(), 0.0));
+  const double stray_share = stray_ends / 2 / static_cast<double>(network.graph().counts.edges);
+  const double kept = std::max(kLeastShare, std::pow(stray_share, 4));
   Buffer<double> best(network.owned(), 0.0);
   Buffer<std::uint32_t> places(network.owned(), 0);
   for (std::uint32_t set = 0; set < sets.size(); ++set) {
     const double strength = sets[set].log_evidence / static_cast<double>(sets[set].vertices.size()) *
-                            (kLeastShare + lone[set] * lone[set]);
+                            (kept + (1 - kept) * lone[set] * lone[set]);
     for (const VertexId id : sets[set].vertices) {
       const LocalId vertex = network.find_owned(id);
       if (vertex == links::kAbsent || strength <= best[vertex]) continue;
@@ -104,7 +140,8 @@ StructureEvidence test_membership(const links::Network& network, const std::vect
       places[vertex] = set + 1;
     }
   }
-  return {surprise_of(network.graph(), std::move(best), 1), std::move(places)};
+  for (double& strength : best) strength = std::log1p(strength / kKnee);
+  return {surprise_of(network.graph(), std::move(best), 0.25), std::move(places)};
 }
 
 StructureEvidence test_stray_edges(const links::SharedNetwork& network) {
