@@ -21,6 +21,7 @@ struct Feature {
   FeatureKind kind = FeatureKind::number;
   /// By owned vertex: finite, or NaN where missing. A category's value is an index into `labels`.
   Buffer<double> values;
+  bool is_date = false;     ///< Whether its numbers are seconds since 1970, to be shown as dates.
   std::uint64_t known = 0;  ///< How many vertices have a value.
   double least = 0;
   double greatest = 0;

@@ -2,6 +2,7 @@ residua_layer(pipeline
   SOURCES
     checkpoint.cpp
     checkpoint_schedule.cpp
+    date_attributes.cpp
     detect.cpp
     eigs.cpp
     fitting.cpp

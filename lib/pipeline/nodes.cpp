@@ -8,7 +8,7 @@
 
 #include "core/error.hpp"
 #include "core/printable.hpp"
-#include "nodes/methods.hpp"
+#include "pipeline/date_attributes.hpp"
 #include "pipeline/detect.hpp"
 #include "pipeline/fitting.hpp"
 #include "pipeline/layout.hpp"
@@ -75,11 +75,17 @@ void count_flagged(const Communicator& comm, NodeResult& result) {
 }  // namespace
 
 NodeScorer::NodeScorer(Job& job, InputRows& rows, const NodeSettings& settings)
-    : job_(job), rows_(rows), search_(prepare_search(job, rows, settings)), graph_(take_graph(job, rows)) {
+    : job_(job),
+      rows_(rows),
+      search_(prepare_search(job, rows, settings)),
+      dates_(read_date_attributes(job.comm, rows)),
+      graph_(take_graph(job, rows)) {
   require_edges(graph_, rows);
   features_ = job.timed("prepare", [&] {
     return nodes::make_features(graph_, std::exchange(rows.data.attributes, {}), settings.features);
   });
+  for (nodes::Feature& feature : features_.columns)
+    feature.is_date = std::find(dates_.begin(), dates_.end(), feature.name) != dates_.end();
   note_features(job, features_);
   matrix_ = lay_out(job, graph_, kAggregatorBanding);
 }

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "nodes/assessment.hpp"
-#include "nodes/options.hpp"
+#include "nodes/methods.hpp"
 #include "pipeline/input.hpp"
 
 namespace residua {
@@ -45,6 +45,7 @@ class NodeScorer {
   Job& job_;
   const InputRows& rows_;
   DetectOptions search_;
+  std::vector<std::string> dates_;  ///< The attributes that are.
   Graph graph_;
   nodes::Features features_;
   std::shared_ptr<const SparseMatrix> matrix_;

@@ -48,17 +48,29 @@ void for_each_batch(const Communicator& comm, const NodeResult& result, std::uin
 }
 
 Value value_of(const nodes::Feature& feature, double value) {
-  if (feature.kind != nodes::FeatureKind::category) return value;
-  return feature.labels.at(static_cast<std::size_t>(value));
+  if (feature.kind == nodes::FeatureKind::category) return feature.labels.at(static_cast<std::size_t>(value));
+  return value;
+}
+
+/// An expected date is given to the day, unless all dates are within a month.
+List date_row(const nodes::Feature& feature, const nodes::Difference& difference) {
+  constexpr double kDay = 86400;
+  const double step = feature.greatest - feature.least > 31 * kDay ? kDay : 1;
+  const TimeFormat iso{"%Y-%m-%d"};
+  return {feature.name, iso.spell(difference.value),
+          iso.spell(std::round(difference.expected / step) * step)};
 }
 
 /// Rows of a feature's name, its value and what was expected.
 List differences_of(const NodeResult& result, const Verdict& verdict) {
   List rows;
-  for (const auto& [index, value, expected] :
-       Span<const nodes::Difference>(verdict.differences).subspan(0, verdict.differing)) {
-    const nodes::Feature& feature = result.features.columns[index];
-    rows.emplace_back(List{feature.name, value_of(feature, value), value_of(feature, expected)});
+  for (std::size_t place = 0; place < verdict.differing; ++place) {
+    const nodes::Difference& difference = verdict.differences.at(place);
+    const nodes::Feature& feature = result.features.columns[difference.feature];
+    rows.emplace_back(feature.is_date && feature.kind != nodes::FeatureKind::category
+                          ? date_row(feature, difference)
+                          : List{feature.name, value_of(feature, difference.value),
+                                 value_of(feature, difference.expected)});
   }
   return rows;
 }
@@ -185,7 +197,7 @@ std::string legend_of(const NodeResult& result) {
         " The kind says what is unusual: the vertex's features, the structure of its edges, or the mismatch "
         "between its features and those around it.";
   }
-  return text + " Sets are numbered as `residua detect` lists them.";
+  return text + " Sets are numbered as the command detect lists them.";
 }
 
 }  // namespace
@@ -197,11 +209,13 @@ Document describe_nodes(const Communicator& comm, NodeResult ranked, std::option
   const std::uint64_t shown = top ? listed : kNodesInText;
   Document document;
   document.show(Headline{"The most anomalous vertices"});
-  if (result->explained) document.show(Highlights{flagged_by_kind(*result)});
+  Highlights counts{result->explained ? flagged_by_kind(*result) : Record()};
+  counts.values.insert(counts.values.begin(), {"flagged", result->flagged});
+  document.show(std::move(counts));
   document.say(
-      fmt::format("{} of {} vertices {} flagged at level {}, where chance alone could flag about {:.0f}.{}",
+      fmt::format("{} of {} vertices {} flagged at level {}, where chance alone could flag about {}.{}",
                   result->flagged, vertices, result->flagged == 1 ? "is" : "are", result->level,
-                  result->level * static_cast<double>(vertices),
+                  spell_value(result->level * static_cast<double>(vertices), 2),
                   shown < vertices ? fmt::format(" The first {} (--top 0 shows all):", shown) : ""));
   document.add(ranking_table(comm, result, shown, kInText));
   document.add(ranking_table(comm, result, listed, kInJson | kInCsv));

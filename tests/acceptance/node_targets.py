@@ -16,7 +16,7 @@ import numpy as np
 import scipy.stats
 
 from link_targets import PROGRAM, print_row, run
-from node_cases import CASES, DATA, KINDS, Array, Case, inject, rows_of
+from node_cases import CASES, DATA, KINDS, Array, Case, inject, numbered, records, rows_of
 
 LABELLED = ["inj_cora", "reddit", "disney", "books", "enron_spam"]
 SEEDS = [101, 102]  # The detector was designed on seeds 0 to 6.
@@ -97,6 +97,10 @@ def clean() -> bool:
 
     met = [report(name, [rank_case(make(np.random.default_rng(seed))) for seed in seeds_of(name)])
            for name, make in CASES.items()]
+    for name in ["as-22july06", "ca-HepTh", "email-Enron"]:
+        (path,) = (DATA / name).glob("edges.*")
+        edges = numbered(rows_of(f"{name}/{path.name}"))[1]
+        met.append(report(name, [rank_case(records(edges, np.random.default_rng(SEEDS[0])))]))
     for model in ["er", "rmat", "chung-lu"]:
         run("generate", model, "--scale", 14, "--seed", SEEDS[0], "-o", "bare.h5")
         met.append(report(f"{model}, no attributes", [rank("bare.h5")]))

@@ -78,6 +78,15 @@ class Nodes(ProgramTest):
         self.assertIn("choose from name, town", self.refusal("nodes", "edges.csv", "--attributes", "people.csv",
                                                              "--features", "height", ranks=2))
 
+    def test_dates_are_amounts_unless_they_are_ambiguous(self) -> None:
+        table = "id,joined\n" + "".join(
+            f"v{index},{1 + index % 12:02}/06/{1970 if index == 4 else 2021}\n" for index in range(999))
+        self.write("people.csv", table)
+        self.assertRegex(self.run_program("nodes", "edges.csv", "--attributes", "people.csv").stderr,
+                         'attribute "joined" is text.*--date-order')
+        self.write("people.csv", table + "v999,13/06/2021\n")
+        self.assertRegex(self.ranked(ranks=2)["nodes"][0]["reason"], "^joined 1970-06-05, expected 2021-06-0.$")
+
     def test_directions_and_the_unit_of_weights_do_not_matter(self) -> None:
         self.assertEqual(self.ranked("--directed")["nodes"], self.ranked()["nodes"])
         scores = []

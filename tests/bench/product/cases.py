@@ -51,6 +51,8 @@ def all_cases(program: str) -> list[Case]:
         *map(link_score, choices("links score", "--method")),
         *each("links learn", "--classifier", "graph.h5 -o out.model"),
         *each("links complete", "--method", "edges.csv --group paper --member {vertex}"),
+        *each("nodes", "--detector", "graph.h5 --top 20"),
+        *(case for case in each("nodes", "--reproduce", "graph.h5 --top 20") if case.method != "none"),
         Case("info", "", "edges.csv"),
         Case("import", "", "edges.csv -o out.h5"),
         *(Case("generate", name, name + " --scale {scale} --degree {degree} -o out.h5")

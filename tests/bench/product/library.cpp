@@ -85,6 +85,12 @@ void links_complete(Case& at) {
   run_link_completion(at.job, at.rows("edges.csv"), settings);
 }
 
+void rank_nodes(Case& at) {
+  NodeSettings settings;
+  (at.is_among(nodes::detector_names()) ? settings.method.detector : settings.method.reproduce) = at.method;
+  run_nodes(at.job, at.rows(), settings);
+}
+
 void generate(Case& at) {
   const std::map<std::string, GraphFamily> families = {{"rmat", GraphFamily::rmat},
                                                        {"chung-lu", GraphFamily::chung_lu},
@@ -151,6 +157,7 @@ void run(const std::string& command, Case one) {
       {"links score", links_score},
       {"links learn", links_learn},
       {"links complete", links_complete},
+      {"nodes", rank_nodes},
       {"info", [](Case& at) { run_info(at.job, {{"edges.csv"}}); }},
       {"import", [](Case& at) { run_import(at.job, {{"edges.csv"}}, output()); }},
       {"generate", generate},
