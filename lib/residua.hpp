@@ -3,6 +3,7 @@
 // The library: each job is a `run_` function from a Job, rows and settings to plain results, which a
 // `describe_` function turns into a Document. docs/library.md shows how to use it.
 
+#include "graph/family_names.hpp"
 #include "pipeline/checkpoint.hpp"
 #include "pipeline/detect.hpp"
 #include "pipeline/eigs.hpp"

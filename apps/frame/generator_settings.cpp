@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "graph/family_names.hpp"
 
 namespace residua {
 namespace {
@@ -59,13 +60,10 @@ void add_plant_settings(Settings& settings, GeneratorOptions& options) {
 }  // namespace
 
 Setting& add_family_setting(Settings& settings, GeneratorOptions& options) {
+  std::vector<std::pair<std::string, GraphFamily>> choices;
+  for (const FamilyName& name : kFamilyNames) choices.emplace_back(name.word, name.family);
   return settings.add_choice(
-      "family", options.family,
-      {{"rmat", GraphFamily::rmat},
-       {"chung-lu", GraphFamily::chung_lu},
-       {"er", GraphFamily::erdos_renyi},
-       {"sbm", GraphFamily::block_model},
-       {"thanksgiving", GraphFamily::thanksgiving}},
+      "family", options.family, choices,
       "R-MAT, Chung-Lu, Erdos-Renyi, the degree-corrected block model, or two communities with features");
 }
 

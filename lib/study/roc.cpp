@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 #include "core/error.hpp"
+#include "graph/family_names.hpp"
 #include "pipeline/graph_files.hpp"
 #include "study/roc_experiments.hpp"
 #include "study/study_graph.hpp"
@@ -23,9 +23,8 @@ int team_size_for(const Job& job, const RocSettings& settings, double rows) {
 }
 
 std::string describe_generator(const GeneratorOptions& options, GraphKind kind) {
-  constexpr std::array kFamilies = {"R-MAT", "Chung-Lu", "Erdos-Renyi", "block model", "Thanksgiving"};
-  std::string text = fmt::format("{}{} {}", options.weighted ? "weighted " : "", name_of(kind),
-                                 kFamilies.at(static_cast<std::size_t>(options.family)));
+  std::string text =
+      fmt::format("{}{} {}", options.weighted ? "weighted " : "", name_of(kind), title_of(options.family));
   if (options.family == GraphFamily::rmat) text += fmt::format(" ({})", fmt::join(options.abc, ", "));
   if (options.snapshots > 0) text += fmt::format(", {} snapshots", options.snapshots);
   return text;
