@@ -46,7 +46,7 @@ struct Options {
   double bandwidth = 0;        ///< MADAN's, on columns of range 1. 0 follows the lengths of the edges.
   double diffusion = 1;        ///< MADAN's time, in units of one over the mean strength.
   std::uint32_t probes = 0;    ///< MADAN's. 0 is exact up to 2048 vertices, and takes 256 beyond.
-  std::uint32_t clusters = 4;  ///< PAICAN's.
+  std::uint32_t clusters = 2;  ///< PAICAN's.
 };
 
 }  // namespace residua::nodes

@@ -31,6 +31,9 @@ NodeLabels::NodeLabels(const Graph& graph, const VertexAttributes& table, std::s
     : comm_(graph.comm) {
   const std::string place = fmt::format("{}: column {}", origin, shown(table.columns[column].name));
   const Categories labels = categories_by_vertex(graph, table, column);
+  require_input(!labels.labels.empty(), place +
+                                            " has no label for any vertex of the graph; check that it is "
+                                            "filled in, and that the ids are spelled as in the graph");
   std::vector<std::size_t> kinds;
   for (const std::string& label : labels.labels) kinds.push_back(marks_anomaly(label, place) ? 1 : 0);
   constexpr RandomKey kKey(0, "labels");

@@ -15,7 +15,7 @@ struct NodeStudySettings {
 
   GraphFiles files;    ///< Without paths, each seed draws a graph from `generator`.
   std::string labels;  ///< A table with the graph's labels. Without it they are among the attributes.
-  std::string label;   ///< Their column; not needed if the table has just one.
+  std::string label;   ///< Their column; by default the table's only one, or "anomaly".
   LabelPart part = LabelPart::all;
 
   GeneratorOptions generator;

@@ -13,6 +13,15 @@
 namespace residua {
 namespace {
 
+std::size_t usual_column(const VertexAttributes& table, const std::string& path) {
+  for (std::size_t column = 0; column < table.columns.size(); ++column) {
+    if (table.columns.size() == 1 || lower_case(table.columns[column].name) == "anomaly") return column;
+  }
+  throw SharedError(ExitCode::bad_input,
+                    fmt::format("{}: it has {} columns beside the ids; name the labels' with --label", path,
+                                table.columns.size()));
+}
+
 /// Collective. A table with just the column of labels.
 VertexAttributes find_labels(const Communicator& comm, const InputRows& rows,
                              const NodeStudySettings& settings) {
@@ -29,12 +38,11 @@ VertexAttributes find_labels(const Communicator& comm, const InputRows& rows,
     require_input(
         !file.columns.empty(),
         settings.labels + ": it has only ids; add a column with 1 for an anomaly and 0 for a normal vertex");
-    require_input(file.columns.size() == 1 || !settings.label.empty(),
-                  fmt::format("{}: it has {} columns beside the ids; name the labels' with --label",
-                              settings.labels, file.columns.size()));
   }
   const VertexAttributes& table = in_file ? file : rows.data.attributes;
-  return {table.ids, {table.columns[settings.label.empty() ? 0 : table.find_column(settings.label)]}};
+  return {table.ids,
+          {table.columns[settings.label.empty() ? usual_column(table, settings.labels)
+                                                : table.find_column(settings.label)]}};
 }
 
 }  // namespace
@@ -68,6 +76,9 @@ void LabelledGraph::prepare(const VertexAttributes& labels, const NodeStudySetti
           ": a study of vertices needs attributes that vary; give a table of them with --attributes");
   labels_.emplace(scorer_->graph(), labels, 0, settings.part,
                   settings.labels.empty() ? rows_.origin : settings.labels);
+  const std::uint64_t unlabelled = scorer_->graph().counts.vertices - labels_->judged();
+  if (settings.part == LabelPart::all && unlabelled > 0)
+    team_.progress.note(fmt::format("vertices without a label, which are not judged: {}", unlabelled));
 }
 
 std::vector<Interval> LabelledGraph::judge(nodes::Options options,

@@ -194,6 +194,14 @@ class Studies(PageTest):
         self.report("links", "study", "links", "g.csv")
         self.assertGreaterEqual(len(self.charts()), 2)
 
+    def test_nodes_has_the_table_and_both_sweeps(self) -> None:
+        rows = self.report("node-study", "study", "nodes", "--scale", 7, "--dimensions", 3, "--seeds", 2,
+                           "--epochs", 20, "--meg-steps", 2)["methods"]
+        self.assertEqual(self.charts(), ["Each detector alone and after a reproduction",
+                                         "Features further apart", "More edges between the communities"])
+        self.assertIn(f"{max(row['auc'] for row in rows[:12]):.3f}", self.headline())
+        self.assertEqual(len(self.browser.texts(".marks circle")), len(rows))
+
 
 class Links(PageTest):
     def test_explanations_draw_the_paths_and_names_stay_text(self) -> None:

@@ -62,6 +62,7 @@ def all_cases(program: str) -> list[Case]:
         *each("partition", "--method", "graph.h5 --parts 16"),
         Case("plan", "", "graph.h5"),
         Case("report", "", "result.h5 -o out.html"),
+        Case("study nodes", "", "--scale {scale} --detector ocsvm --seeds 1 --separations none --crossings none"),
         Case("study roc", "", "graph.h5 --plant 12:0.85 --trials 4"),
         Case("study amortization", "", "graph.h5 --methods fast-hypergraph --parts 16 --fractions 0.5"),
         Case("study scaling", "", "graph.h5 --kinds strong --repeats 1"),

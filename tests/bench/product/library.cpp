@@ -92,12 +92,10 @@ void rank_nodes(Case& at) {
 }
 
 void generate(Case& at) {
-  const std::map<std::string, GraphFamily> families = {{"rmat", GraphFamily::rmat},
-                                                       {"chung-lu", GraphFamily::chung_lu},
-                                                       {"er", GraphFamily::erdos_renyi},
-                                                       {"sbm", GraphFamily::block_model}};
   GeneratorOptions options;
-  options.family = families.at(at.method);
+  for (const FamilyName& name : kFamilyNames) {
+    if (name.word == at.method) options.family = name.family;
+  }
   options.scale = at.scale;
   options.degree = at.degree;
   run_generate(at.job, options, output());
@@ -148,6 +146,15 @@ void study_links(Case& at) {
   run_link_study(at.job, at.rows(), settings);
 }
 
+void study_nodes(Case& at) {
+  NodeStudySettings settings;
+  settings.generator.scale = at.scale;
+  settings.detectors = {"ocsvm"};
+  settings.separations = settings.crossings = {};
+  settings.seeds = 1;
+  run_node_study(at.job, settings);
+}
+
 void run(const std::string& command, Case one) {
   const std::map<std::string, void (*)(Case&)> commands = {
       {"detect", detect},
@@ -168,6 +175,7 @@ void run(const std::string& command, Case one) {
       {"plan", [](Case& at) { run_plan(at.job, {{"graph.h5"}}, {}); }},
       {"report",
        [](Case& at) { write_page(at.job.comm, std::vector<std::string>{"result.h5"}, "library-out.html"); }},
+      {"study nodes", study_nodes},
       {"study roc", study_roc},
       {"study amortization", study_amortization},
       {"study scaling", study_scaling},
