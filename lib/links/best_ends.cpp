@@ -9,6 +9,9 @@ namespace {
 /// What it costs to look an end up in a list, in entries read in a row.
 constexpr std::size_t kLookUpCost = 16;
 
+/// A list that has one end in so many is also kept by end.
+constexpr std::size_t kDenseShare = 4;
+
 /// Weights this close may give scores that tie once they are settled.
 constexpr double kLevel = 1 - 1e-9;
 
@@ -16,9 +19,13 @@ constexpr double kLevel = 1 - 1e-9;
 
 LongList::LongList(Span<const LocalId> ends, const double* weights) : ends_(ends), weights_(weights) {
   if (weights != nullptr && !ends.empty()) heaviest_ = *std::max_element(weights, weights + ends.size());
+  if (ends.empty() || ends[ends.size() - 1] / kDenseShare > ends.size()) return;
+  by_end_.assign(std::size_t{ends[ends.size() - 1]} + 1, 0.0);
+  for (std::size_t entry = 0; entry < ends.size(); ++entry) by_end_[ends[entry]] = weight(entry);
 }
 
 double LongList::weight_at(LocalId end) const {
+  if (!by_end_.empty()) return end < by_end_.size() ? by_end_[end] : 0;
   const LocalId* found = std::lower_bound(ends_.begin(), ends_.end(), end);
   return found != ends_.end() && *found == end ? weight(static_cast<std::size_t>(found - ends_.begin())) : 0;
 }

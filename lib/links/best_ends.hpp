@@ -30,6 +30,7 @@ class LongList {
   Span<const LocalId> ends_;
   const double* weights_;
   double heaviest_ = 1;
+  Buffer<double> by_end_;  ///< Empty unless the list is dense.
 
   // Once they are needed.
   Buffer<std::uint32_t> order_;  ///< The entries, most promising first, and by id among equals.
