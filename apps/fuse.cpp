@@ -36,6 +36,8 @@ Command fuse_command() {
       .add("least-probability", options.least_probability, "bayes: leave out pairs less probable than this")
       .within(0, 1)
       .afterwards = for_bayes;
+  settings.add("keep-confused", options.keep_confused,
+               "Keep both edges where the observations take one vertex for another; detect may report those");
   const SnapshotSettings& snapshots = add_snapshot_settings(settings, files.read);
   const GraphOutput& output = add_graph_output(settings);
   command.run = [&files, &options, &mechanisms, &output, &snapshots](Job& job) {

@@ -1,5 +1,6 @@
 residua_layer(model
   SOURCES
+    confusions.cpp
     corruption.cpp
     corruption_channel.cpp
     corruption_flips.cpp

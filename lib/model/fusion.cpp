@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "graph/halo.hpp"
 #include "graph/overlay.hpp"
+#include "model/confusions.hpp"
 #include "model/corruption_channel.hpp"
 
 namespace residua {
@@ -186,6 +187,20 @@ void weigh_by_posterior(const Graph& all, const std::vector<Graph>& observations
   }
 }
 
+struct Union {
+  Graph all;  ///< It keeps isolated vertices but miscounts them, and none of its counts is used.
+  Buffer<std::uint16_t> seen_by;  ///< By entry, how many observations have it.
+};
+
+/// Collective.
+Union union_of(const std::vector<Graph>& observations) {
+  Graph all = observations[0];
+  for (std::size_t index = 1; index < observations.size(); ++index) all = unite(all, observations[index]);
+  Buffer<std::uint16_t> seen_by(all.adjacency->columns.size(), 0);
+  for (const Graph& observation : observations) count_common_entries(all, observation, seen_by);
+  return {std::move(all), std::move(seen_by)};
+}
+
 }  // namespace
 
 std::vector<std::pair<std::string, FusionMethod>> fusion_choices() {
@@ -214,16 +229,27 @@ void check_fusion(const FusionOptions& options, std::size_t observations) {
 
 Fusion fuse_graphs(const std::vector<Graph>& observations, const FusionOptions& options) {
   check_fusion(options, observations.size());
-  // The union keeps isolated vertices but miscounts them, and none of its counts is used.
-  Graph all = observations[0];
-  for (std::size_t index = 1; index < observations.size(); ++index) all = unite(all, observations[index]);
-  Buffer<std::uint16_t> seen_by(all.adjacency->columns.size(), 0);
-  for (const Graph& observation : observations) count_common_entries(all, observation, seen_by);
+  Union joined = union_of(observations);
+  Fusion fusion{{}, disagreement_of(joined.all, joined.seen_by, observations.size())};
+  std::vector<Graph> mended;
+  if (!options.keep_confused) {
+    std::vector<bool> trusted;
+    for (std::size_t index = 0; index < observations.size(); ++index)
+      trusted.push_back(item_for(options.mechanisms, index, {}).value_or(Mechanism::similarity) !=
+                        Mechanism::similarity);
+    const Confusions confusions = find_confusions(joined.all, observations, trusted, fusion.disagreement);
+    fusion.confused_pairs = confusions.pairs;
+    fusion.moved_ends = joined.all.comm.sum<std::uint64_t>(confusions.moves.size());
+    for (std::size_t index = 0; confusions.pairs > 0 && index < observations.size(); ++index)
+      mended.push_back(without_confusions(observations[index], confusions));
+  }
+  if (!mended.empty()) joined = union_of(mended);
+  const std::vector<Graph>& seen = mended.empty() ? observations : mended;
+  const Graph& all = joined.all;
 
-  Fusion fusion{{}, disagreement_of(all, seen_by, observations.size())};
   const bool bayes = options.method == FusionMethod::bayes;
-  Buffer<double> weights = weighted_sum(all, observations, bayes ? std::vector<double>() : options.shares);
-  if (bayes) weigh_by_posterior(all, observations, options, fusion.disagreement, seen_by, weights);
+  Buffer<double> weights = weighted_sum(all, seen, bayes ? std::vector<double>() : options.shares);
+  if (bayes) weigh_by_posterior(all, seen, options, fusion.disagreement, joined.seen_by, weights);
 
   EdgeList& rows = fusion.edges;
   rows.weighted = true;

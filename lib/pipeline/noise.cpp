@@ -140,6 +140,8 @@ EdgeList fuse_and_count(const std::vector<Graph>& observations, const FusionOpti
     result.observed_edges[index] += observations[index].counts.edges;
     result.disagreement += fusion.disagreement * static_cast<double>(observations[index].counts.edges);
   }
+  result.confused_pairs += fusion.confused_pairs;
+  result.moved_ends += fusion.moved_ends;
   return std::move(fusion.edges);
 }
 

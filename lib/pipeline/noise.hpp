@@ -25,6 +25,8 @@ struct FuseResult {
   FusionMethod method = FusionMethod::sum;
   std::vector<std::uint64_t> observed_edges;  ///< Added up over the snapshots.
   double disagreement = 0;
+  std::uint64_t confused_pairs = 0;  ///< These two are as in `Fusion`, and added up over the snapshots.
+  std::uint64_t moved_ends = 0;
 };
 
 /// Writes the fusion of several observations, one for each of the paths, whose vertices are matched by name.

@@ -25,6 +25,14 @@ Document describe_fusion(const FuseResult& result) {
   document.add("method", fusion_choices().at(static_cast<std::size_t>(result.method)).first);
   document.add("observed_edges", result.observed_edges, kInText | kInJson);
   document.add("disagreement", result.disagreement);
+  document.add("confused_pairs", result.confused_pairs, kInJson | kInCsv);
+  document.add("moved_ends", result.moved_ends, kInJson | kInCsv);
+  if (result.confused_pairs > 0) {
+    document.say(fmt::format(
+        "The observations take the vertices of {} pair{} for each other, so {} ends of edges were "
+        "moved to the likelier one; --keep-confused leaves them.",
+        result.confused_pairs, result.confused_pairs == 1 ? "" : "s", result.moved_ends));
+  }
   document.say("Read it with --weight weight; without, every pair in it counts alike.");
   return document;
 }

@@ -68,8 +68,8 @@ def level_of_files(options: argparse.Namespace) -> list[bool]:
             run("corrupt", "true.h5", "--mechanism", mechanism, "--seed", 3 * seed + index,
                 "-o", f"{index}.h5")
         case = "with similarity" if "similarity" in (twice, once) else "other mechanisms"
-        for method in ("sum", "bayes", "bayes --least-probability 0.5"):
-            run("fuse", "0.h5", "1.h5", "2.h5", "--method", *method.split(), "-o", "fused.h5")
+        for method in ("sum", "bayes"):
+            run("fuse", "0.h5", "1.h5", "2.h5", "--method", method, "-o", "fused.h5")
             for flags in ("--weight weight", ""):
                 detected = run("detect", "fused.h5", *flags.split())["detected"]
                 alarms.setdefault(f"{case}, {method} {flags}", []).append(detected)

@@ -165,6 +165,69 @@ TEST(Fusion, TheSumWeighsEachObservation) {
   EXPECT_THROW(fuse_graphs({seen[0]}, {}), SharedError);
 }
 
+/// A path with `extra` edges. It gives the observations something to agree on.
+Graph path_with(const std::vector<Pair>& extra, GraphKind kind, const Communicator& comm = world()) {
+  std::vector<Pair> pairs = extra;
+  for (VertexId vertex = 100; vertex < 400; ++vertex) pairs.emplace_back(vertex, vertex + 1);
+  EdgeList rows;
+  for (std::size_t row = 0; comm.is_root() && row < pairs.size(); ++row) {
+    rows.source.push_back(pairs[row].first);
+    rows.target.push_back(pairs[row].second);
+  }
+  return build_graph(comm, std::move(rows), kind);
+}
+
+// Vertex 1 has twelve neighbours, and the second observation gives six of them to vertex 2. Vertices 3 and 4
+// really share theirs.
+TEST(Fusion, EdgesOfAConfusedVertexGoBackToIt) {
+  for (const GraphKind kind : {GraphKind::undirected, GraphKind::directed, GraphKind::bipartite}) {
+    std::vector<Pair> truth = {{2, 150}};
+    std::vector<Pair> mistaken = truth;
+    for (VertexId other = 200; other < 260; other += 5) {
+      truth.insert(truth.end(), {{1, other}, {3, other + 1}, {4, other + 1}});
+      mistaken.insert(mistaken.end(), {{other % 2 == 0 ? 2 : 1, other}, {3, other + 1}, {4, other + 1}});
+    }
+    const std::vector<Graph> seen = {path_with(truth, kind), path_with(mistaken, kind)};
+    const Fusion fusion = fuse_graphs(seen, {});
+    EXPECT_EQ(gather(fusion.edges), gather(rows_of(seen[0])));
+    EXPECT_EQ(fusion.confused_pairs, 1U);
+    EXPECT_EQ(fusion.moved_ends, 6U);
+    FusionOptions keeping;
+    keeping.keep_confused = true;
+    EXPECT_EQ(gather(fuse_graphs(seen, keeping).edges).size(), seen[0].counts.edges + 6);
+  }
+}
+
+TEST(Fusion, ASampleOfVerticesConfusesNone) {
+  std::vector<Pair> first;
+  std::vector<Pair> second;
+  for (VertexId other = 200; other < 260; other += 5) {
+    first.emplace_back(1, other);
+    second.emplace_back(2, other);
+  }
+  EXPECT_EQ(
+      fuse_graphs({path_with(first, GraphKind::undirected), path_with(second, GraphKind::undirected)}, {})
+          .confused_pairs,
+      0U);
+}
+
+TEST(Fusion, FindsTheSameConfusionsOnAnyRanksAndOnlyWhereThereAreAny) {
+  const auto fuse = [](const Communicator& comm, Mechanism mechanism, bool keep) {
+    GeneratorOptions generator;
+    generator.scale = 11;
+    const Graph graph = build_graph(comm, generate_graph(comm, generator).edges);
+    FusionOptions options;
+    options.keep_confused = keep;
+    return fuse_graphs({graph, build_graph(comm, corrupt_graph(graph, {mechanism, 0.2}).edges)}, options);
+  };
+  const Fusion fusion = fuse(world(), Mechanism::similarity, false);
+  const Edges fused = gather(fusion.edges);
+  EXPECT_EQ(fused, gather(fuse(alone(), Mechanism::similarity, false).edges, alone()));
+  EXPECT_GT(fusion.confused_pairs, 20U);
+  EXPECT_LT(fused.size() + 200, gather(fuse(world(), Mechanism::similarity, true).edges).size());
+  EXPECT_EQ(fuse(world(), Mechanism::degree, false).confused_pairs, 0U);
+}
+
 /// Among the pairs that are in doubt, as many must be true as the posterior says.
 TEST(Fusion, ThePosteriorIsCalibrated) {
   GeneratorOptions generator;
