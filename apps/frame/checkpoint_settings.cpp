@@ -19,8 +19,9 @@ namespace {
 constexpr std::string_view kGroup = "Checkpoints";
 
 // The input's fingerprint stands for the first two, and no saved work depends on the rest.
-constexpr std::array<std::string_view, 8> kFreeToChange = {
-    "graph", "attributes", "config", "format", "quiet", "expected-products", "max-products", "memory-limit"};
+constexpr std::array<std::string_view, 10> kFreeToChange = {
+    "graph",  "attributes",        "config",       "format",      "quiet", "partition",
+    "layout", "expected-products", "max-products", "memory-limit"};
 // These choose which of a study's trials are run and how they are shown, but change none.
 constexpr std::array<std::string_view, 7> kFreeInStudies = {
     "trials", "seeds", "plantings", "recovery", "largest", "ranks-per-trial", "title"};
@@ -58,7 +59,8 @@ std::string value_of(const Setting& setting) {
 Words recipe_of(const Command& command) {
   Words recipe = {fmt::format("residua {} {}", RESIDUA_VERSION, command.name)};
   for (const Setting& setting : command.settings.all()) {
-    if (!shapes_result(setting)) continue;
+    // In a study, --top is how many sets a trial may return. In detect it only cuts the list that is shown.
+    if (!shapes_result(setting) || (setting.name == "top" && command.name == "detect")) continue;
     recipe.push_back(setting.spelling() +
                      (setting.arity == Setting::Arity::none ? "" : " " + value_of(setting)));
   }

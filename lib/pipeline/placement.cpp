@@ -70,7 +70,9 @@ std::optional<Horizon> Placement::horizon(const Job& job) const {
 /// Settles the method and the grid, and starts the keeper unless the hash will do.
 void Placement::choose(Job& job, const Graph& graph) {
   std::optional<KnownParts> resumed;
-  if (!stored_ && job.comm.size() > 1 && report_.reason.empty()) resumed = load_partition_checkpoint(job);
+  if (!stored_ && job.comm.size() > 1 && report_.reason.empty()) {
+    resumed = load_partition_checkpoint(job, saved_ ? saved_->known.method : settings_.method);
+  }
   KnownParts* earlier = stored_ ? &stored_->known : resumed ? &*resumed : saved_ ? &saved_->known : nullptr;
   report_.grid =
       grid_for(job.comm.size(),

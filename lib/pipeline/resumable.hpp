@@ -21,7 +21,8 @@ void end_stage(Job& job);
 FittedModel fit_resumably(Job& job, const Graph& graph, const InputRows& rows, const ModelOptions& options);
 
 void save_partition_checkpoint(Job& job, const KnownParts& known);
-std::optional<KnownParts> load_partition_checkpoint(Job& job);
+/// None if the checkpoint's was made by another method than the one `wanted`.
+std::optional<KnownParts> load_partition_checkpoint(Job& job, std::optional<PartitionMethod> wanted);
 
 /// `solve_eigenproblem`, which keeps its estimates as it goes and then its result. `owned` are the vertices
 /// of this rank's rows, and `number` counts the job's solves from 1.

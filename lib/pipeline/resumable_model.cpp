@@ -73,11 +73,12 @@ void save_partition_checkpoint(Job& job, const KnownParts& known) {
   end_stage(job);
 }
 
-std::optional<KnownParts> load_partition_checkpoint(Job& job) {
+std::optional<KnownParts> load_partition_checkpoint(Job& job, std::optional<PartitionMethod> wanted) {
   std::optional<KnownParts> known;
   if (!job.checkpoints) return known;
   job.checkpoints->load(job, kPartition, [&](WordReader& record, const StoreReader& store) {
     transfer_partition(record, known.emplace());
+    if (wanted && wanted != known->method) return known.reset();
     const SavedRows saved(job.comm, store, "vertex");
     known->ids = saved.vertices();
     known->parts = saved.read<std::uint32_t>("part");

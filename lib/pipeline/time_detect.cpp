@@ -53,6 +53,8 @@ class StepDetector {
       : job_(job), rows_(rows), settings_(settings), options_(std::move(options)) {}
 
   void operator()(FilteredWindow window, TimeState& state, TimeStep& step) {
+    // A step that is run again, with more rows, has other sets.
+    if (state.shown.step == state.steps.size()) state.shown = shown = {};
     const Graph news = job_.timed("prepare", [&] { return without_habits(window.filtered, state.window); });
     window.sum.adjacency = window.filtered.adjacency = nullptr;
     if (news.counts.edges == 0) return;
@@ -81,10 +83,10 @@ class StepDetector {
     tracker_.identify(step.sets, state.steps);
     for (TrackedSet& found : step.sets) found.members = rows_.data.names.spell(job_.comm, found.set.vertices);
     sketch(news, spectrum, state.steps.size(), step);
+    if (shown.step == state.steps.size()) state.shown = shown;
   }
 
-  SpectralSketch strongest_spectrum;
-  std::size_t strongest_step = 0;
+  ShownSpectrum shown;
 
  private:
   void sketch(const Graph& news, const SpectrumKeeper& spectrum, std::size_t index, TimeStep& step) {
@@ -94,10 +96,8 @@ class StepDetector {
       best.push_back(found.set);
     }
     const double evidence = best.empty() ? std::numeric_limits<double>::lowest() : best[0].log_evidence;
-    if (evidence < most_evidence_) return;
-    most_evidence_ = evidence;
-    strongest_spectrum = spectrum.sketch(news, best);
-    strongest_step = index;
+    if (job_.wants_sketches && evidence >= shown.log_evidence)
+      shown = {spectrum.sketch(news, best), index, evidence};
   }
 
   EigenSolver solver_from(WarmStart& start) {
@@ -159,7 +159,6 @@ class StepDetector {
   const DetectSettings& settings_;
   DetectOptions options_;
   SetTracker tracker_;
-  double most_evidence_ = std::numeric_limits<double>::lowest();
 };
 
 /// Collective. The rows among all the members that each id has had, numbered by it.
@@ -196,10 +195,11 @@ DetectSeries run_detect_in_time(Job& job, InputRows rows, const DetectSettings& 
     options.exclude.push_back(std::move(group));
 
   StepDetector detector(job, rows, settings, options);
+  detector.shown = state.shown;
   DetectSeries result{step_through_time(job, rows, time, std::move(state), std::ref(detector)),
                       options.level};
-  result.spectrum = std::move(detector.strongest_spectrum);
-  result.spectrum_step = detector.strongest_step;
+  result.spectrum = std::move(detector.shown.sketch);
+  result.spectrum_step = detector.shown.step;
   const std::vector<TimeStep>& steps = result.series.steps;
   const auto tests = static_cast<double>(std::count_if(steps.begin(), steps.end(), has_edges));
   for (const TimeStep& step : steps) result.p_value = std::min(result.p_value, step.p_value * tests);

@@ -48,6 +48,16 @@ void transfer_sketches(Archive& archive, Steps& steps) {
 
 std::string snapshot_group(std::uint32_t index) { return fmt::format("snapshots/{}/", index); }
 
+/// Also stored apart.
+template <class Archive, class Shown>
+void transfer_shown(Archive& archive, Shown& shown) {
+  auto& sketch = shown.sketch;
+  archive(shown.step, shown.log_evidence, sketch.values, sketch.residuals, sketch.vectors[0],
+          sketch.vectors[1]);
+  archive.each(sketch.crowds, [&](auto& crowd) { archive(crowd.x, crowd.y, crowd.count); });
+  archive.each(sketch.members, [&](auto& member) { archive(member.set, member.place, member.x, member.y); });
+}
+
 /// Collective. The names that a later input may no longer mention.
 void save_names(const Communicator& comm, const TimeState& state, const VertexNames& names,
                 StoreWriter& store) {
@@ -124,6 +134,9 @@ void save_state(const Communicator& comm, const std::string& path, const TimeSta
   WordWriter sketches;
   if (comm.is_root()) transfer_sketches(sketches, state.steps);
   store.write_array<std::uint64_t>("sketches", sketches.words());
+  WordWriter shown;
+  if (comm.is_root()) transfer_shown(shown, state.shown);
+  store.write_array<std::uint64_t>("shown", shown.words());
   store.commit_to_disk();
 }
 
@@ -149,6 +162,10 @@ void load_state(const Communicator& comm, const std::string& path, GraphKind kin
   if (store.has("sketches")) {
     WordReader sketches(comm.gather_all(store.read_array<std::uint64_t>("sketches")), path);
     transfer_sketches(sketches, state.steps);
+  }
+  if (store.has("shown")) {
+    WordReader shown(comm.gather_all(store.read_array<std::uint64_t>("shown")), path);
+    transfer_shown(shown, state.shown);
   }
 
   load_names(comm, store, path, names);

@@ -7,10 +7,18 @@
 
 #include "graph/vertex_names.hpp"
 #include "model/window.hpp"
+#include "pipeline/spectral_sketch.hpp"
 #include "pipeline/time_step.hpp"
 #include "pipeline/warm_start.hpp"
 
 namespace residua {
+
+/// The spectrum that a report shows: that of the step with the best set so far.
+struct ShownSpectrum {
+  SpectralSketch sketch;
+  std::size_t step = 0;
+  double log_evidence = std::numeric_limits<double>::lowest();
+};
 
 /// All that a run needs in order to go on after its last finished step, or to do that step again.
 struct TimeState {
@@ -21,6 +29,7 @@ struct TimeState {
   double latest = std::numeric_limits<double>::lowest();  ///< The time of the last row taken in.
   std::vector<TimeStep> steps = {};
   WarmStart start = {};
+  ShownSpectrum shown = {};
 };
 
 /// Collective. Replaces the file in one move. Nothing in it depends on the rank count.

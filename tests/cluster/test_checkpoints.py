@@ -1,6 +1,7 @@
 """Stopping and resuming `detect` and `eigs`, and the checkpoints that they refuse."""
 
 import os
+import re
 import shutil
 import signal
 import time
@@ -49,6 +50,34 @@ class Resuming(InterruptionTest):
         self.assertEqual(result["model"], first["model"])
         self.assertNotIn("fit", result["seconds"])
         self.assert_same_findings(result, first)
+
+    def test_what_is_shown_and_the_partition_may_change(self) -> None:
+        self.run_program("generate", "rmat", "--scale", 10, "--plant", "12:0.9", "--plant", "9:1", "-o", "g.h5")
+        first = self.json("detect", "g.h5", "--top", 1, "--partition", "fast-hypergraph", "--checkpoint", "saved",
+                          ranks=2)
+        result = self.resume("the eigenvectors", "detect", "g.h5", "--partition", "random", "--layout", "1d",
+                             ranks=2)
+        self.assertNotIn("the partition", result["run"]["resumed"])
+        self.assertEqual((len(first["sets"]), len(result["sets"]), result["products"]), (1, 2, 0))
+        self.assert_same_findings(result, self.json("detect", "g.h5"))
+
+    def test_a_series_keeps_the_spectrum_of_an_earlier_step(self) -> None:
+        self.run_program("generate", "er", "--scale", 9, "--snapshots", 3, "-o", "g.csv")
+        clique = "".join(f"{one},{other},0\n" for one in range(12) for other in range(one))
+        header, *rows = (self.read("g.csv") + clique).split()
+        for name, times in [("all.csv", "012"), ("early.csv", "01")]:
+            self.write(name, "\n".join([header, *(row for row in rows if row[-1] in times)]))
+
+        def pictures(*arguments: object, ranks: int = 0) -> list[str]:
+            self.run_program("detect", *arguments, "--time", "time", "--report", "page.html", ranks=ranks)
+            found = re.findall(r"(?s)<figure.*?</figure>", self.read("page.html"))
+            return [re.sub(r"\s+", " ", each) for each in found if "igenvector" in each]
+
+        unbroken = pictures("all.csv", "--checkpoint", "saved", "--checkpoint-every", 1e-6)
+        self.assertTrue(unbroken)
+        self.assertEqual(pictures("all.csv", "--checkpoint", "saved", ranks=2), unbroken)
+        pictures("early.csv", "--state", "state.h5")
+        self.assertEqual(pictures("all.csv", "--state", "state.h5"), unbroken)
 
     def test_simulation(self) -> None:
         self.run_program("generate", "er", "--scale", 9, "-o", "g.h5")

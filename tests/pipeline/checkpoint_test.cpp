@@ -7,8 +7,10 @@
 #include <filesystem>
 #include <fstream>
 #include <limits>
+#include <sstream>
 
 #include "io/store.hpp"
+#include "pipeline/detect.hpp"
 #include "pipeline/eigs.hpp"
 #include "support/small_graphs.hpp"
 
@@ -87,6 +89,38 @@ TEST_F(CheckpointFolder, ASignalOnOneRankStopsASolveThatOtherRanksResume) {
   const Eigenpairs resumed = solve(job, settings).pairs;
   EXPECT_THAT(resumed.values, testing::Pointwise(testing::DoubleNear(1e-8), unbroken.values));
   EXPECT_LT(resumed.products, unbroken.products);
+}
+
+/// Raises a signal as soon as the job says that it has taken its model from the checkpoint.
+class SignalAfterModel : public std::stringbuf {
+ protected:
+  int sync() override {
+    if (str().find("the fitted model") != std::string::npos) static_cast<void>(std::raise(SIGUSR1));
+    str("");
+    return 0;
+  }
+};
+
+TEST_F(CheckpointFolder, DetectStopsBetweenItsSolveAndItsSearch) {
+  const auto detect = [](Job& job) {
+    return run_detect(job, rows_in_memory(job, deal(random_rows(500, 2000, 3), false, job.comm)), {});
+  };
+  Job first = job_on(world());
+  const double p_value = detect(first).detection.p_value;
+  first.checkpoints->remove(first, "solve");
+
+  SignalAfterModel buffer;
+  std::ostream log(&buffer);
+  log << std::unitbuf;
+  Job stopped = job_on(world());
+  stopped.progress = Progress(log, Progress::Style::log);
+  EXPECT_THAT([&] { detect(stopped); },
+              testing::Throws<SharedError>(testing::Property(&SharedError::code, ExitCode::checkpointed)));
+  EXPECT_GT(stopped.products, 0U);
+
+  Job resumed = job_on(world());
+  EXPECT_EQ(detect(resumed).detection.p_value, p_value);
+  EXPECT_EQ(resumed.products, 0U);
 }
 
 TEST_F(CheckpointFolder, ASignalWaitsWhileUnsavedWorkIsTheGreaterLoss) {
