@@ -1,9 +1,12 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <filesystem>
 
 #include "apps/frame/command.hpp"
 #include "apps/frame/graph_settings.hpp"
 #include "apps/frame/partition_settings.hpp"
+#include "apps/frame/time_settings.hpp"
 #include "core/memory_limits.hpp"
 #include "report/plan_results.hpp"
 
@@ -35,8 +38,8 @@ void add_machine_settings(Settings& settings, PlanSettings& plan) {
                       [&plan](const Setting& self) { plan.node_bytes = read_bytes(self.words[0]); });
 }
 
-/// The settings that the job takes too.
-void add_job_settings(Settings& settings, PlanSettings& plan, ReadOptions& read) {
+/// The settings that the job takes too. Returns those of a series.
+const TimeSettings& add_job_settings(Settings& settings, PlanSettings& plan, ReadOptions& read) {
   settings
       .add("config", settings.make<std::string>(), "A TOML file of settings; the job's own table counts too")
       .shown_as("FILE");
@@ -47,11 +50,17 @@ void add_job_settings(Settings& settings, PlanSettings& plan, ReadOptions& read)
                       "The job's --partition");
   settings.add_choice("layout", plan.work.layout, layout_choices<Layout>(), "The job's --layout");
   add_read_settings(settings, read);
+  const TimeSettings& time = add_step_settings(settings, read, true);
+  settings.find("history")->afterwards = [&plan, needs_time = settings.find("history")->afterwards] {
+    needs_time();
+    if (plan.work.task != Workload::Task::detect) throw InputError("needs --for detect");
+  };
+  return time;
 }
 
 /// As it would be typed in any folder; empty for a default.
 std::string flag_of(const Setting& setting) {
-  const std::string& word = setting.words[0];
+  const std::string word = fmt::to_string(fmt::join(setting.words, ","));
   if (word.empty() || word == setting.initial) return "";
   return setting.spelling() + (setting.name.size() == 1 ? "" : "=") +
          (setting.type == "FILE" ? fs::absolute(word).string() : word);
@@ -108,11 +117,12 @@ Command plan_command() {
   add_machine_settings(settings, plan);
   settings.add("sbatch", sbatch, "Print a Slurm script for the job");
   const std::size_t own_settings = settings.all().size();
-  add_job_settings(settings, plan, files.read);
+  const TimeSettings& time = add_job_settings(settings, plan, files.read);
   auto& flags = settings.make<Words>();
   pass_on(settings, own_settings, flags);
 
-  command.run = [&files, &size, &plan, &sbatch, &flags](Job& job) {
+  command.run = [&files, &size, &plan, &sbatch, &flags, &time](Job& job) {
+    plan.time = time;
     const BatchCommand batch = sbatch ? batch_command(job, files, flags) : BatchCommand();
     const Plan sized = run_plan(job, files, size, plan);
     Outcome outcome{describe_plan(sized)};

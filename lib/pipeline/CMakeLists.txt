@@ -30,7 +30,8 @@ residua_layer(pipeline
     resumable_solve.cpp
     resumable_steps.cpp
     saved_rows.cpp
-    set_sketch.cpp
+    series_survey.cpp
+  set_sketch.cpp
     set_tracker.cpp
     spectral_sketch.cpp
     statistics.cpp

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "graph/id_index.hpp"
+#include "graph/row_spool.hpp"
 #include "linalg/footprint.hpp"
 #include "partition/moves/board.hpp"
 #include "partition/refine.hpp"
@@ -34,6 +35,7 @@ constexpr double kSurveyMargin = 0.97;
 
 /// How much of each thing one rank has. A count that is left at 0 is not relied on.
 struct RankShare {
+  double hub = 0;   ///< The degree of its own.
   double rows = 0;  ///< As read.
   double declared = 0;
   double home_rows = 0;  ///< Those that name one of its vertices.
@@ -67,6 +69,7 @@ RankShare hashed_share_of(const GraphProfile& graph, Grid grid, double hub) {
     return other_ranks * graph.connected / ranks * (by_hub + (1 - by_hub) * graph.reach(1 / groups));
   };
   RankShare share = even_share_of(graph, ranks);
+  share.hub = hub;
   share.entries += hub * elsewhere;
   share.home_rows = (1 + elsewhere) * share.rows + hub * elsewhere * graph.rows / std::max(graph.edges, 1.0);
   share.ghosts = named(ranks - 1, ranks);
@@ -95,7 +98,22 @@ class Model {
         least_(counted == Counted::certain),
         request_(request_of(graph, work)) {}
 
-  [[nodiscard]] double loading() const { return dictionary() + rows(my_.rows) + array(my_.declared, kId); }
+  [[nodiscard]] double loading() const {
+    if (work_.series) return dictionary() + 2 * rows(static_cast<double>(RowSpool::batch_rows()));
+    return dictionary() + rows(my_.rows) + array(my_.declared, kId);
+  }
+
+  /// A time step builds its newest snapshot beside the others.
+  [[nodiscard]] double building_snapshot() const {
+    return snapshots() - snapshot().own_graph() + overlay() + warm_start() + snapshot().building();
+  }
+
+  /// The window's sum, its filtered copy, and for a search what is left of that without habits.
+  [[nodiscard]] double filtering() const {
+    const double sums = work_.series->summed ? 2 * own_graph() : 0;
+    const double news = work_.series->has_past ? own_graph() + array(my_.entries, 3) : 0;
+    return dictionary() + snapshots() + overlay() + warm_start() + sums + news;
+  }
 
   [[nodiscard]] double building() const {
     const double sending =
@@ -120,7 +138,7 @@ class Model {
 
   [[nodiscard]] double laying_out() const {
     const double places = 2 * array(my_.owned + my_.remote_columns, kLocal) + array(remote(), kLocal);
-    const double kept_rows = detects() || shares_rows() ? 0 : -own_adjacency();
+    const double kept_rows = detects() || shares_rows() || work_.series ? 0 : -own_adjacency();
     const double tiling = kept_rows + block() + matrix() - array(my_.owned, kLocal) + places;
     if (shares_rows()) return before_layout() + tiling;
     const double router = array(my_.owned, kLocal) + array(local(), kLocal);
@@ -145,7 +163,8 @@ class Model {
     const double messages =
         array(my_.remote_rows, row) + (least_ ? 0 : array(std::min(my_.owned, 0x1p18), row));
     const double converted = matrix_is_weighted() && scalar < kReal ? array(my_.nonzeros, scalar) : 0;
-    const double released = detects() ? 0 : own_adjacency() + array(local(), kId) - array(my_.owned, kId);
+    const double released =
+        detects() || work_.series ? 0 : own_adjacency() + array(local(), kId) - array(my_.owned, kId);
     return before_layout() - released + matrix() + terms + messages + converted + std::max(basis, results);
   }
 
@@ -198,6 +217,31 @@ class Model {
   }
   [[nodiscard]] double own_adjacency() const { return adjacency(my_.owned, my_.entries, graph_.weighted); }
 
+  [[nodiscard]] double own_graph() const { return array(local(), kId) + own_adjacency(); }
+
+  [[nodiscard]] Model snapshot() const {
+    const GraphProfile& one = work_.series->snapshot;
+    return {one, work_, grid_, hashed_share_of(one, grid_, std::min(my_.hub, one.largest_degree)), counted_};
+  }
+  [[nodiscard]] double snapshots() const { return work_.series->held * snapshot().own_graph(); }
+  [[nodiscard]] double overlay() const {
+    if (!work_.series->summed) return 0;
+    return array(local(), kId) + array(local(), 2) + adjacency(my_.owned, my_.entries, false) +
+           array(my_.entries, 2);
+  }
+  [[nodiscard]] double warm_start() const {
+    return array(my_.owned, kId) +
+           array(my_.owned, static_cast<double>(solver().scalar_bytes * solver().count));
+  }
+
+  /// All that a time step holds but the graph that it solves, which may be one of the snapshots.
+  [[nodiscard]] double beside_window() const {
+    if (!work_.series) return 0;
+    const bool is_copy = work_.series->summed || work_.series->has_past;
+    return snapshots() - (is_copy ? 0 : snapshot().own_graph()) + overlay() + warm_start() +
+           2 * array(local(), kId);
+  }
+
   /// Names and attributes. The table of names is a power of two, at most half full.
   [[nodiscard]] double dictionary() const {
     const double names = graph_.names / grid_.parts();
@@ -210,8 +254,7 @@ class Model {
   /// The graph and the fitted model, with what the detector adds to them.
   [[nodiscard]] double before_layout() const {
     const double roles = graph_.kind == GraphKind::undirected ? 0 : array(my_.owned, kLocal);
-    const double fitted =
-        dictionary() + array(local(), kId) + own_adjacency() + array(my_.owned, kReal) + roles;
+    const double fitted = dictionary() + own_graph() + array(my_.owned, kReal) + roles + beside_window();
     if (!detects()) return fitted;
     const double degrees = (graph_.kind == GraphKind::directed ? 2 : 1) * array(local(), kLocal);
     // A weighted graph is searched as its pattern and as levels of weight.
@@ -269,7 +312,8 @@ RankMemory estimate_memory(const GraphProfile& graph, const Workload& work, int 
   memory.local_vertices = share.owned + share.ghosts;
   memory.phases.push_back({"load", after(&Model::loading)});
   if (work.task == Workload::Task::read) return memory;
-  memory.phases.push_back({"build", after(&Model::building)});
+  memory.phases.push_back({"build", after(work.series ? &Model::building_snapshot : &Model::building)});
+  if (work.series) memory.phases.push_back({"filter", after(&Model::filtering)});
   if (work.partitions) memory.phases.push_back({"partition", after(&Model::partitioning)});
   memory.phases.push_back({"lay out", after(&Model::laying_out)});
   memory.phases.push_back({"solve", after([](const Model& model) { return model.solving(model.solver()); })});
@@ -283,6 +327,7 @@ RankMemory estimate_memory(const GraphProfile& graph, const Workload& work, int 
 // The ranks wait for one another while they load and solve. In between, one may free what another is yet to
 // allocate.
 double least_memory(const GraphProfile& graph, const Workload& work, int ranks) {
+  if (work.series) return 0;
   Workload hashed = work;
   hashed.partitions = false;
   const Model model(graph, hashed, grid_for(ranks), even_share_of(graph, ranks), Counted::certain);

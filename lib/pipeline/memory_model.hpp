@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -8,6 +9,15 @@
 #include "partition/grid.hpp"
 
 namespace residua {
+
+/// What a time step holds beside its window, which is then the job's graph.
+struct SeriesShape {
+  GraphProfile snapshot;  ///< The largest that is held.
+  double held = 1;        ///< The snapshots of the window and its past, in units of that.
+  bool summed = false;    ///< Whether the window spans several.
+  bool has_past = false;
+  double spooled_rows = 0;  ///< Of the whole series; 0 if not known.
+};
 
 /// What a job does with its graph, as far as memory depends on it.
 struct Workload {
@@ -22,6 +32,7 @@ struct Workload {
   double tolerance = 0;
   Layout layout = Layout::two_d;
   bool partitions = false;  ///< With greedy moves, in place of the hash.
+  std::optional<SeriesShape> series = {};
 };
 
 /// The bytes that one rank holds at the height of a phase, beyond those of the program and MPI.
@@ -46,7 +57,7 @@ RankMemory estimate_memory(const GraphProfile& graph, const Workload& work, int 
                            WhichRank which = WhichRank::busiest);
 
 /// What the ranks hold on average at some moment, however the graph is partitioned and however soon the
-/// solver converges. With less the job cannot run.
+/// solver converges. With less the job cannot run. For a series it is 0, as nothing is certain.
 double least_memory(const GraphProfile& graph, const Workload& work, int ranks);
 
 /// What each of so many ranks holds without a graph: this process's size before it reads one, and MPI's

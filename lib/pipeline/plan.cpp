@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/memory_limits.hpp"
 #include "io/read_graph.hpp"
+#include "pipeline/series_survey.hpp"
 
 namespace residua {
 namespace {
@@ -39,13 +40,29 @@ GraphProfile profile_of_size(const GraphSize& size, const ReadOptions& read) {
   return graph;
 }
 
-GraphProfile profile_of_files(Job& job, const GraphFiles& files, const GraphSize& size) {
-  require_input(!size.vertices && !size.edges && size.largest_degree + size.name_bytes == 0,
-                "plan measures the graph that it is given; drop the graph, or the flags that give its size");
-  job.progress.status("surveying the graph");
+GraphProfile profile_of_files(Job& job, const GraphFiles& files) {
   GraphProfile graph = job.timed("load", [&] { return survey_graph(job.comm, files.paths, files.read); });
   require_input(graph.edges > 0, files.paths[0] + ": the graph has no edges, so there is no job to size");
   return graph;
+}
+
+/// Collective. The graph that the job solves. For a series, it gives `settings.work` the rest.
+GraphProfile profile_of(Job& job, const GraphFiles& files, const GraphSize& size, PlanSettings& settings) {
+  const bool sized = files.paths.empty();
+  require_input(sized || (!size.vertices && !size.edges && size.largest_degree + size.name_bytes == 0),
+                "plan measures the graph that it is given; drop the graph, or the flags that give its size");
+  job.progress.status("surveying the graph");
+  if (files.read.time.empty())
+    return sized ? profile_of_size(size, files.read) : profile_of_files(job, files);
+  if (settings.work.task != Workload::Task::detect) settings.time.history = 0;
+  FullestStep step = sized ? assume_series(job.comm, profile_of_size(size, files.read), settings.time)
+                           : survey_series(job, files, settings.time);
+  require_input(step.window.edges > 0,
+                "the fullest step has only loops or weightless rows, so there is no job to size");
+  // A sum of snapshots has weights.
+  step.window.weighted = step.window.weighted || step.shape.summed;
+  settings.work.series = std::move(step.shape);
+  return step.window;
 }
 
 /// Not a process's own limits, which say nothing of a node.
@@ -137,9 +154,9 @@ Plan run_plan(Job& job, const GraphFiles& files, const GraphSize& size, const Pl
   const auto process_bytes = static_cast<double>(job.comm.max(bytes_listed("/proc/self/status", "VmRSS:")));
   const double node_bytes =
       settings.node_bytes ? static_cast<double>(*settings.node_bytes) : job.comm.min(memory_of_this_node());
-  const Planner planner(
-      files.paths.empty() ? profile_of_size(size, files.read) : profile_of_files(job, files, size), settings,
-      process_bytes, node_bytes);
+  PlanSettings complete = settings;
+  GraphProfile graph = profile_of(job, files, size, complete);
+  const Planner planner(std::move(graph), complete, process_bytes, node_bytes);
   if (settings.ranks)
     return planner.place(narrow<int>(*settings.ranks),
                          narrow<int>(settings.node_cores.value_or(kMostRanksPerNode)));

@@ -6,6 +6,7 @@
 
 #include "pipeline/input.hpp"
 #include "pipeline/memory_model.hpp"
+#include "pipeline/time_settings.hpp"
 
 namespace residua {
 
@@ -26,6 +27,8 @@ struct PlanSettings {
   // By default this machine's, but `ranks` are then placed by their memory alone.
   std::optional<std::size_t> node_cores;
   std::optional<std::uint64_t> node_bytes;
+
+  TimeSettings time = {};  ///< The job's own, if the files are read with times.
 };
 
 struct Plan {
@@ -48,6 +51,7 @@ struct Plan {
 };
 
 /// Sizes a job on the graph in `files`, which it reads once in bounded memory, or else on one of this size.
+/// With times, the job is the fullest step of the series, and the size is that of a snapshot.
 Plan run_plan(Job& job, const GraphFiles& files, const GraphSize& size, const PlanSettings& settings = {});
 
 }  // namespace residua

@@ -46,6 +46,16 @@ ResultTable phases_table(const Plan& plan) {
   return table;
 }
 
+void describe_series(Document& document, const Plan& plan) {
+  const SeriesShape& series = *plan.work.series;
+  const double scratch = series.spooled_rows * (series.snapshot.weighted ? 32 : 24);
+  document.say(
+      "The figures are those of the fullest time step, and the vertices and edges those of its window." +
+      (scratch > 0 ? fmt::format(" All rows wait in $TMPDIR, and take {} there.", spell_bytes(scratch))
+                   : ""));
+  if (scratch > 0) document.add("scratch_bytes", whole(scratch), kInJson | kInCsv);
+}
+
 /// One word for bash, whatever it holds. Control characters are escaped, so the word stays on its line.
 std::string for_bash(const std::string& word) {
   const auto is_control = [](unsigned char letter) { return letter < ' ' || letter == 0x7f; };
@@ -98,6 +108,7 @@ Document describe_plan(const Plan& plan) {
   const Grid grid = plan.grid();
   Document document;
   document.say(headline(plan) + " " + placement(plan));
+  if (plan.work.series) describe_series(document, plan);
   document.add("for", command_of(plan), kInData);
   document.add(plan.graph.kind == GraphKind::directed ? "vertex_roles" : "vertices",
                whole(plan.graph.vertices));

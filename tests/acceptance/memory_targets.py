@@ -2,11 +2,13 @@
 
     memory_targets.py shrinking [--scale 23] [--jobs import partition detect] [--graphs plain hub]
     memory_targets.py plan [--scales 20 21 22 23 24 25] [--ranks 1 2 4 8] [--jobs detect eigs]
+    memory_targets.py series [--scale 18] [--ranks 1 2] [--windows 1 4] [--family rmat] [--degree 8]
 
 It needs a build with the tests, an mpirun that may start 32 ranks, and room in $TMPDIR.
 """
 
 import argparse
+import itertools
 import pathlib
 import sys
 import tempfile
@@ -54,6 +56,20 @@ def plan(folder: pathlib.Path, options: argparse.Namespace) -> bool:
     return passed
 
 
+def series(folder: pathlib.Path, options: argparse.Namespace) -> bool:
+    graph = folder / "series.h5"
+    run("generate", options.family, "--scale", options.scale, "--degree", options.degree, "--snapshots", 12,
+        "-o", graph)
+    passed = True
+    for job, window, ranks in itertools.product(("detect", "eigs"), options.windows, options.ranks):
+        flags = ["--time", "time", "--window", window, *(["-k", 2, "--tol", 1e-2] if job == "eigs" else [])]
+        peak = run(job, graph, *flags, ranks=ranks)["peak_memory_bytes"]
+        error = run("plan", graph, *flags, "--for", job, "--ranks", ranks)["memory_bytes_per_rank"] / peak - 1
+        print(f"{job:7}window {window} on {ranks}: {peak / MEBIBYTE:5.0f} MiB; plan {error:+.1%}", flush=True)
+        passed &= abs(error) <= 0.2
+    return passed
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     checks = parser.add_subparsers(required=True)
@@ -67,6 +83,13 @@ def main() -> int:
     check.add_argument("--scales", type=int, nargs="+", default=range(20, 26))
     check.add_argument("--ranks", type=int, nargs="+", default=[1, 2, 4, 8])
     check.add_argument("--jobs", nargs="+", default=["detect", "eigs"])
+    check.add_argument("--family", default="rmat")
+    check.add_argument("--degree", type=int, default=8)
+    check = checks.add_parser("series")
+    check.set_defaults(check=series)
+    check.add_argument("--scale", type=int, default=18)
+    check.add_argument("--ranks", type=int, nargs="+", default=[1, 2])
+    check.add_argument("--windows", type=int, nargs="+", default=[1, 4])
     check.add_argument("--family", default="rmat")
     check.add_argument("--degree", type=int, default=8)
     options = parser.parse_args()

@@ -37,6 +37,25 @@ class Plan(ProgramTest):
             self.assertEqual([plan["vertices"], plan["edges"]], [info["vertices"], info["edges"]], file)
         self.assertEqual(self.json("plan", "g.graph", "--directed")["edges"], 4)
 
+    def test_a_series_is_sized_by_its_fullest_window(self) -> None:
+        edges_at = {0: 5, 1: 40, 2: 30, 4: 50, 5: 10}
+        self.write("g.csv", "source,target,day\n" + "".join(
+            f"v{day}-{edge},hub,{day}\n" for day, edges in edges_at.items() for edge in range(edges)))
+        for flags, edges in [((), 50), (("--window", 2, "--history", 0), 70), (("--step", 3, "--for", "eigs"), 75)]:
+            plan = self.json("plan", "g.csv", "--time", "day", *flags, ranks=2 if flags else 0)
+            self.assertEqual((plan["edges"], plan["vertices"], plan["scratch_bytes"]), (edges, edges + 1, 24 * 135))
+        script = self.json("plan", "g.csv", "--time", "day", "--filter=-1,2", "--sbatch")["script"]
+        self.assertIn("'--time=day' '--filter=-1,2'", script)
+        self.assertIn("--for detect", self.refusal("plan", "g.csv", "--time=day", "--for=eigs", "--history=2"))
+        self.assertIn("needs --time", self.refusal("plan", "g.csv", "--window", 2))
+
+    def test_a_longer_past_or_window_takes_more_memory(self) -> None:
+        size = ("plan", "--vertices", 2**24, "--edges", 2**26, "--ranks", 1, "--time", "day")
+        alone, past, window = (self.json(*size, *flags)["memory_bytes_per_rank"]
+                               for flags in (("--history", 0), ("--history", 8), ("--window", 8)))
+        self.assertGreater(past - alone, 8 * 2**26 * 8)
+        self.assertGreater(window, 2 * past)
+
     def test_what_cannot_be_sized_is_refused(self) -> None:
         self.assertIn("both --vertices and --edges", self.refusal("plan", "--vertices", 10))
         self.assertIn("cannot have 46 edges", self.refusal("plan", "--vertices", 10, "--edges", 46))
