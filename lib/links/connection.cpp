@@ -110,7 +110,8 @@ void Connection::for_each_middle(const std::function<void(Span<const Half>, Span
 }
 
 void for_each_connection(const Network& network, const Pairs& pairs,
-                         const std::function<void(std::size_t, const Connection&)>& visit) {
+                         const std::function<void(std::size_t, const Connection&)>& visit,
+                         const std::function<void()>& after_run) {
   const Buffer<double> counts = network.walk_counts(2);
   const AtEnds<double> walks = ask_ends(network.comm(), pairs, [&](Pair pair) {
     const LocalId vertex = network.find_owned(pair.source);
@@ -136,6 +137,7 @@ void for_each_connection(const Network& network, const Pairs& pairs,
       }
       visit(pair, connection);
     }
+    if (after_run) after_run();
   });
 }
 

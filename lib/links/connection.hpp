@@ -36,10 +36,11 @@ struct Connection {
   std::vector<Half> from_target;
 };
 
-/// Collective. Calls `visit(index, connection)` for each of this rank's pairs; it must not communicate.
-/// The owners of the middles find the halves, and only those that meet travel, for a bounded run of pairs at
-/// a time.
+/// Collective. Calls `visit(index, connection)` for each of this rank's pairs; it must not communicate. The
+/// owners of the middles find the halves, and only those that meet travel, for a bounded run of pairs at a
+/// time. `after_run` is called on all ranks after each.
 void for_each_connection(const Network& network, const Pairs& pairs,
-                         const std::function<void(std::size_t, const Connection&)>& visit);
+                         const std::function<void(std::size_t, const Connection&)>& visit,
+                         const std::function<void()>& after_run = {});
 
 }  // namespace residua::links

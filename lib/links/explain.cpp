@@ -104,13 +104,17 @@ void add_long_paths(const Network& network, Span<const Pair> pairs, std::vector<
 std::vector<Explanation> explain_pairs(const Network& network, Span<const Pair> pairs,
                                        std::size_t most_paths) {
   std::vector<Connection> connections;
-  for_each_connection(
-      network, network.comm().is_root() ? Pairs(pairs.begin(), pairs.end()) : Pairs(),
-      [&](std::size_t /*pair*/, const Connection& connection) { connections.push_back(connection); });
-  const InnerStrengths strengths(network, connections);
   std::vector<Explanation> explanations;
-  for (const Connection& connection : connections)
-    explanations.push_back(explain(connection, strengths, most_paths));
+  const auto keep = [&](std::size_t /*pair*/, const Connection& connection) {
+    connections.push_back(connection);
+  };
+  for_each_connection(network, network.comm().is_root() ? Pairs(pairs.begin(), pairs.end()) : Pairs(), keep,
+                      [&] {
+                        const InnerStrengths strengths(network, connections);
+                        for (const Connection& connection : connections)
+                          explanations.push_back(explain(connection, strengths, most_paths));
+                        connections.clear();
+                      });
   add_long_paths(network, pairs, explanations);
   return explanations;
 }
