@@ -152,7 +152,8 @@ links::AtEnds<double> shared_weights(const Network& network, const links::Pairs&
 }
 
 /// Collective. The share of each end's strength that goes to their common neighbours.
-void add_shares(FeatureTable& table, const Network& network, const links::Scores& shared, OwnLink own) {
+void add_shares(FeatureTable& table, const char* name, const Network& network, const links::Scores& shared,
+                OwnLink own) {
   const auto has_shared = [&](std::size_t row) { return shared[row].value > 0; };
   const links::Pairs pairs = links::select_pairs(table.pairs, has_shared);
   const links::AtEnds<double> weights = shared_weights(network, pairs);
@@ -166,7 +167,7 @@ void add_shares(FeatureTable& table, const Network& network, const links::Scores
     shares.target[row] = share(weights.target[next], strengths.target[next]);
     ++next;
   }
-  table.add_ends("shared-ties", GraphKind::undirected, shares);
+  table.add_ends(name, GraphKind::undirected, shares);
 }
 
 /// The links on a shortest path, and 5 for any longer one, from the scores that are positive up to 2, 3
@@ -232,7 +233,8 @@ void GraphFeatures::add_columns(FeatureTable& table, OwnLink own) {
   if (inputs_.kind == GraphKind::directed) add_roles(table);
   if (inputs_.kind != GraphKind::undirected) return;
   add_clustering(table, shared, own);
-  add_shares(table, *network(View::recent), shared, own);
+  add_shares(table, "shared-ties", *network(View::links), shared, own);
+  if (views_.size() > 1) add_shares(table, "shared-strength", *network(View::recent), shared, own);
 }
 
 // None of these counts the pair's own link.

@@ -59,7 +59,8 @@ TEST(Features, OfAKiteAreThoseWorkedOutByHand) {
   EXPECT_NEAR(plain("greater-recent-strength", 0.1), 2 + faded, 1e-5);
   EXPECT_NEAR(plain("lesser-clustering", 0.1), 1.0 / 3, 1e-5);
   EXPECT_NEAR(plain("greater-clustering", 0.1), 1, 1e-5);
-  EXPECT_NEAR(plain("lesser-shared-ties", 0.1), (1 + faded) / (2 + faded), 1e-5);
+  EXPECT_NEAR(plain("lesser-shared-ties", 0.1), 2.0 / 3, 1e-5);
+  EXPECT_NEAR(plain("lesser-shared-strength", 0.1), (1 + faded) / (2 + faded), 1e-5);
   EXPECT_NEAR(plain("recent-resource-allocation", 0.01), faded / 3 + 1 / (2 + faded), 1e-5);
   EXPECT_EQ(table.select({"distance"})[0][0], 2);
 }
