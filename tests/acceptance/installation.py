@@ -119,7 +119,7 @@ def main() -> None:
         bare(folder, options.mirror)
     for name in options.stages:
         stages[name](folder)
-    print("The manual's installations work.")
+        print(f"The stage {name} has passed.")
 
 
 if __name__ == "__main__":
