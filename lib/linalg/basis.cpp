@@ -143,11 +143,13 @@ class PanelBasis final : public Basis {
 
   template <class From>
   void load_panel(const Panel<From>& source, std::size_t panels) {
+    std::vector<T*> columns;
+    for (std::size_t column = 0; column < panels * width_; ++column) columns.push_back(first_of(column));
     matrix_.to_panel_order<From>(source.values, source.width, [&](std::size_t row, const From* values) {
-      for (std::size_t column = 0; column < panels * width_ && row < local_rows(); ++column) {
+      for (std::size_t column = 0; column < columns.size() && row < local_rows(); ++column) {
         double sum = 0;
-        for (std::size_t from = column; from < source.width; from += panels * width_) sum += values[from];
-        set_entry(row, column, sum);
+        for (std::size_t from = column; from < source.width; from += columns.size()) sum += values[from];
+        columns[column][row * width_] = static_cast<T>(sum);
       }
     });
   }

@@ -97,11 +97,13 @@ Eigenpairs largest_eigenpairs(const SparseMatrix& matrix, const OperatorTerms& t
     });
     const bool complete = dense || !may_lack_copies(pairs, plan.block_columns(), options.tolerance);
     result.converged = accurate && complete;
+    if (result.converged && tries == 1) result.spectrum = attempt.spectrum;
     if (result.converged || dense || products >= limit || tries == kMostAttempts) return result;
 
     // Rounding spoiled the vectors, or the block was too narrow. Inaccurate vectors are still a good start.
     changed.seed = mix_bits(changed.seed + 1);
     changed.start = complete ? &result.vectors : nullptr;
+    changed.spectrum.reset();
     shape.whole_block = true;
     if (!accurate) shape.precision = Precision::full;
   }

@@ -40,7 +40,7 @@ std::optional<ChebyshevFilter> first_filter(const SpectrumEstimate& spectrum, bo
   for (int degree = flat ? 3 * std::max(usual, 3) : usual; degree > 1; degree -= 2) {
     const ChebyshevFilter filter = ChebyshevFilter::damping(spectrum.low, spectrum.edge, degree);
     if (filter(spectrum.target) <= kClearOfDamping) break;
-    if (range_of(filter, spectrum) <= costs.most_range) return filter;
+    if (degree <= costs.most_degree && range_of(filter, spectrum) <= costs.most_range) return filter;
   }
   return std::nullopt;
 }

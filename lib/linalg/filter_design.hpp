@@ -24,6 +24,7 @@ struct FilterCosts {
   double restart_steps;  ///< The further steps that starting again takes.
   double least_width;    ///< The shortest interval that a filter can damp without magnifying rounding.
   double most_range;     ///< The largest p(top) / p(target) that the precision can carry.
+  double most_degree;    ///< The highest that a first filter can afford.
 };
 
 /// A filtered value must exceed this to be told from the damped ones, which reach 1.

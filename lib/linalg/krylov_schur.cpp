@@ -27,6 +27,17 @@ constexpr double kBoundExcess = 2.5;
 constexpr int kHighestDriftingDegree = 7;
 constexpr int kMostDriftingRestarts = 7;
 
+// A known spectrum is tried if the operator's typical row sum is within this factor of the one probed.
+constexpr double kSimilarMass = 1.15;
+
+// Its filter is cut at a share of the last wanted value.
+constexpr double kKnownCut = 0.7;
+constexpr double kKnownFlatCut = 0.95;
+
+// The next solve counts on this share of the excess that one has met, up to a limit.
+constexpr double kTrustedExcess = 0.8;
+constexpr double kMostExcess = 4;
+
 /// A solver manager for Anasazi's iteration: it starts it, judges convergence and restarts it.
 class Manager {
  public:
@@ -44,9 +55,8 @@ class Manager {
         goal_(shape.tolerance) {}
 
   Attempt run() {
-    fill_start_block(basis_, shape_, plan_, options_);
-    projected_ = iteration_.begin();
-    probe();
+    begin();
+    if (!skip_probe()) probe();
     for (double worst_before = kInfinity;;) {
       converge();
       const std::size_t first_panel = form_vectors();
@@ -59,7 +69,7 @@ class Manager {
         for (std::size_t panel = 0; panel < plan_.panels_for(shape_.count); ++panel) {
           basis_.swap_panels(panel, first_panel + panel);
         }
-        return {pairs, products_};
+        return {pairs, products_, learnt(pairs)};
       }
       goal_ = estimate_ * shape_.tolerance / worst / 2;
       worst_before = worst;
@@ -74,6 +84,75 @@ class Manager {
   }
   [[nodiscard]] bool finished() const { return estimate_ <= goal_ || out_of_products(); }
 
+  [[nodiscard]] bool is_full(const SmallMatrix& projected) const {
+    return as_size(projected.cols()) == plan_.most_panels * plan_.width;
+  }
+  [[nodiscard]] bool is_clear_of_damping() const {
+    return ritz_.size() >= count_ && ritz_.values[count_ - 1] > kClearOfDamping;
+  }
+
+  void begin() {
+    fill_start_block(basis_, shape_, plan_, options_);
+    begin_with({});
+  }
+
+  void begin_with(const ChebyshevFilter& filter) {
+    filter_ = filter;
+    drift_.clear();
+    projected_ = iteration_.begin();
+    estimate_at_restart_ = kInfinity;
+  }
+
+  /// Starts with the filter that a known spectrum calls for. If that proves wrong, it leaves the solve as it
+  /// found it.
+  bool skip_probe() {
+    if (!options_.spectrum) return false;
+    const KnownSpectrum known = options_.spectrum->times(1 / basis_.unit());
+    const double mass = basis_.typical_mass();
+    if (std::max(mass, known.mass) > kSimilarMass * std::min(mass, known.mass)) return false;
+    const double cut = (known.flat ? kKnownFlatCut : kKnownCut) * known.target;
+    const std::optional<ChebyshevFilter> filter =
+        first_filter({known.low, cut, known.target, known.top}, known.flat, costs());
+    if (!filter) return false;
+    const double reach = std::max((*filter)(known.top), -(*filter)(known.outlier));
+    if (reach > costs().most_range * (*filter)(known.target) || !filter_start(*filter, 2 * reach))
+      return false;
+    low_ = known.low;
+    goal_ *= known.excess;
+    iterate([&] { return is_clear_of_damping(); });
+    if (is_clear_of_damping() || out_of_products()) {
+      known_ = known;
+      return true;
+    }
+    low_ = kInfinity;
+    norm_ = 0;
+    goal_ = shape_.tolerance;
+    begin();
+    return false;
+  }
+
+  /// Passes the start block through the filter, unless that lengthens it by more than `most`. The pass does
+  /// the work of a first step, and shows an eigenvalue that has run far out before it can overflow.
+  bool filter_start(const ChebyshevFilter& filter, double most) {
+    basis_.apply(filter, 0, 1);
+    products_ += plan_.width * static_cast<std::uint64_t>(filter.degree);
+    if (!(basis_.inner_products({1}).diagonal().array() <= most * most).all()) return false;
+    basis_.swap_panels(0, 1);
+    begin_with(filter);
+    return true;
+  }
+
+  [[nodiscard]] std::optional<KnownSpectrum> learnt(const std::vector<MeasuredPair>& pairs) const {
+    if (!known_) return std::nullopt;
+    KnownSpectrum known = *known_;
+    known.outlier = std::min(known.outlier, low_);
+    known.target = pairs.back().value;
+    known.top = pairs.front().value;
+    const double worst = worst_residual(pairs);
+    if (worst > 0) known.excess = std::clamp(kTrustedExcess * estimate_ / worst, 1.0, kMostExcess);
+    return known.times(basis_.unit());
+  }
+
   void probe() {
     const auto complete = [&] { return ritz_.size() >= kProbeSteps * block_; };
     iteration_.extend(projected_, filter_, [&](const SmallMatrix& projected) {
@@ -87,6 +166,7 @@ class Manager {
     const std::optional<ChebyshevFilter> filter = first_filter(found.spectrum, found.flat, costs());
     if (!filter) return;
     low_ = found.spectrum.low;
+    known_ = {basis_.typical_mass(), low_, ritz_.values[ritz_.last()], 0, 0, 1, found.flat};
     if (!found.flat) goal_ *= kBoundExcess;
     if (found.outlier_filter) lift_lowest_pair(*found.outlier_filter, filter->centre);
     start_again(*filter, block_);
@@ -103,13 +183,20 @@ class Manager {
     basis_.set_lift(lift_);
   }
 
+  /// Extends the basis until it is full, the solve has finished or there is `enough`.
+  template <class Enough>
+  void iterate(const Enough& enough) {
+    if (is_full(projected_)) return;
+    iteration_.extend(projected_, filter_, [&](const SmallMatrix& projected) {
+      if (count_step() || is_full(projected)) review(projected);
+      pause(projected);
+      return finished() || enough();
+    });
+  }
+
   void converge() {
     while (!finished()) {
-      iteration_.extend(projected_, filter_, [&](const SmallMatrix& projected) {
-        if (count_step() || as_size(projected.cols()) == plan_.most_panels * plan_.width) review(projected);
-        pause(projected);
-        return finished();
-      });
+      iterate([] { return false; });
       if (finished()) return;
       const std::optional<ChebyshevFilter> filter = choose_filter();
       filter ? start_again(*filter, count_) : keep_leading_pairs();
@@ -186,13 +273,17 @@ class Manager {
     costs.restart_steps = static_cast<double>(count_) / static_cast<double>(block_) + 0.5;
     costs.least_width = 1e4 * basis_.rounding() * std::max(norm_, basis_.typical_mass());
     costs.most_range = shape_.tolerance / (kFilterError * basis_.rounding());
+    costs.most_degree = kInfinity;
+    // Every wanted vector passes through the filter at least once. Given vectors leave no cause to overspend.
+    if (options_.start != nullptr)
+      costs.most_degree = 1 + static_cast<double>(options_.max_products) / static_cast<double>(count_);
     return costs;
   }
 
   [[nodiscard]] std::optional<ChebyshevFilter> choose_filter() const {
     const double target = ritz_.values[count_ - 1];
     // The probe's guess at a cut was too high, and is damping wanted pairs.
-    if (filtered() && target <= kClearOfDamping) return ChebyshevFilter();
+    if (filtered() && !is_clear_of_damping()) return ChebyshevFilter();
     const double edge = filtered() ? std::max(1.0, ritz_.values[kept_ - 1]) : ritz_.values[kept_ - 1];
     return better_filter(
         filter_, {low_, filter_.inverse(edge), filter_.inverse(target), filter_.inverse(ritz_.values[0])},
@@ -240,10 +331,7 @@ class Manager {
     for (Eigen::Index pair = 0; pair < std::max(pairs, block_); ++pair)
       start.col(pair % block_) += ritz_.vectors.col(pair);
     recombine(start);
-    filter_ = filter;
-    drift_.clear();
-    projected_ = iteration_.begin();
-    estimate_at_restart_ = kInfinity;
+    begin_with(filter);
   }
 
   /// Writes the wanted vectors after the decomposition, which can go on if they fall short, and returns their
@@ -277,6 +365,7 @@ class Manager {
   ChebyshevFilter filter_;
   SmallMatrix projected_;
   RitzPairs ritz_;
+  std::optional<KnownSpectrum> known_;
   double low_ = kInfinity;  ///< The spectrum's lower end, once lifted.
   double lift_ = 0;
   double norm_ = 0;

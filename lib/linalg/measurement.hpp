@@ -2,9 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "linalg/basis.hpp"
+#include "linalg/known_spectrum.hpp"
 
 namespace residua {
 
@@ -20,6 +22,7 @@ struct MeasuredPair {
 struct Attempt {
   std::vector<MeasuredPair> pairs;  ///< Largest first.
   std::uint64_t products = 0;
+  std::optional<KnownSpectrum> spectrum = {};  ///< In the operator's own unit.
 };
 
 /// Whether rounding cannot tell an eigenvalue from zero, in an operator of this norm.

@@ -54,13 +54,15 @@ class SparseMatrix {
     Buffer<T> arrivals;
     if (relocation_) arrivals = relocation_->router.send(by_owned_vertex, width);
     const T* values = relocation_ ? arrivals.data() : by_owned_vertex.data();
-    for (LocalId row = 0; row < held(); ++row) take(row, values + order_[row] * width);
+    for (LocalId row = 0; row < held(); ++row) {
+      if (row + kLookAhead < held()) __builtin_prefetch(values + order_[row + kLookAhead] * width);
+      take(row, values + order_[row] * width);
+    }
   }
 
   /// Collective. A panel by owned vertex, whose rows `fill(row, values)` writes in panel order.
   template <class T, class Fill>
   [[nodiscard]] Panel<T> to_graph_order(std::size_t width, const Fill& fill) const {
-    constexpr LocalId kLookAhead = 16;
     Panel<T> result(held(), width);
     for (LocalId row = 0; row < held(); ++row) {
       if (row + kLookAhead < held()) __builtin_prefetch(result.row(order_[row + kLookAhead]), 1);
@@ -74,6 +76,8 @@ class SparseMatrix {
   }
 
  private:
+  static constexpr LocalId kLookAhead = 16;
+
   void build_tiles(const Block& block, const Buffer<LocalId>& row_of);
   void describe_vertices(const Block& block);
 

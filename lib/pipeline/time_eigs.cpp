@@ -33,7 +33,10 @@ Eigenpairs solve_step(Job& job, const InputRows& rows, const EigsSettings& setti
     options.count =
         std::min<std::uint64_t>(options.count, singular_value_count(job.comm, window.filtered.owned_ids()));
   }
-  return job.timed("solve", [&] { return start.solve(job, window.filtered, terms, options); });
+  options.spectrum = start.spectrum;
+  Eigenpairs pairs = job.timed("solve", [&] { return start.solve(job, window.filtered, terms, options); });
+  start.spectrum = pairs.spectrum;
+  return pairs;
 }
 
 }  // namespace

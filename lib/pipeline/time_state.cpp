@@ -46,6 +46,12 @@ void transfer_sketches(Archive& archive, Steps& steps) {
   }
 }
 
+/// Stored apart too.
+template <class Archive, class Spectrum>
+void transfer_spectrum(Archive& archive, Spectrum& known) {
+  archive(known.mass, known.low, known.outlier, known.target, known.top, known.excess, known.flat);
+}
+
 std::string snapshot_group(std::uint32_t index) { return fmt::format("snapshots/{}/", index); }
 
 /// Also stored apart.
@@ -124,6 +130,11 @@ void save_state(const Communicator& comm, const std::string& path, const TimeSta
     store.write_array<VertexId>("start/vertex", state.start.vertices);
     write_vectors(store, "start/vectors", state.start.vectors);
   }
+  if (state.start.spectrum) {
+    WordWriter spectrum;
+    if (comm.is_root()) transfer_spectrum(spectrum, *state.start.spectrum);
+    store.write_array<std::uint64_t>("start/spectrum", spectrum.words());
+  }
   WordWriter archive;
   if (comm.is_root()) {
     archive(kFormatVersion, state.recipe, held, width,
@@ -176,6 +187,9 @@ void load_state(const Communicator& comm, const std::string& path, GraphKind kin
   if (width == 0) return;
   const SavedRows start(comm, store, "start/vertex");
   state.start = {start.vertices(), start.read_vectors("start/vectors", width, single)};
+  if (!store.has("start/spectrum")) return;
+  WordReader spectrum(comm.gather_all(store.read_array<std::uint64_t>("start/spectrum")), path);
+  transfer_spectrum(spectrum, state.start.spectrum.emplace());
 }
 
 }  // namespace residua

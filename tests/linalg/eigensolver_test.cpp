@@ -137,6 +137,54 @@ TEST(Eigensolver, AWarmStartIsCheaperAndStillFindsANewLeadingPair) {
   EXPECT_NEAR(Problem(rows + clique(10, 5000)).solve(warm).values[0], 9, 0.05);
 }
 
+/// Stars of 20 to 42 leaves on a sparse background, and five hundred more edges that depend on the seed.
+/// Loops keep the vertices the same.
+Rows changing_graph(std::uint64_t seed) {
+  Rows rows = random_rows(4000, 8000, 5) + random_rows(4000, 500, seed);
+  for (VertexId hub = 0; hub < 12; ++hub) {
+    for (VertexId leaf = 0; leaf < 20 + 2 * hub; ++leaf) rows.push_back({hub, 100 + 50 * hub + leaf});
+  }
+  for (VertexId vertex = 0; vertex < 4040; ++vertex) rows.push_back({vertex, vertex});
+  return rows;
+}
+
+void expect_same_values(const Eigenpairs& found, const Eigenpairs& expected) {
+  ASSERT_TRUE(found.converged);
+  for (std::size_t pair = 0; pair < expected.values.size(); ++pair)
+    EXPECT_NEAR(found.values[pair], expected.values[pair], 1e-4 * expected.values[pair]) << pair;
+}
+
+TEST(Eigensolver, AKnownSpectrumSavesProductsAndHidesNoNewValue) {
+  const Eigenpairs before = Problem(changing_graph(1)).solve(asking(10, 1e-4));
+  ASSERT_TRUE(before.spectrum);
+  EigenOptions warm = asking(10, 1e-4);
+  warm.start = &before.vectors;
+  warm.spectrum = before.spectrum;
+  const Problem next(changing_graph(2));
+  EXPECT_LT(next.solve(warm).products, next.solve(asking(10, 1e-4)).products);
+  // The cliques are on vertices where the start is zero. Their values fall among the wanted, or far above.
+  for (const VertexId size : {7U, 8U, 16U, 40U}) {
+    const Problem risen(changing_graph(2) + clique(size, 4000));
+    expect_same_values(risen.solve(warm), risen.solve(asking(10, 1e-8)));
+  }
+}
+
+TEST(Eigensolver, AWrongSpectrumCostsNoAccuracy) {
+  const Problem problem(changing_graph(1));
+  const Eigenpairs cold = problem.solve(asking(10, 1e-4));
+  ASSERT_TRUE(cold.spectrum);
+  for (const bool flat : {false, true}) {
+    for (const double factor : {1e-6, 0.3, 0.9, 1.2, 1.6, 100.0}) {
+      SCOPED_TRACE(factor);
+      EigenOptions misled = asking(10, 1e-4);
+      misled.spectrum = cold.spectrum->times(factor);
+      misled.spectrum->mass = cold.spectrum->mass;
+      misled.spectrum->flat = flat;
+      expect_same_values(problem.solve(misled), cold);
+    }
+  }
+}
+
 TEST(Eigensolver, PausesChangeNothingAndTheirEstimatesResumeTheSolve) {
   const Problem problem(random_rows(4000, 12'000, 6));
   EigenOptions options = asking(3, 1e-8);
