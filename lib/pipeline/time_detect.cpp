@@ -20,11 +20,6 @@ namespace {
 constexpr std::uint64_t kDominantShare = 6;
 constexpr std::uint64_t kQuietEdges = 2000;
 
-// The detector spends more vectors on a small graph. The news of a large window is small, but a step should
-// cost no more than a search of the whole window would.
-constexpr std::uint64_t kLargeWindowEdges = std::uint64_t{1} << 19;
-constexpr std::size_t kVectorsOfLargeWindow = 8;
-
 std::vector<std::string> recipe_of(const DetectSettings& settings, const TimeSettings& time) {
   const DetectOptions& search = settings.search;
   return {"detect",
@@ -59,9 +54,8 @@ class StepDetector {
     window.sum.adjacency = window.filtered.adjacency = nullptr;
     if (news.counts.edges == 0) return;
     DetectOptions options = options_;
-    if (options.eigenvectors == 0 && uses_evidence() && step.edges >= kLargeWindowEdges) {
-      options.eigenvectors = kVectorsOfLargeWindow;
-    }
+    // The news of a large window is small, but a step should cost no more than a search of the whole would.
+    options.edges_of_whole = step.edges;
     const FittedModel model = fit_model(job_, news, rows_, model_for(settings_.model, settings_.statistic));
     SpectrumKeeper spectrum;
     const EigenSolver solve = solver_from(state.start);

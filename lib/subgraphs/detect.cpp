@@ -62,7 +62,8 @@ std::vector<Candidate> find_candidates(const SearchedGraph& searched, const Eige
     options.progress.status("searching");
     const Buffer<float> norms = squared_row_norms(vectors);
     pools = spectral_pools(graph, vectors, norms, options.max_size);
-    probed = vertices_to_probe(graph, searched.merged_degree(), norms, hub);
+    probed = vertices_to_probe(graph, searched.merged_degree(), norms, hub,
+                               std::max(graph.counts.edges, options.edges_of_whole));
   }
   search_pools(graph.comm, space, pools, options.max_size, findings);
 
@@ -117,7 +118,8 @@ void keep_nearest_misses(std::vector<AnomalousSet>& sets, std::size_t max_sets) 
 
 EigenOptions search_request(std::uint64_t edges, const DetectOptions& options) {
   EigenOptions request;
-  request.count = edges < kLargeGraphEdges ? kVectorsOfSmallGraph : kVectorsOfLargeGraph;
+  request.count = std::max(edges, options.edges_of_whole) < kLargeGraphEdges ? kVectorsOfSmallGraph
+                                                                             : kVectorsOfLargeGraph;
   if (options.eigenvectors > 0) request.count = options.eigenvectors;
   if (options.tolerance == 0) request.max_products = kProductsPerVector * request.count;
   request.tolerance = options.tolerance > 0 ? options.tolerance : kTolerance;

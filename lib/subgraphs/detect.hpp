@@ -25,6 +25,10 @@ struct DetectOptions {
   /// `kTargetBit`, each stands for that one role; otherwise for both.
   std::vector<std::vector<VertexId>> exclude;
 
+  /// A small graph is searched more thoroughly than a large one. One that was cut from a larger graph can be
+  /// held to the effort for that, by giving its edges here.
+  std::uint64_t edges_of_whole = 0;
+
   Progress progress;
 };
 

@@ -122,7 +122,8 @@ Pool Prober::pool(VertexId vertex) {
 }
 
 std::vector<VertexId> vertices_to_probe(const Graph& graph, Span<const std::uint32_t> degree,
-                                        Span<const float> squared_norms, std::uint32_t hub_degree) {
+                                        Span<const float> squared_norms, std::uint32_t hub_degree,
+                                        std::uint64_t edges) {
   const std::uint64_t entries = 2 * graph.counts.edges;
   const auto mean_degree = static_cast<float>(entries) / static_cast<float>(graph.counts.connected);
   std::uint64_t steps = 0;
@@ -134,8 +135,8 @@ std::vector<VertexId> vertices_to_probe(const Graph& graph, Span<const std::uint
     return squared_norms[vertex] / (static_cast<float>(degree[vertex]) + mean_degree);
   };
   const std::uint64_t steps_per_edge = graph.comm.sum(steps) / entries + 1;
-  const std::uint64_t fetches = std::max(kLeastFetches, entries / kShareOfLargeGraph);
-  const std::uint64_t budget = fetches + kStepsPerFetch * (fetches - std::min(fetches, entries));
+  const std::uint64_t fetches = std::max(kLeastFetches, 2 * edges / kShareOfLargeGraph);
+  const std::uint64_t budget = fetches + kStepsPerFetch * (fetches - std::min(fetches, 2 * edges));
   std::vector<VertexId> chosen;
   for (const LocalId vertex : shortlist(
            graph.comm, graph.owned(), budget, key,

@@ -49,8 +49,10 @@ class Prober {
 };
 
 /// Collective. This rank's vertices to probe: all that a budget allows, those that stand out in the
-/// eigenvectors first. The budget covers a small graph, and a fixed share of a large one.
+/// eigenvectors first. The budget covers a small graph, and a fixed share of a large one. Which of
+/// them this is, `edges` decides.
 std::vector<VertexId> vertices_to_probe(const Graph& graph, Span<const std::uint32_t> degree,
-                                        Span<const float> squared_norms, std::uint32_t hub_degree);
+                                        Span<const float> squared_norms, std::uint32_t hub_degree,
+                                        std::uint64_t edges);
 
 }  // namespace residua
