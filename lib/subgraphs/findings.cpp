@@ -10,12 +10,17 @@ namespace {
 /// Merits closer than this differ by rounding, and are ordered by their vertices.
 constexpr double kResolution = 1e-6;
 
+/// Real graphs are full of small, nearly complete blocks. These many more members are reckoned to every set
+/// with roles, so that they do not crowd out larger ones that are as strong.
+constexpr std::size_t kReckonedMembers = 4;
+
 /// Each role alone accounts for all of a set's edges, so a set is only as strong as the members of its larger
 /// role.
 double standing(const Candidate& set) {
   const auto targets =
       static_cast<std::size_t>(std::count_if(set.vertices.begin(), set.vertices.end(), is_target));
-  return merit(set.log_evidence, std::max(targets, set.vertices.size() - targets));
+  const std::size_t members = std::max(targets, set.vertices.size() - targets);
+  return merit(set.log_evidence, members + (targets > 0 ? kReckonedMembers : 0));
 }
 
 void sort_by_merit(std::vector<Candidate>& candidates) {
