@@ -10,6 +10,7 @@ residua_layer(subgraphs
     greedy_order.cpp
     heavy_edges.cpp
     lasting_ties.cpp
+    level_odds.cpp
     local_search.cpp
     null_model.cpp
     pair_rates.cpp

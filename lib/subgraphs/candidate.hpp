@@ -30,6 +30,7 @@ struct Pool {
   /// If above 0, the set must hold one of this many first vertices, so that a stronger set nearby cannot draw
   /// the search away.
   std::size_t anchors = 0;
+  bool is_heavy = false;  ///< Whether the vertices were chosen for the weights of their edges.
 };
 
 /// The pool of vertices that begin with a lead's vertex and its partner. A directed graph's vertices come

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "subgraphs/combinatorics.hpp"
+#include "subgraphs/level_odds.hpp"
 
 namespace residua {
 
@@ -13,7 +14,8 @@ Evidence::Evidence(SearchSpace& space, const Patch& patch)
       patch_(patch),
       inside_(patch.size()),
       ties_(patch.size()),
-      block_edges_(patch.block_edges().size()) {}
+      block_edges_(patch.block_edges().size()),
+      level_edges_(patch.clue() == Clue::weights ? space.levels + 1 : 0) {}
 
 Evidence::~Evidence() {
   for (std::size_t index = 0; index < counted_; ++index) {
@@ -33,6 +35,7 @@ void Evidence::add(Member member) {
   for (const Patch::Edge& edge : patch_.edges(member)) {
     if (!inside_[edge.to]) continue;
     ++edges_;
+    if (patch_.clue() == Clue::weights) ++level_edges_[edge.height];
     heights_ += edge.height;
     surprise_ += edge.surprise;
     const double block = patch_.block_edges()[edge.block];
@@ -47,10 +50,13 @@ void Evidence::add(Member member) {
   members_.push_back(member);
 }
 
+// In a weighted graph, the edges have half of the prior and each other clue a quarter.
 double Evidence::pattern() const {
   const auto edges = static_cast<double>(edges_);
+  if (patch_.clue() == Clue::weights)
+    return evidence_of_levels(level_edges_, space_.model.edges()) - log_count(4);
   const std::uint64_t pairs = space_.model.pairs(shape_);
-  double total = surprise_ - edges * kLogMisfit - log_choose(pairs, edges_) - log_count(pairs);
+  double total = surprise_ - allowance() - log_choose(pairs, edges_) - log_count(pairs);
   // Edges that the degrees all but force, as in a graph that is one clique, gain nothing from depletion.
   if (space_.model.given_degrees()) total += depletion_ * (1 - std::exp(-surprise_ / edges));
   return space_.levels > 0 ? total + weight_evidence() : total;
@@ -75,7 +81,7 @@ double Evidence::weight_evidence() const {
                                                log_choose(tosses, edges_);
   if (patch_.level() == 0) return std::max(0.0, bias) - 2 * head;
   return static_cast<double>(edges_ * patch_.level()) * head +
-         depletion(space_.model.edges() >> patch_.level(), edges_) + std::max(0.0, bias) - 2 * head -
+         depletion(space_.model.edges() >> patch_.level(), edges_) + std::max(0.0, bias) - 3 * head -
          log_count(space_.levels);
 }
 

@@ -27,6 +27,11 @@ class Evidence {
 
   [[nodiscard]] std::uint64_t edges() const { return edges_; }
 
+  /// What the evidence gives up in case the model misjudges the edges' chances.
+  [[nodiscard]] double allowance() const {
+    return patch_.clue() == Clue::weights ? 0 : static_cast<double>(edges_) * kLogMisfit;
+  }
+
   /// The log evidence if the set were known in advance and shared no neighbours.
   [[nodiscard]] double pattern() const;
 
@@ -49,6 +54,7 @@ class Evidence {
   std::vector<bool> inside_;
   std::vector<std::uint32_t> ties_;         ///< Each member's edges inside.
   std::vector<std::uint32_t> block_edges_;  ///< Inside, by block.
+  std::vector<std::uint32_t> level_edges_;  ///< Inside, by level, if weights are the clue.
   SetShape shape_;
   std::uint32_t least_degree_ = ~std::uint32_t{0};
   std::uint64_t edges_ = 0;

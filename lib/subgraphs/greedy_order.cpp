@@ -17,20 +17,26 @@ constexpr double kHeightWorth = 0.4;
 
 /// The cost of naming a set's edges, to first order in one more edge and one more pair.
 struct Prices {
+  /// For edges that are taken as given.
+  Prices() = default;
   Prices(std::uint64_t pairs, std::uint64_t edges, std::uint32_t level) {
     const double log_gaps = log_count(pairs - std::min(pairs, edges) + 1);
     edge = log_gaps - log_count(edges + 1) + kLogMisfit - level * log_count(2);
     pair = log_count(pairs + 2) - log_gaps;
   }
-  double edge;
-  double pair;
+  double edge = 0;
+  double pair = 0;
 };
 
 /// A set that members join and leave, with what each vertex of the patch is worth to it.
 class Tally {
  public:
   Tally(const NullModel& model, const Patch& patch, const Order& members)
-      : model_(model), patch_(patch), inside_(patch.size()), standings_(patch.size()) {
+      : model_(model),
+        patch_(patch),
+        by_weights_(patch.clue() == Clue::weights),
+        inside_(patch.size()),
+        standings_(patch.size()) {
     for (const Member member : members) move(member, 1);
   }
 
@@ -38,9 +44,9 @@ class Tally {
     for (const Patch::Edge& edge : patch_.edges(member)) {
       Standing& other = standings_[edge.to];
       other.ties += static_cast<std::uint32_t>(sign);
-      other.surprise += sign * (edge.surprise + edge.height * kHeightWorth);
-      other.gain =
-          other.surprise + (model_.given_degrees() ? depletion(patch_[edge.to].degree, other.ties) : 0);
+      other.surprise += sign * (edge.surprise + (by_weights_ ? 0 : edge.height * kHeightWorth));
+      const bool depletes = model_.given_degrees() && !by_weights_;
+      other.gain = other.surprise + (depletes ? depletion(patch_[edge.to].degree, other.ties) : 0);
     }
     edges_ += static_cast<std::uint64_t>(sign) * standings_[member].ties;
     reshape(shape_, patch_[member], inside_, sign);
@@ -52,7 +58,7 @@ class Tally {
   /// The position in `choices` of the one worth the most (`sign` 1) or the least (-1). One with no edge to
   /// the set is worth less than any other.
   [[nodiscard]] std::size_t extreme(const Order& choices, int sign) const {
-    const Prices prices(model_.pairs(shape_), edges_, patch_.level());
+    const Prices prices = by_weights_ ? Prices() : Prices(model_.pairs(shape_), edges_, patch_.level());
     const std::array<double, 2> role_cost = {prices.pair * static_cast<double>(shape_.targets),
                                              prices.pair * static_cast<double>(shape_.size - shape_.targets)};
     const double name = log_count(model_.connected()) - log_count(shape_.size + 1);
@@ -85,6 +91,7 @@ class Tally {
 
   const NullModel& model_;
   const Patch& patch_;
+  bool by_weights_;
   std::vector<bool> inside_;
   std::vector<Standing> standings_;
   SetShape shape_;

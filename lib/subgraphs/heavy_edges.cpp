@@ -32,7 +32,7 @@ Pool heaviest_neighbours(const Graph& graph, LocalId vertex, std::uint32_t level
   }
   std::sort(heavy.begin(), heavy.end());
   heavy.resize(std::min(heavy.size(), kPoolNeighbours));
-  Pool pool{{graph.ids[vertex]}, 2};
+  Pool pool{{graph.ids[vertex]}, 2, true};
   for (const auto& neighbour : heavy) pool.vertices.push_back(neighbour.second);
   return pool;
 }

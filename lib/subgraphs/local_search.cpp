@@ -39,9 +39,9 @@ std::vector<Slot> slots_of(const Patch& patch, const Order& members) {
 
 }  // namespace
 
-LocalSearch::LocalSearch(SearchSpace& space, const Findings& findings, const Pool& seed, bool by_weight,
+LocalSearch::LocalSearch(SearchSpace& space, const Findings& findings, const Pool& seed, Clue clue,
                          std::size_t max_size)
-    : space_(space), findings_(findings), seed_(seed), by_weight_(by_weight), max_size_(max_size) {
+    : space_(space), findings_(findings), seed_(seed), clue_(clue), max_size_(max_size) {
   take_from_seed(kFirstPool);
 }
 
@@ -94,9 +94,8 @@ bool LocalSearch::outgrows_pool(const Patch& patch) const {
     if (member == patch.size() / 2) half = evidence.edges();
     evidence.add(member);
   }
-  const auto edges = static_cast<double>(evidence.edges());
   return evidence.edges() > std::max<std::uint64_t>(2 * half, 2 * pool_.size()) && evidence.admitted() &&
-         evidence.pattern() + edges * kLogMisfit > 0;
+         evidence.pattern() + evidence.allowance() > 0;
 }
 
 /// The prefixes that beat the boldest and the best set by most. Members that lower the bound cannot end a
@@ -175,7 +174,7 @@ std::array<LocalSearch::Prefix, 2> LocalSearch::best_extensions(const Patch& pat
   double best_fit = kNothing;
   for (std::size_t size = 1; size <= order.size(); ++size) {
     evidence.add(order[size - 1]);
-    const double allowance = static_cast<double>(evidence.edges()) * kLogMisfit;
+    const double allowance = evidence.allowance();
     if (size == start_size_) best_fit = best_.log_evidence + allowance;
     if (size < start_size_ || !evidence.admitted() || evidence.bound() + allowance <= highest_bound) continue;
     highest_bound = evidence.bound() + allowance;
@@ -239,7 +238,7 @@ const LocalSearch::Record* LocalSearch::advance(const Patch& patch) {
 }
 
 void LocalSearch::step() {
-  const Patch patch(space_, pool_, by_weight_);
+  const Patch patch(space_, pool_, clue_);
   if (phase_ == Phase::opening && outgrows_pool(patch)) return take_from_seed(2 * pool_.size());
   ++rounds_;
   const Record* next = advance(patch);

@@ -18,9 +18,8 @@ namespace residua {
 /// members that are weaker than the average, so last it adds those that raise the evidence.
 class LocalSearch {
  public:
-  /// With `by_weight`, only heavy edges count. The search gives up on a set that earlier `findings` outdo. It
-  /// refers to them and to the seed.
-  LocalSearch(SearchSpace& space, const Findings& findings, const Pool& seed, bool by_weight,
+  /// The search gives up on a set that earlier `findings` outdo. It refers to them and to the seed.
+  LocalSearch(SearchSpace& space, const Findings& findings, const Pool& seed, Clue clue,
               std::size_t max_size);
 
   /// The rows that the next step needs; none once the search has ended.
@@ -65,7 +64,7 @@ class LocalSearch {
   SearchSpace& space_;
   const Findings& findings_;
   const Pool& seed_;
-  bool by_weight_;
+  Clue clue_;
   std::size_t max_size_;
   Phase phase_ = Phase::opening;
   int rounds_ = 0;  ///< In this phase.

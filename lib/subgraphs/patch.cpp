@@ -5,13 +5,14 @@
 #include <unordered_map>
 
 #include "subgraphs/heavy_edges.hpp"
+#include "subgraphs/level_odds.hpp"
 
 namespace residua {
 
-Patch::Patch(SearchSpace& space, Span<const Slot> pool, bool by_weight) {
+Patch::Patch(SearchSpace& space, Span<const Slot> pool, Clue clue) : clue_(clue) {
   add_vertices(space, pool);
   std::vector<Link> links = find_links(space);
-  if (by_weight) keep_heavy(links, space.levels);
+  if (clue != Clue::edges) choose_level(links, space.levels);
   add_edges(space, links);
 }
 
@@ -50,11 +51,13 @@ std::vector<Patch::Link> Patch::find_links(SearchSpace& space) const {
   return links;
 }
 
-void Patch::keep_heavy(std::vector<Link>& links, std::uint32_t levels) {
+void Patch::choose_level(std::vector<Link>& links, std::uint32_t levels) {
   std::vector<std::uint32_t> counts(levels + 1);
   for (const Link& link : links) ++counts[link.weight];
   level_ = heaviest_excess(counts).level;
-  const auto is_light = [&](const Link& link) { return level_ == 0 || link.weight < level_; };
+  const auto is_light = [&](const Link& link) {
+    return level_ == 0 || (clue_ == Clue::heavy_edges && link.weight < level_);
+  };
   links.erase(std::remove_if(links.begin(), links.end(), is_light), links.end());
 }
 
@@ -77,8 +80,10 @@ void Patch::add_edges(const SearchSpace& space, const std::vector<Link>& links) 
       block_edges_.push_back(coupling.rate * model.group(from.group).mass * model.group(to.group).mass /
                              (from.group == to.group ? 2 : 1));
     }
-    const std::uint32_t height = space.levels == 0 ? 0 : link.weight - level_;
-    const double surprise = model.surprise(from.factor * to.factor * coupling.rate);
+    const std::uint32_t height =
+        space.levels == 0 ? 0 : link.weight - (clue_ == Clue::heavy_edges ? level_ : 0);
+    const double surprise = clue_ == Clue::weights ? level_odds(link.weight, level_)
+                                                   : model.surprise(from.factor * to.factor * coupling.rate);
     edges_[offsets_[link.from + 1]++] = {link.to, block->second, height, surprise};
     edges_[offsets_[link.to + 1]++] = {link.from, block->second, height, surprise};
   }

@@ -35,6 +35,13 @@ struct SearchSpace {
 /// A position in a patch.
 using Member = std::uint32_t;
 
+/// What a set is judged on.
+enum class Clue {
+  edges,        ///< Which pairs are joined, and how heavily.
+  heavy_edges,  ///< Which pairs are joined at or above a level.
+  weights,      ///< Only how heavy its edges are.
+};
+
 /// The subgraph on a pool of fetched vertices, with the model's view of each edge.
 class Patch {
  public:
@@ -50,14 +57,15 @@ class Patch {
   struct Edge {
     Member to;
     std::uint32_t block;   ///< The pair of groups, numbered within the patch.
-    std::uint32_t height;  ///< Its level above the patch's.
-    double surprise;
+    std::uint32_t height;  ///< Its level, less the patch's if lighter edges are left out.
+    double surprise;       ///< Of its being there, or of its level if weights are the clue.
   };
 
-  /// Vertices keep the order of `pool`. With `by_weight`, the patch has only the edges at or above the level
-  /// that is most over-represented in it.
-  Patch(SearchSpace& space, Span<const Slot> pool, bool by_weight);
+  /// Vertices keep the order of `pool`. Unless the clue is all the edges, the patch's level is the one that
+  /// is most over-represented in it; if none is, it has no edges.
+  Patch(SearchSpace& space, Span<const Slot> pool, Clue clue);
 
+  [[nodiscard]] Clue clue() const { return clue_; }
   [[nodiscard]] Member size() const { return static_cast<Member>(vertices_.size()); }
   [[nodiscard]] const Vertex& operator[](Member member) const { return vertices_[member]; }
   [[nodiscard]] Span<const Edge> edges(Member member) const {
@@ -79,9 +87,10 @@ class Patch {
 
   void add_vertices(const SearchSpace& space, Span<const Slot> pool);
   [[nodiscard]] std::vector<Link> find_links(SearchSpace& space) const;
-  void keep_heavy(std::vector<Link>& links, std::uint32_t levels);
+  void choose_level(std::vector<Link>& links, std::uint32_t levels);
   void add_edges(const SearchSpace& space, const std::vector<Link>& links);
 
+  Clue clue_;
   std::vector<Vertex> vertices_;
   std::vector<std::size_t> offsets_;
   std::vector<Edge> edges_;

@@ -35,8 +35,9 @@ std::size_t search_pools(const Communicator& comm, SearchSpace& space, const std
                          std::size_t max_size, Findings& findings) {
   std::vector<LocalSearch> searches;
   for (const Pool& pool : pools) {
-    searches.emplace_back(space, findings, pool, false, max_size);
-    if (space.levels > 0) searches.emplace_back(space, findings, pool, true, max_size);
+    searches.emplace_back(space, findings, pool, Clue::edges, max_size);
+    if (space.levels > 0) searches.emplace_back(space, findings, pool, Clue::heavy_edges, max_size);
+    if (pool.is_heavy) searches.emplace_back(space, findings, pool, Clue::weights, max_size);
   }
   while (true) {
     std::vector<Slot> wanted;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <random>
 
 #include "subgraphs/planted_trial.hpp"
 #include "support/small_graphs.hpp"
@@ -108,6 +109,19 @@ TEST(Detect, NamesSourcesAndTargets) {
   }
 }
 
+TEST(Detect, RanksALargeBlockBeforeASmallOneOfSlightlyMoreEvidenceAMember) {
+  Rows rows = random_rows(2000, 6000, 3);
+  for (const Row& row : biclique(5, 5)) rows.push_back({3000 + row.source, 3000 + row.target});
+  for (VertexId source = 0; source < 24; ++source) {
+    for (const VertexId step : {0U, 1U, 3U, 7U, 12U, 20U})
+      rows.push_back({4000 + source, 4000 + (source + step) % 24});
+  }
+  const Detection detection = detect(world(), {deal(rows), GraphKind::bipartite});
+  ASSERT_EQ(detection.sets.size(), 2U);
+  EXPECT_EQ(detection.sets[0].vertices.size(), 48U);
+  EXPECT_LT(detection.sets[0].log_evidence / 24, detection.sets[1].log_evidence / 5);
+}
+
 TEST(Detect, DoesNotReportWhatCategoriesExplain) {
   Trial trial{deal(random_rows(400, 800, 5) + clique(20))};
   EXPECT_TRUE(detect(world(), trial).detected);
@@ -133,6 +147,21 @@ TEST(Detect, FindsASetByItsWeightsAloneInAnyUnit) {
   EXPECT_EQ(cents.sets[0].vertices, dollars.sets[0].vertices);
   EXPECT_NEAR(cents.log_evidence, dollars.log_evidence, 1e-8);
   EXPECT_NEAR(cents.sets[0].weight / dollars.sets[0].weight, 100, 1e-8);
+}
+
+TEST(Detect, FindsASetNoDenserThanTheRestWhoseFewEdgesAreAllHeavy) {
+  Trial trial{deal(random_rows(300, 7000, 2))};
+  trial.planted.assign(1, {});
+  for (VertexId member = 0; member < 30; ++member) trial.planted[0].members.push_back(member);
+  const auto weigh = [&](double boost) {
+    set_weights(trial.edges, 1, [&](VertexId source, VertexId target, RandomStream& random) {
+      return std::lognormal_distribution<double>()(random) * (std::max(source, target) < 30 ? boost : 1);
+    });
+  };
+  weigh(20);
+  EXPECT_GE(recovery(trial), 0.7);
+  weigh(1);
+  EXPECT_FALSE(detect(world(), trial).detected);
 }
 
 TEST(Detect, FindsHeavyEdgesAmongTheHubsUnlessAllTheirEdgesAreHeavy) {

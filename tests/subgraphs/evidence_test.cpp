@@ -8,6 +8,7 @@
 #include <set>
 
 #include "subgraphs/combinatorics.hpp"
+#include "subgraphs/level_odds.hpp"
 #include "subgraphs/searched_graph.hpp"
 #include "support/small_graphs.hpp"
 
@@ -62,7 +63,7 @@ double evidence_computed(const Graph& graph, const Expectation& expectation) {
   std::vector<Slot> pool;
   for (VertexId id = 0; id < 2 * kSize; ++id) pool.push_back(rows.slot(id));
   space.fetch(pool);
-  const Patch patch(space, pool, false);
+  const Patch patch(space, pool, Clue::edges);
   Evidence evidence(space, patch);
   for (Member member = 0; member < kSize; ++member) evidence.add(member);
   return evidence.bound() - evidence.leak();
@@ -121,6 +122,29 @@ TEST(Evidence, PriorByDegreeSumsToAtMostOneAndFavoursHubs) {
   EXPECT_LE(total, 1);
   EXPECT_GT(total, 0.3);
   EXPECT_LT(model.naming_cost_by_degree({5}, 4), model.naming_cost({5}));
+}
+
+TEST(Evidence, OfLevelsAveragesAtMostOneOverAllRanksWithOrWithoutTies) {
+  constexpr std::uint32_t kEdges = 64;
+  for (const std::uint32_t tied : {1U, 4U, 32U}) {
+    const auto level = [&](std::uint32_t place) {
+      return static_cast<std::size_t>(std::ilogb(kEdges / (tied * (place / tied + 1))));
+    };
+    double total = 0;
+    for (std::uint32_t first = 0; first < kEdges; ++first) {
+      for (std::uint32_t second = 0; second < first; ++second) {
+        for (std::uint32_t third = 0; third < second; ++third) {
+          std::vector<std::uint32_t> counts(7);
+          for (const std::uint32_t place : {first, second, third}) ++counts[level(place)];
+          total += std::exp(evidence_of_levels(counts, kEdges));
+        }
+      }
+    }
+    EXPECT_LE(total / choose(kEdges, 3), 1) << tied;
+    EXPECT_GT(total, 0);
+  }
+  for (std::uint32_t level = 1; level < 64; ++level)
+    EXPECT_GE(level_odds(level, 5), level_odds(level - 1, 5));
 }
 
 TEST(Evidence, LogFactorialsAreRightBeyondTheTable) {
