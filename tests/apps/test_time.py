@@ -164,6 +164,15 @@ class State(TimeTest):
         again = self.json("detect", *self.table(rows), *flags)
         self.assertEqual((again["steps"], again["products"]), (result["steps"], 0))
 
+    def test_a_continued_run_keeps_what_it_knew_of_the_spectrum(self) -> None:
+        edges = background([0], 2000, 5000)
+        rows = [(a, b, time, 1) for time in range(3) for a, b, _, _ in edges[200 * time:200 * time + 4000]]
+        whole = self.json("eigs", *self.table(rows))["steps"]
+        self.json("eigs", *self.table([row for row in rows if row[2] < 2]), "--state", "run.h5")
+        continued = self.json("eigs", *self.table(rows), "--state", "run.h5")["steps"]
+        self.assertEqual(continued[2]["products"], whole[2]["products"])
+        np.testing.assert_allclose(continued[2]["eigenvalues"], whole[2]["eigenvalues"], rtol=1e-9)
+
     def test_other_rows_other_settings_and_damage_are_refused(self) -> None:
         table = self.table(story())
         self.json("eigs", *table, "--state", "run.h5")
