@@ -1,5 +1,6 @@
 #include "links/relay.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #include "links/queries.hpp"
@@ -24,10 +25,27 @@ Relay::Relay(const Network& network)
   for (const Ghost& ghost : ghosts) copies_[--first_copy_[network.find_owned(ghost.source)]] = ghost.copy;
 }
 
+// The vertices are scattered, so their copies are asked for ahead, in two stages.
+void Relay::fill_outboxes() {
+  constexpr std::size_t kLookAhead = 16;
+  const std::size_t count = delivered_.size();
+  for (std::size_t index = 0; index < count; ++index) {
+    __builtin_prefetch(&first_copy_[delivered_[std::min(index + 2 * kLookAhead, count - 1)].vertex]);
+    __builtin_prefetch(copies_.data() +
+                       first_copy_[delivered_[std::min(index + kLookAhead, count - 1)].vertex]);
+    const Entry& entry = delivered_[index];
+    for (std::uint64_t copy = first_copy_[entry.vertex]; copy < first_copy_[entry.vertex + 1]; ++copy) {
+      Entry& sent = outboxes_[copies_[copy].rank].emplace_back(entry);
+      sent.vertex = copies_[copy].vertex;
+    }
+  }
+}
+
 Span<const Relay::Entry> Relay::deliver() {
   delivered_.swap(own_);
   own_.clear();
   if (comm_.size() == 1) return delivered_;
+  fill_outboxes();
   std::vector<std::uint64_t> counts;
   leaving_.clear();
   for (Buffer<Entry>& outbox : outboxes_) {

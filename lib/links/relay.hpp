@@ -23,10 +23,11 @@ class Relay {
   /// Ignores `kAbsent`.
   void post(LocalId vertex, std::uint32_t query, double value) {
     if (vertex == kAbsent) return;
-    own_.push_back({vertex, query, value});
-    if (copies_.empty()) return;
-    for (std::uint64_t copy = first_copy_[vertex]; copy < first_copy_[vertex + 1]; ++copy)
-      outboxes_[copies_[copy].rank].push_back({copies_[copy].vertex, query, value});
+    // Field by field: a whole entry would be read back from narrower stores, which stalls.
+    Entry& entry = own_.emplace_back();
+    entry.vertex = vertex;
+    entry.query = query;
+    entry.value = value;
   }
 
   /// Collective. What was posted since the last call, for this rank's own vertices and then for its ghosts.
@@ -39,6 +40,8 @@ class Relay {
     std::uint32_t rank;
     LocalId vertex;
   };
+
+  void fill_outboxes();
 
   Communicator comm_;
   Buffer<std::uint64_t> first_copy_;  ///< By owned vertex, and one more.

@@ -70,7 +70,10 @@ std::vector<Share> TwoSteps::follow(Span<const VertexId> starts, LocalId hub_end
   }
   steps.resize(entries.size());
   if (inner != nullptr) inner->resize(entries.size());
-  for (const Relay::Entry& entry : entries) {
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    constexpr std::size_t kLookAhead = 24;
+    __builtin_prefetch(&slices_[entries[std::min(index + kLookAhead, entries.size() - 1)].vertex]);
+    const Relay::Entry& entry = entries[index];
     const std::uint64_t place = rows[entry.query].last++;
     steps[place] = step_at(entry.vertex, entry.value);
     if (inner != nullptr) (*inner)[place] = entry.vertex;
