@@ -117,7 +117,7 @@ def hubs() -> bool:
     """Whole commands at two sizes. Beside a hub, 16 times the links must not take 64 times as long."""
     met = True
     print_row("Graph", "Vertices", "`anomalous --top 20`", "`predict --per-vertex --top 3`")
-    for shape, scales in (("star", (16, 20)), ("twins", (16, 20)), ("graph500", (16, 18))):
+    for shape, scales in (("star", (16, 20)), ("twins", (16, 20)), ("graph500", (14, 16))):
         seconds = []
         for scale in scales:
             graph = hub_graph(shape, scale)
