@@ -109,7 +109,8 @@ def hub_graph(shape: str, scale: int) -> str:
 
 def processor_seconds(*arguments: object) -> float:
     before = os.times().children_user
-    subprocess.check_call([PROGRAM, *map(str, arguments), "--format=csv", "--quiet"], stdout=subprocess.DEVNULL)
+    subprocess.check_call([PROGRAM, *map(str, arguments), "--format=csv", "--quiet"],
+                          stdout=subprocess.DEVNULL)
     return os.times().children_user - before
 
 

@@ -52,9 +52,10 @@ class Resuming(InterruptionTest):
         self.assert_same_findings(result, first)
 
     def test_what_is_shown_and_the_partition_may_change(self) -> None:
-        self.run_program("generate", "rmat", "--scale", 10, "--plant", "12:0.9", "--plant", "9:1", "-o", "g.h5")
-        first = self.json("detect", "g.h5", "--top", 1, "--partition", "fast-hypergraph", "--checkpoint", "saved",
-                          ranks=2)
+        self.run_program("generate", "rmat", "--scale", 10, "--plant", "12:0.9", "--plant", "9:1",
+                         "-o", "g.h5")
+        first = self.json("detect", "g.h5", "--top", 1, "--partition", "fast-hypergraph",
+                          "--checkpoint", "saved", ranks=2)
         result = self.resume("the eigenvectors", "detect", "g.h5", "--partition", "random", "--layout", "1d",
                              ranks=2)
         self.assertNotIn("the partition", result["run"]["resumed"])

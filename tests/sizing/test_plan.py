@@ -41,12 +41,15 @@ class Plan(ProgramTest):
         edges_at = {0: 5, 1: 40, 2: 30, 4: 50, 5: 10}
         self.write("g.csv", "source,target,day\n" + "".join(
             f"v{day}-{edge},hub,{day}\n" for day, edges in edges_at.items() for edge in range(edges)))
-        for flags, edges in [((), 50), (("--window", 2, "--history", 0), 70), (("--step", 3, "--for", "eigs"), 75)]:
+        for flags, edges in [((), 50), (("--window", 2, "--history", 0), 70),
+                             (("--step", 3, "--for", "eigs"), 75)]:
             plan = self.json("plan", "g.csv", "--time", "day", *flags, ranks=2 if flags else 0)
-            self.assertEqual((plan["edges"], plan["vertices"], plan["scratch_bytes"]), (edges, edges + 1, 24 * 135))
+            self.assertEqual((plan["edges"], plan["vertices"], plan["scratch_bytes"]),
+                             (edges, edges + 1, 24 * 135))
         script = self.json("plan", "g.csv", "--time", "day", "--filter=-1,2", "--sbatch")["script"]
         self.assertIn("'--time=day' '--filter=-1,2'", script)
-        self.assertIn("--for detect", self.refusal("plan", "g.csv", "--time=day", "--for=eigs", "--history=2"))
+        self.assertIn("--for detect",
+                      self.refusal("plan", "g.csv", "--time=day", "--for=eigs", "--history=2"))
         self.assertIn("needs --time", self.refusal("plan", "g.csv", "--window", 2))
 
     def test_a_longer_past_or_window_takes_more_memory(self) -> None:
