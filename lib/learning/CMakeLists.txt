@@ -5,8 +5,20 @@ residua_layer(learning
     graph_features.cpp
     learned_scorer.cpp
     logistic.cpp
+    markov/field.cpp
+    markov/model.cpp
+    markov/templates.cpp
+    markov/training.cpp
     model.cpp
     sampling.cpp
+    search/database.cpp
+    search/join_features.cpp
+    search/joins.cpp
+    search/pair_batch.cpp
+    search/relation.cpp
+    search/search.cpp
+    search/stepwise.cpp
+    search/tables.cpp
     table.cpp
     training.cpp
     validation.cpp

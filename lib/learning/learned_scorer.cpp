@@ -65,8 +65,8 @@ links::Scores LearnedScorer::compute(const links::Pairs& pairs, links::OwnLink /
     FeatureTable table{{pairs.data() + first, pairs.data() + last}, {}};
     features_.add_columns(table, links::OwnLink::left_out);
     for (const auto& source : sources_) source->add_columns(table, links::OwnLink::left_out);
-    const Buffer<double> linking =
-        classifier_.log_odds(table, model_.sampling.offsets(table, model_.graph.kind));
+    Buffer<double> linking = classifier_.log_odds(table, model_.sampling.offsets(table, model_.graph.kind));
+    for (const auto& source : sources_) source->revise(table.pairs, linking);
     const Buffer<double> active = activity_ ? activity_->log_odds(table, {}) : Buffer<double>();
     for (std::size_t row = 0; row < table.rows(); ++row)
       scores.push_back({probability_of(linking[row]) * (activity_ ? probability_of(active[row]) : 1), 0});
@@ -101,6 +101,7 @@ Buffer<Prediction> LearnedScorer::predict_overall(std::size_t top) {
   links::Pairs pairs;
   for (links::Scorer* proposer : proposers(top))
     take_first(comm(), links::predict_overall(*proposer, network(), count, options_), count, pairs);
+  for (const auto& source : sources_) source->propose({count}, pairs);
   Buffer<Prediction> predictions = rescored(std::move(pairs));
   std::sort(predictions.begin(), predictions.end());
   return predictions;
@@ -118,6 +119,9 @@ Buffer<Prediction> LearnedScorer::predict_per_vertex(std::size_t top,
     for (const Prediction& each : links::predict_per_vertex(*proposer, network(), count, sources, options_))
       pairs.push_back(each.pair);
   }
+  Wanted wanted{count, true, sources};
+  if (sources) links::sort_distinct(*wanted.sources = comm().gather_all(*sources));
+  for (const auto& source : sources_) source->propose(wanted, pairs);
   Buffer<Prediction> predictions = rescored(std::move(pairs));
   std::sort(predictions.begin(), predictions.end(), links::BySource());
   return links::first_of_each_source(predictions, top);

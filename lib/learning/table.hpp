@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -41,6 +43,18 @@ struct FeatureTable {
   [[nodiscard]] std::vector<Span<const float>> select(const std::vector<std::string>& names) const;
 };
 
+/// The unlinked pairs that a prediction wants to score.
+struct Wanted {
+  std::size_t
+      count;  ///< About how many: of each source if `per_vertex`, and otherwise in all. 0 for any number.
+  bool per_vertex = false;
+  std::optional<std::vector<VertexId>> sources = {};  ///< Ascending, on every rank. Without them, all.
+
+  [[nodiscard]] bool has(VertexId source) const {
+    return !sources || std::binary_search(sources->begin(), sources->end(), source);
+  }
+};
+
 /// Knows some features of any pair, such as link scores or the joins of side tables.
 class FeatureSource {
  public:
@@ -48,6 +62,12 @@ class FeatureSource {
 
   /// Collective. Appends its columns for this rank's pairs, which may be any, or none.
   virtual void add_columns(FeatureTable& table, links::OwnLink own) = 0;
+
+  /// Collective. Appends likely pairs that link scores may miss. Overall, an unordered pair ascends.
+  virtual void propose(const Wanted& /*wanted*/, links::Pairs& /*pairs*/) {}
+
+  /// Collective. May change the log-odds that the classifier gave this rank's pairs.
+  virtual void revise(const links::Pairs& /*pairs*/, Buffer<double>& /*log_odds*/) {}
 };
 
 /// Pairs whose outcome is known, drawn from all such pairs at rates that may depend on it.
