@@ -18,6 +18,7 @@ add_executable(residua
   links_learn.cpp
   partition.cpp
   plan.cpp
+  relational_settings.cpp
   report.cpp
   study_links.cpp
   study_nodes.cpp

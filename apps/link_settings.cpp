@@ -97,6 +97,11 @@ void add_learned_setting(Settings& settings, LearnedSettings& learned) {
       .afterwards = [&rival] {
     if (!rival.empty()) throw InputError("takes the place of a method; drop it or " + rival);
   };
+  settings
+      .add("table", learned.tables,
+           "A side table that the model joins; repeat it in the order of links learn")
+      .shown_as("FILE")
+      .only_with("learned");
 }
 
 void add_activity_setting(Settings& settings, LearnedSettings& learned) {

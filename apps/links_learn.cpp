@@ -1,5 +1,6 @@
 #include "apps/frame/command.hpp"
 #include "apps/link_settings.hpp"
+#include "apps/relational_settings.hpp"
 #include "report/learning_results.hpp"
 
 namespace residua {
@@ -18,6 +19,8 @@ Command links_learn_command() {
       .required();
   add_since_setting(settings, learn.periods, "Learn the links from this time on, from the graph before it");
   add_learning_settings(settings, learn);
+  add_join_settings(settings, learn.relational);
+  add_markov_settings(settings, learn.relational);
   add_period_settings(settings, input.files->read, learn.periods);
   command.run = [&input, &learn, &path](Job& job) {
     return Outcome{describe_learning(run_link_learning(job, input.load(job), learn, path), path)};

@@ -24,7 +24,7 @@ Table read_cells(TextInput& input, const TableLayout& layout, const std::vector<
   for (std::size_t column = 0; column < layout.columns.size(); ++column) {
     if (std::find(keys.begin(), keys.end(), column) == keys.end()) order.push_back(column);
   }
-  Table table{{}, std::vector<StringList>(order.size()), {}};
+  Table table{{}, std::vector<StringList>(order.size()), {}, layout.dialect.separator};
   for (const std::size_t column : order) {
     table.columns.push_back(column < layout.columns.size() ? layout.columns[column]
                                                            : fmt::format("column {}", column + 1));

@@ -16,6 +16,7 @@ struct Table {
   std::vector<std::string> columns;  ///< The header, or "column 1" and so on. The same on every rank.
   std::vector<StringList> cells;     ///< `cells[column][row]`.
   Buffer<std::uint64_t> lines;       ///< Each row's line in the file, for messages and for the file's order.
+  char separator = ',';              ///< Of the file, which hints at its decimal mark.
 
   [[nodiscard]] std::size_t rows() const { return lines.size(); }
 };

@@ -17,6 +17,7 @@ residua_layer(pipeline
     link_input.cpp
     link_learning.cpp
     link_model_file.cpp
+    link_relations.cpp
     link_scoring.cpp
     links.cpp
     memory_guard.cpp
@@ -33,6 +34,8 @@ residua_layer(pipeline
     series_survey.cpp
   set_sketch.cpp
     set_tracker.cpp
+    side_columns.cpp
+    side_tables.cpp
     spectral_sketch.cpp
     statistics.cpp
     time_detect.cpp

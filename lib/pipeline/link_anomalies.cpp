@@ -123,7 +123,8 @@ double count_and_filter(const links::Scorer& scorer, bool connected, AnomalyResu
 }  // namespace
 
 AnomalyResult run_anomalous_links(Job& job, InputRows rows, const AnomalySettings& settings) {
-  LinkScoring scoring(job, rows, settings.scores, links::kDefaultLinkMethod, settings.learned);
+  LinkScoring scoring(job, rows, settings.scores, links::kDefaultLinkMethod, settings.learned,
+                      settings.periods);
   const links::ScoreOptions& options = scoring.options();
   require_input(!settings.connected || scoring.model() == nullptr,
                 "--connected: a learned model gives every link a probability; drop it or --learned");

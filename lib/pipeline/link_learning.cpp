@@ -44,9 +44,8 @@ LinkLearningResult learn_links(Job& job, InputRows& rows, const LinkLearningSett
   LinkLearningResult result;
   result.since = timed ? rows.data.time_format.spell(*periods.since) : "";
   result.counts = graphs.earlier.network->graph().counts;
-  result.training = job.timed("solve", [&] {
-    return learning::train_link_model(graphs.earlier, *graphs.later, rows.data.attributes, options);
-  });
+  result.training =
+      train_with_relations(job, rows, graphs, periods.since, options, settings.relational, result.relational);
   result.training.model.latest_time = latest;
   return result;
 }

@@ -3,8 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "learning/training.hpp"
-#include "pipeline/link_input.hpp"
+#include "pipeline/link_relations.hpp"
 
 namespace residua {
 
@@ -15,6 +14,7 @@ struct LinkLearningSettings {
   std::string classifier{learning::kLogistic};
   std::uint64_t examples = learning::TrainingOptions().examples;
   std::vector<std::string> covariates;  ///< The attributes to read: all if empty, and none for "none".
+  RelationalSettings relational;
 };
 
 /// The same on every rank.
@@ -22,6 +22,7 @@ struct LinkLearningResult {
   learning::Training training;  ///< `save_link_model` stores its model.
   std::string since;            ///< Empty if links were held out at random.
   GraphCounts counts;           ///< Of the earlier graph.
+  RelationalResult relational;
 };
 
 /// Takes the edges out of `rows`, which keeps its names and attributes.

@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "core/error.hpp"
 #include "links/methods.hpp"
 #include "pipeline/link_model_file.hpp"
+#include "pipeline/link_relations.hpp"
 
 namespace residua {
 namespace {
@@ -26,8 +29,9 @@ void require_same_inputs(const learning::GraphInputs& graph, const InputRows& ro
 }  // namespace
 
 LinkScoring::LinkScoring(Job& job, const InputRows& rows, const links::ScoreOptions& options,
-                         std::string_view method, const LearnedSettings& learned)
-    : job_(job), rows_(rows), activity_(learned.activity) {
+                         std::string_view method, const LearnedSettings& learned,
+                         const PeriodSettings& periods)
+    : job_(job), rows_(rows), activity_(learned.activity), tables_(learned.tables) {
   if (learned.path.empty()) {
     options_ = options_for(job, rows, options, method);
     return;
@@ -38,6 +42,8 @@ LinkScoring::LinkScoring(Job& job, const InputRows& rows, const links::ScoreOpti
   model_ = std::make_unique<const learning::LinkModel>(
       job.timed("load", [&] { return load_link_model(job.comm, learned.path); }));
   require_same_inputs(model_->graph, rows, learned.path);
+  const Periods times = read_periods(job.comm, rows, periods);
+  end_ = times.since.value_or(std::nextafter(times.until, links::kInfinity));
 }
 
 LinkScoring::LinkScoring(Job& job, const InputRows& rows, learning::LinkModel model)
@@ -51,8 +57,7 @@ EvidenceNeeds LinkScoring::needs() const {
 
 links::Scorer& LinkScoring::make_scorer(const links::Evidence& evidence) {
   if (!model_) return *(method_scorer_ = links::make_scorer(evidence, options_));
-  learned_scorer_ = std::make_unique<learning::LearnedScorer>(*model_, evidence, rows_.data.attributes,
-                                                              activity_, job_.progress);
+  learned_scorer_ = scorer_with_relations(job_, rows_, evidence, *model_, activity_, tables_, end_);
   return *learned_scorer_;
 }
 

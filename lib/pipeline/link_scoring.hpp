@@ -17,6 +17,7 @@ inline constexpr const char* kLearnedMethod = "learned";
 struct LearnedSettings {
   std::string path;  ///< Empty for none.
   learning::Activity activity = learning::Activity::assumed;
+  std::vector<std::string> tables = {};  ///< In the places of the side tables that the model learned from.
 };
 
 /// Where a job's scores come from: a method, or a learned model. It refers to the job and the rows, and all
@@ -26,7 +27,7 @@ class LinkScoring {
   /// The model if `learned` names one, and otherwise the method of `options`, or else `method`. Refuses
   /// either if it does not suit the rows.
   LinkScoring(Job& job, const InputRows& rows, const links::ScoreOptions& options, std::string_view method,
-              const LearnedSettings& learned);
+              const LearnedSettings& learned, const PeriodSettings& periods = {});
 
   /// A model that was learned from these rows.
   LinkScoring(Job& job, const InputRows& rows, learning::LinkModel model);
@@ -48,6 +49,8 @@ class LinkScoring {
   const InputRows& rows_;
   links::ScoreOptions options_;
   learning::Activity activity_ = learning::Activity::assumed;
+  std::vector<std::string> tables_;
+  double end_ = links::kInfinity;  ///< The first time whose rows the scores must not see.
   std::unique_ptr<const learning::LinkModel> model_;
   std::unique_ptr<links::Scorer> method_scorer_;
   std::unique_ptr<learning::LearnedScorer> learned_scorer_;

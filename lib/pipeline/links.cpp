@@ -104,7 +104,8 @@ LinkSummary sum_up_scoring(Job& job, const InputRows& rows, const links::Evidenc
 }
 
 LinkScoreResult run_link_scores(Job& job, InputRows rows, const LinkScoreSettings& settings) {
-  LinkScoring scoring(job, rows, settings.scores, links::kDefaultLinkMethod, settings.learned);
+  LinkScoring scoring(job, rows, settings.scores, links::kDefaultLinkMethod, settings.learned,
+                      settings.periods);
   const links::ScoreOptions& options = scoring.options();
   const bool own_links = settings.pairs.empty();
   require_input(!own_links || options.sides == links::Sides::across,
@@ -147,7 +148,7 @@ LinkScoreResult run_link_scores(Job& job, InputRows rows, const LinkScoreSetting
 
 PredictResult run_link_prediction(Job& job, InputRows rows, const PredictSettings& settings) {
   LinkScoring scoring(job, rows, settings.scores, links::default_predictor(rows.kind, settings.scores.sides),
-                      settings.learned);
+                      settings.learned, settings.periods);
   const links::ScoreOptions& options = scoring.options();
   const links::Evidence evidence = prepare_link_graphs(job, rows, settings.periods, scoring.needs()).earlier;
   const links::Network& known = *evidence.network;

@@ -39,6 +39,7 @@ residua_layer(report
     noise_results.cpp
     partition_results.cpp
     plan_results.cpp
+    relational_results.cpp
     results.cpp
     roc_results.cpp
     sketch_results.cpp

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "report/exhibits.hpp"
+#include "report/relational_results.hpp"
 
 namespace residua {
 namespace {
@@ -84,6 +85,7 @@ Document describe_learning(const LinkLearningResult& result, const std::string& 
   add_examples(document, result, path);
   add_validation(document, training.validation);
   add_features(document, training);
+  add_relations(document, result.relational);
   return document;
 }
 
