@@ -21,8 +21,9 @@ using learning::ModelParts;
 constexpr const char* kFormat = "residua link model";
 /// It rises whenever a feature's definition or a part's layout changes.
 constexpr int kVersion = 1;
-/// How far into a file its format must be named.
+/// How far into a file one of its keys must come, in whatever order a tool has left them.
 constexpr std::size_t kHeadBytes = 256;
+constexpr const char* kForeign = "not a link model; give a file that links learn wrote with -o";
 constexpr const char* kDamaged = "the model is damaged; restore it or learn it again";
 
 /// Words may hold any bytes, and JSON only UTF-8.
@@ -62,14 +63,15 @@ std::string read_text(const std::string& path) {
   std::string text(kHeadBytes, '\0');
   file.read(text.data(), kHeadBytes);
   text.resize(static_cast<std::size_t>(file.gcount()));
-  if (text.find(kFormat) == std::string::npos)
-    throw InputError("not a link model; give a file that links learn wrote with -o, as it was written");
+  const auto lacks = [&](const char* key) { return text.find(key) == std::string::npos; };
+  if (lacks(kFormat) && lacks("\"checksum\"") && lacks("\"parts\"")) throw InputError(kForeign);
   return text.append(std::istreambuf_iterator<char>(file), {});
 }
 
 ModelParts parse_parts(const std::string& text) {
   try {
     const Json json = Json::parse(text);
+    if (json.value("format", "") != kFormat) throw InputError(kForeign);
     if (json.at("version").get<double>() != kVersion) {
       throw InputError(
           fmt::format("the model has version {:g}, and this residua reads version {}; learn it again, or use "

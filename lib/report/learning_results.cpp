@@ -14,7 +14,8 @@ void add_examples(Document& document, const LinkLearningResult& result, const st
   const learning::Training& training = result.training;
   const bool timed = training.model.graph.timed;
   document.say(
-      fmt::format("{} has a {} model. Of the {:.0f} unlinked pairs of vertices that {}, {} {}. It learned "
+      fmt::format("{} has the model (classifier: {}). Of the {:.0f} unlinked pairs of vertices that {}, {} "
+                  "{}. It learned "
                   "from {} of those "
                   "and {} others, and its probabilities are corrected for that sampling.",
                   path, training.model.classifier.name, training.candidates,

@@ -29,6 +29,11 @@ std::vector<ResultColumn> score_columns(const LinkSummary& summary) {
           {"error", "", summary.largest_error > 0 ? kInText | kInJson : 0, 2}};
 }
 
+/// For a sentence.
+std::string method_of(const LinkSummary& summary) {
+  return summary.method == kLearnedMethod ? "learned probability" : summary.method;
+}
+
 void add_summary(Document& document, const LinkSummary& summary) {
   document.add("method", summary.method, kInJson);
   document.add("largest_error", summary.largest_error, kInJson);
@@ -142,7 +147,7 @@ std::string ranking_sentence(const AnomalyResult& result) {
       fmt::format("{}{}", result.grouped ? "group" : "link", result.ranked == 1 ? "" : "s");
   return fmt::format("{} {}, least likely first, by {}{} {}.", result.ranked,
                      result.since.empty() ? what : fmt::format("{} from {} on", what, result.since),
-                     result.grouped ? "the mean of their links' " : "", result.summary.method,
+                     result.grouped ? "the mean of their links' " : "", method_of(result.summary),
                      result.since.empty() ? "with each link left out in turn" : "on the graph before then");
 }
 
@@ -190,9 +195,9 @@ Document describe_predictions(const Communicator& comm, PredictResult predicted)
   };
   Document document;
   document.say(result->count == 0
-                   ? fmt::format("No unlinked pair is related by {}.", result->summary.method)
+                   ? fmt::format("No unlinked pair is related by {}.", method_of(result->summary))
                    : fmt::format("The likeliest new links{}, by {}:",
-                                 result->per_vertex ? " of each vertex" : "", result->summary.method));
+                                 result->per_vertex ? " of each vertex" : "", method_of(result->summary)));
   document.add(std::move(table));
   add_summary(document, result->summary);
   return document;

@@ -171,7 +171,7 @@ class Learning(ProgramTest):
                                    ranks=2 if number == 0 else 0)
             self.assertRegex(message, f"^residua: bad: .*{cause}")
         expected = self.scores()
-        self.write("m", "\ufeff" + text.replace("\n", "\r\n"))
+        self.write("m", "\ufeff" + json.dumps(json.loads(text), sort_keys=True, indent=4).replace("\n", "\r\n"))
         self.assertEqual(self.scores(), expected)
 
     def test_what_does_not_suit_is_refused(self) -> None:
