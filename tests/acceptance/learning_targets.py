@@ -65,8 +65,9 @@ def classifiers() -> bool:
         before = os.times().children_user
         learned = run("links", "learn", DBLP, *YEAR, "--until", 2018, "--classifier", name, "-o", "model")
         seconds = os.times().children_user - before
-        compare(f"{name}, {seconds:.1f} s, accuracy {learned['balanced_accuracy']:.1%}", "dblp_vis", [DECAYED],
-                *YEAR, "--since", 2019, "--until", 2021, "--learned", "model", "--max-pairs", 150000)
+        compare(f"{name}, {seconds:.1f} s, accuracy {learned['balanced_accuracy']:.1%}", "dblp_vis",
+                [DECAYED], *YEAR, "--since", 2019, "--until", 2021, "--learned", "model",
+                "--max-pairs", 150000)
     return True
 
 
@@ -77,7 +78,8 @@ def large() -> bool:
                                    (2, "predict", "--learned", "model")):
         result = run("links", command, graph, *flags, ranks=int(ranks))
         seconds.append(result["seconds"]["total"])
-        print_row(command, f"{ranks} ranks", f"{seconds[-1]:.1f} s", f"{result['peak_memory_bytes'] / 1e9:.2f} GB")
+        print_row(command, f"{ranks} ranks", f"{seconds[-1]:.1f} s",
+                  f"{result['peak_memory_bytes'] / 1e9:.2f} GB")
     return bool(seconds[1] < 300)
 
 

@@ -1,4 +1,4 @@
-"""`links learn` and `--learned`, from outside. The features and the sampling are checked in tests/learning."""
+"""`links learn` and `--learned`, from outside. tests/learning checks the features and the sampling."""
 
 import itertools
 import json
@@ -11,6 +11,7 @@ from typing import Any
 
 from program import PROGRAM, ProgramTest
 
+MODULES = list(pathlib.Path(PROGRAM).parents[1].glob("lib*/**/classifiers.so"))
 SIZE = 120
 TIME = ("--time", "year")
 Row = tuple[int, int, int]
@@ -33,7 +34,8 @@ class Learning(ProgramTest):
         self.rows = circles(range(2010, 2018))
         self.write_rows("g.csv", self.rows)
         linked = {frozenset(row[:2]) for row in self.rows}
-        self.unlinked = [pair for pair in itertools.combinations(range(SIZE), 2) if frozenset(pair) not in linked]
+        self.unlinked = [pair for pair in itertools.combinations(range(SIZE), 2)
+                         if frozenset(pair) not in linked]
         self.write("pairs.csv", "".join(f"{a},{b}\n" for a, b in self.unlinked))
 
     def write_rows(self, name: str, rows: list[Row]) -> str:
@@ -43,7 +45,8 @@ class Learning(ProgramTest):
         return self.json("links", "learn", graph, "-o", model, *flags, ranks=ranks)
 
     def scores(self, *flags: object, graph: str = "g.csv", ranks: int = 0) -> list[float]:
-        rows = self.csv("links", "score", graph, "--pairs", "pairs.csv", "--learned", "m", *flags, ranks=ranks)
+        rows = self.csv("links", "score", graph, "--pairs", "pairs.csv", "--learned", "m", *flags,
+                        ranks=ranks)
         return [float(row["score"]) for row in rows]
 
     def contrast(self, scores: list[float]) -> float:
@@ -54,7 +57,8 @@ class Learning(ProgramTest):
     def test_rows_after_until_do_not_reach_the_model(self) -> None:
         self.learn(*TIME)
         future = circles(range(2018, 2030), seed=2) + [(1, 1000, 2018), (1000, 1001, 3000)]
-        self.learn(*TIME, "--until", 2017, graph=self.write_rows("more.csv", future + self.rows), model="more")
+        self.write_rows("more.csv", future + self.rows)
+        self.learn(*TIME, "--until", 2017, graph="more.csv", model="more")
         self.assertEqual(self.read("m"), self.read("more"))
 
     def test_rows_from_the_split_on_give_labels_and_no_features(self) -> None:
@@ -99,7 +103,8 @@ class Learning(ProgramTest):
         for examples in (600, 100000):
             result = self.learn(*TIME, "--since", 2016, "--examples", examples)
             self.assertLessEqual(result["examples"], examples)
-            self.assertAlmostEqual(sum(self.scores(*TIME, "--until", 2015)) / result["new_links"], 1, delta=0.25)
+            expected = sum(self.scores(*TIME, "--until", 2015))
+            self.assertAlmostEqual(expected / result["new_links"], 1, delta=0.25)
 
     def test_predictions_are_the_best_scores(self) -> None:
         self.learn(*TIME)
@@ -107,7 +112,8 @@ class Learning(ProgramTest):
         self.assertTrue(all(a < b for a, b in zip(scores, self.scores(*TIME))))
         predict = ("links", "predict", "g.csv", *TIME, "--learned", "m")
         self.assertEqual([float(row["score"]) for row in self.csv(*predict)], sorted(scores)[::-1][:20])
-        self.assertEqual([float(row["score"]) for row in self.csv(*predict, "--vertex", 7, "--top", 3, ranks=2)],
+        partners = self.csv(*predict, "--vertex", 7, "--top", 3, ranks=2)
+        self.assertEqual([float(row["score"]) for row in partners],
                          sorted(score for pair, score in zip(self.unlinked, scores) if 7 in pair)[::-1][:3])
 
     def test_the_unit_of_weights_does_not_matter(self) -> None:
@@ -122,10 +128,11 @@ class Learning(ProgramTest):
     def test_attributes_of_each_kind_tell_the_circles_apart(self) -> None:
         draw = random.Random(1)
         tables = {"same:club": ["club", *(f"club {v // 10}" for v in range(SIZE))],
-                  "difference:age": ["age", *(v // 10 * 5 + draw.random() for v in range(SIZE))],
+                  "difference:age": ["age", *(str(v // 10 * 5 + draw.random()) for v in range(SIZE))],
                   "shared-words:tags": ["tags", *(f"own{v} Topic{v // 10}" for v in range(SIZE))],
                   "attribute-cosine": [",".join(f"f{c}" for c in range(13)),
-                                       *(",".join(str(-int(c == v // 10)) for c in range(13)) for v in range(SIZE))]}
+                                       *(",".join(str(-int(c == v // 10)) for c in range(13))
+                                         for v in range(SIZE))]}
         plain = self.learn()["auc"]
         for feature, cells in tables.items():
             self.write("v.csv", "".join(f"{v},{cell}\n" for v, cell in zip(["id", *range(SIZE)], cells)))
@@ -137,7 +144,7 @@ class Learning(ProgramTest):
         self.assertIn('attribute "f0"', self.refusal("links", "predict", "g.csv", "--learned", "m"))
         self.assertEqual(self.learn("--attributes", "v.csv", "--covariates", "none")["auc"], plain)
 
-    @unittest.skipUnless(list(pathlib.Path(PROGRAM).parents[1].glob("lib*/**/classifiers.so")), "needs OpenCV")
+    @unittest.skipUnless(MODULES, "needs OpenCV")
     def test_every_classifier_learns_the_circles(self) -> None:
         names = self.run_program("--complete", "links", "learn", "--classifier", "").stdout.split()
         self.assertEqual(len(names), 9)
@@ -165,24 +172,28 @@ class Learning(ProgramTest):
         changed["parts"]["pairs"]["numbers"][-8] += 1e-9
         cases = [(text[:len(text) // 2], "damaged"), (json.dumps(changed), "damaged"),
                  (text.replace("jaccard", "jacquard"), "damaged"), ("", "not a link model"),
-                 (self.read("g.csv"), "not a link model"), (text.replace('"version": 1', '"version": 2'), "version 2")]
+                 (self.read("g.csv"), "not a link model"),
+                 (text.replace('"version": 1', '"version": 2'), "version 2")]
         for number, (content, cause) in enumerate(cases):
             message = self.refusal("links", "predict", "g.csv", "--learned", self.write("bad", content),
                                    ranks=2 if number == 0 else 0)
             self.assertRegex(message, f"^residua: bad: .*{cause}")
         expected = self.scores()
-        self.write("m", "\ufeff" + json.dumps(json.loads(text), sort_keys=True, indent=4).replace("\n", "\r\n"))
+        tidied = json.dumps(json.loads(text), sort_keys=True, indent=4)
+        self.write("m", "\ufeff" + tidied.replace("\n", "\r\n"))
         self.assertEqual(self.scores(), expected)
 
     def test_what_does_not_suit_is_refused(self) -> None:
         self.learn(*TIME)
         use = ("g.csv", "--learned", "m")
         self.write("few.csv", "a,b\nb,c\nc,d\n")
-        for arguments, cause in ((("predict", *use), "--time"), (("score", *use, *TIME, "--directed"), "drop --directed"),
+        for arguments, cause in ((("predict", *use), "--time"),
+                                 (("score", *use, *TIME, "--directed"), "drop --directed"),
                                  (("score", *use, *TIME, "--decay", 0.5), "drop it or --decay"),
                                  (("anomalous", *use, *TIME, "--connected"), "--connected"),
                                  (("predict", *use, *TIME, "-o", "m"), "would replace this input"),
-                                 (("learn", "g.csv"), "needs -"), (("learn", "few.csv", "-o", "m"), "at least 5")):
+                                 (("learn", "g.csv"), "needs -"),
+                                 (("learn", "few.csv", "-o", "m"), "at least 5")):
             self.assertIn(cause, self.refusal("links", *arguments))
 
 
