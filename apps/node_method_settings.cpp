@@ -45,6 +45,10 @@ void add_network_settings(Settings& settings, nodes::Options& options, const Use
         .add("folds", network.folds,
              "Above 1, predict each vertex by networks that were trained without its values")
         .within(1, 100);
+    settings
+        .add("train-sample", network.sample,
+             "On a larger graph, train on random neighbourhoods with about this many vertices in all")
+        .at_least(100);
   });
   belong_to(settings, uses, "--reproduce", {"hide"}, [&] {
     settings

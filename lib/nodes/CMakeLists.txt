@@ -33,6 +33,7 @@ residua_layer(nodes
     reproduce/graph_network.cpp
     reproduce/hide.cpp
     reproduce/mask.cpp
+    reproduce/trainer.cpp
     reproduce/training.cpp
   USES links subgraphs
   PRIVATE trilinos_blas Eigen3::Eigen)

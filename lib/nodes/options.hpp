@@ -17,8 +17,9 @@ struct NetworkOptions {
   bool own_weights = false;
   /// Above 1, a vertex is predicted by networks that were trained without the values predicted.
   std::uint32_t folds = 1;
-  std::uint32_t networks = 32;  ///< The most that Hide trains for a fold.
-  std::uint32_t masks = 7;      ///< Mask blanks one entry in so many; at least 2.
+  std::uint64_t sample = 1 << 17;  ///< A larger graph trains on neighbourhoods with about so many vertices.
+  std::uint32_t networks = 32;     ///< The most that Hide trains for a fold.
+  std::uint32_t masks = 7;         ///< Mask blanks one entry in so many; at least 2.
 };
 
 /// What a detector sees of the features X and their reproduction R.

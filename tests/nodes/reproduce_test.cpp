@@ -152,5 +152,44 @@ TEST_P(Reproducers, RevealSwappedFeaturesThatADetectorAloneMisses) {
   EXPECT_GT(auc(scene.scores("ocsvm", GetParam()), swapped), 0.95);
 }
 
+TEST_P(Reproducers, ASampleTrainsAsWellAndAgreesAcrossRanks) {
+  for (const GraphKind kind : {GraphKind::undirected, GraphKind::bipartite}) {
+    GeneratorOptions options = thanksgiving(11, {3, 4, 0.05, 0});
+    options.kind = kind;
+    options.weighted = true;
+    const auto error = [&](const Communicator& comm, std::uint64_t sample) {
+      Scene scene = scene_of(options, comm);
+      scene.options.network.sample = sample;
+      scene.options.network.hidden = 4;
+      scene.options.network.rate = 0.05;
+      scene.options.network.epochs = 40;
+      const nodes::Matrix found = nodes::find_reproducer(GetParam())(scene.problem());
+      double sum = 0;
+      for (std::size_t entry = 0; entry < found.values.size(); ++entry)
+        sum += std::pow(found.values[entry] - scene.features.values.values[entry], 2) / (3 * 2048);
+      return comm.sum(sum);
+    };
+    const double sampled = error(world(), 2000);
+    const double whole = error(alone(), 2048);
+    EXPECT_NEAR(sampled, error(alone(), 2000), 1e-12);
+    EXPECT_NE(sampled, whole);
+    EXPECT_NEAR(sampled, whole, 0.05);
+    EXPECT_LT(sampled, 0.4);
+  }
+}
+
+TEST_P(Reproducers, ASampleMayMissEveryEdge) {
+  EdgeList edges = deal(path(2));
+  for (VertexId vertex = 0; vertex < 1000; ++vertex) edges.declared.push_back(vertex);
+  Scene scene(build_graph(world(), std::move(edges)), [](const Graph& graph) -> VertexAttributes {
+    const auto value = [](VertexId id) { return static_cast<double>(id % 10); };
+    return TableOf(graph).numbers("original", value).numbers("copy", value);
+  });
+  scene.options.network.sample = 100;
+  scene.options.network.epochs = 20;
+  const Dense found = scene.reproduce(GetParam());
+  EXPECT_GT(found[509][0] + found[509][1], found[500][0] + found[500][1]);
+}
+
 }  // namespace
 }  // namespace residua::test

@@ -61,7 +61,7 @@ GeneratorOptions thanksgiving(unsigned scale, const ThanksgivingOptions& shape) 
 }
 
 Scene scene_of(const GeneratorOptions& options, const Communicator& comm) {
-  return {build_graph(comm, generate_graph(comm, options).edges),
+  return {build_graph(comm, generate_graph(comm, options).edges, options.kind),
           [&](const Graph&) { return thanksgiving_features(comm, options); }};
 }
 

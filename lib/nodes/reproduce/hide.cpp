@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "nodes/reproduce/reproduce.hpp"
-#include "nodes/reproduce/training.hpp"
+#include "nodes/reproduce/trainer.hpp"
 
 namespace residua::nodes {
 namespace {
@@ -45,6 +45,7 @@ void swap_columns(const Columns& group, std::size_t feature_columns, Precise& in
 Matrix hide(const Problem& problem) {
   const Matrix& values = problem.features.values;
   Messages messages(problem);
+  Trainer trainer(problem, messages);
   // The first round of messages keeps the columns apart, so it serves every network.
   Exercise exercise;
   std::copy(values.values.begin(), values.values.end(), reshape(exercise.targets, values.rows, values.width));
@@ -60,8 +61,8 @@ Matrix hide(const Problem& problem) {
     swap_columns(group, values.width, exercise.input, stash);
     for (std::uint32_t round = 0; round < problem.options.network.folds; ++round) {
       const Fold fold(problem, round);
-      GraphNetwork network(problem, messages, group.size(), key.branch(index).branch(round));
-      train(problem, fmt::format("network {} of {}", index + 1, groups.size()), fold, exercise, {}, network);
+      GraphNetwork network = trainer.fit(fmt::format("network {} of {}", index + 1, groups.size()), round,
+                                         key.branch(index).branch(round), exercise);
       const Precise& prediction = network.predict(exercise.input);
       for (std::size_t row = 0; row < values.rows; ++row) {
         for (std::size_t place = 0; fold.predicts(row) && place < group.size(); ++place)

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "nodes/reproduce/reproduce.hpp"
-#include "nodes/reproduce/training.hpp"
+#include "nodes/reproduce/trainer.hpp"
 
 namespace residua::nodes {
 namespace {
@@ -51,19 +51,19 @@ void set_exercise(const Problem& problem, Messages& messages, const Mask& mask, 
 Matrix mask(const Problem& problem) {
   const Matrix& values = problem.features.values;
   Messages messages(problem);
+  Trainer trainer(problem, messages);
   Matrix reproduction(values.rows, values.width);
   Exercise check;
   Exercise lesson;
   for (std::uint32_t round = 0; round < problem.options.network.folds; ++round) {
     const Fold fold(problem, round);
     const RandomKey key = RandomKey(problem.options.seed, "mask").branch(round);
-    GraphNetwork network(problem, messages, values.width, key.branch(0));
     set_exercise(problem, messages, {key.branch(1)}, &fold, check);
     const auto draw = [&](std::uint32_t epoch) -> const Exercise& {
       set_exercise(problem, messages, {key.branch(2).branch(epoch)}, &fold, lesson);
       return lesson;
     };
-    train(problem, "training", fold, check, draw, network);
+    GraphNetwork network = trainer.fit("training", round, key.branch(0), check, draw);
     for (Mask cover{key.branch(3)}; cover.part < problem.options.network.masks; ++cover.part) {
       set_exercise(problem, messages, cover, nullptr, lesson);
       const Precise& prediction = network.predict(lesson.input);

@@ -55,7 +55,7 @@ double squared_error(const Communicator& comm, const Precise& prediction, const 
 }
 
 void train(const Problem& problem, std::string_view phase, const Fold& fold, const Exercise& check,
-           const std::function<const Exercise&(std::uint32_t epoch)>& draw, GraphNetwork& network) {
+           const Draw& draw, GraphNetwork& network) {
   const Communicator& comm = problem.graph.comm;
   const NetworkOptions& options = problem.options.network;
   Adam<double> adam(network.parameters().size(), {options.rate});

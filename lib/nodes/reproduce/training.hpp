@@ -34,6 +34,8 @@ struct Exercise {
   Precise targets;
 };
 
+using Draw = std::function<const Exercise&(std::uint32_t epoch)>;
+
 /// Collective. The mean squared error at the vertices of one role, or 0 if nothing is asked of them.
 /// `slopes`, unless null, gets its derivatives by the prediction.
 double squared_error(const Communicator& comm, const Precise& prediction, const Precise& targets,
@@ -42,7 +44,7 @@ double squared_error(const Communicator& comm, const Precise& prediction, const 
 /// Collective. Trains until the held-out loss on `check` has stopped falling, and leaves the network where
 /// that was least. `draw` gives each epoch's exercise; if it is empty, that is `check` too.
 void train(const Problem& problem, std::string_view phase, const Fold& fold, const Exercise& check,
-           const std::function<const Exercise&(std::uint32_t epoch)>& draw, GraphNetwork& network);
+           const Draw& draw, GraphNetwork& network);
 
 /// A prediction on a grid so coarse that the rounding of the training, which follows the rank count, is gone.
 float rounded_prediction(double prediction);
