@@ -35,11 +35,12 @@ def arguments_for(name: str) -> list[str]:
 
 
 def print_rows(name: str, study: Any) -> None:
-    print(f"{name}: {study['anomalies']} anomalies among {study['vertices']} vertices, {study['seeds']} seeds")
+    print(f"{name}: {study['anomalies']} anomalies in {study['vertices']} vertices, {study['seeds']} seeds")
     for row in study["methods"]:
         cells = [row[key] for key in ("experiment", "value", "detector", "reproduce") if row[key] is not None]
         for key in ("auc", "gain", "label"):
-            figures = [f"{100 * row[key + end]:.1f}" for end in ("", "_low", "_high") if row.get(key + end) is not None]
+            values = (row.get(key + end) for end in ("", "_low", "_high"))
+            figures = [f"{100 * value:.1f}" for value in values if value is not None]
             cells += [key, *figures] if figures else []
         print("   ", *cells, flush=True)
 
@@ -55,8 +56,8 @@ def main(words: list[str]) -> int:
     cut = words.index("--") if "--" in words else len(words)
     missed = False
     for name in words[:cut] or ["thanksgiving", *GRAPHS]:
-        command = [*PROGRAM, "study", "nodes", *arguments_for(name), "--seeds", "10", "--format", "json", "-q"]
-        study = json.loads(subprocess.run(command + words[cut + 1:], check=True, stdout=subprocess.PIPE).stdout)
+        flags = [*arguments_for(name), "--seeds", "10", "--format", "json", "-q", *words[cut + 1:]]
+        study = json.loads(subprocess.check_output([*PROGRAM, "study", "nodes", *flags]))
         print_rows(name, study)
         if name == "thanksgiving":
             missed = not reveals_swaps(study)

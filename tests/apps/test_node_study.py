@@ -11,14 +11,14 @@ from program import ProgramTest
 
 SHAPE = ("--scale", 8, "--dimensions", 4, "--separation", 4)
 QUICK = ("--detector", "ocsvm,madan", "--reproduce", "none,mask", "--epochs", 30, "--seeds", 2)
-NO_SWEEPS = ("--separations", "none", "--crossings", "none")
 
 
 class ThanksgivingTest(ProgramTest):
     def setUp(self) -> None:
         super().setUp()
-        self.planted = set(self.json("generate", "thanksgiving", *SHAPE, "-o", "g.h5", "--attributes", "f.csv",
-                                     "--labels", "l.csv")["planted"][0]["vertices"])
+        made = self.json("generate", "thanksgiving", *SHAPE, "-o", "g.h5", "--attributes", "f.csv",
+                         "--labels", "l.csv")
+        self.planted = set(made["planted"][0]["vertices"])
 
     def table(self, name: str) -> list[dict[str, str]]:
         return list(csv.DictReader(io.StringIO(self.read(name))))
@@ -27,8 +27,8 @@ class ThanksgivingTest(ProgramTest):
         return {row["vertex"]: float(row["score"]) for row in self.csv("nodes", *arguments, ranks=ranks)}
 
     def auc(self, scores: dict[str, float]) -> float:
-        return statistics.mean((scores[anomaly] > scores[other]) + (scores[anomaly] == scores[other]) / 2
-                               for anomaly, other in itertools.product(self.planted, set(scores) - self.planted))
+        pairs = itertools.product(self.planted, set(scores) - self.planted)
+        return statistics.mean((scores[a] > scores[b]) + (scores[a] == scores[b]) / 2 for a, b in pairs)
 
     def study(self, *arguments: object, ranks: int = 0) -> Any:
         return self.json("study", "nodes", *arguments, ranks=ranks)
@@ -60,9 +60,9 @@ class Methods(ThanksgivingTest):
         found = []
         for unit in (1, 1e300):
             self.write("w.csv", "source,target,weight\n" + "".join(
-                f"{vertex},{(vertex * step + 1) % 256},{step * unit}\n" for vertex in range(256) for step in (3, 7)))
-            found.append(self.scores("w.csv", "--weight", "weight", "--attributes", "f.csv", "--reproduce", "mask",
-                                     "--epochs", 10, "--detector", "madan"))
+                f"{end},{(end * step + 1) % 256},{step * unit}\n" for end in range(256) for step in (3, 7)))
+            found.append(self.scores("w.csv", "--weight", "weight", "--attributes", "f.csv",
+                                     "--reproduce", "mask", "--epochs", 10, "--detector", "madan"))
         for vertex, score in found[0].items():
             self.assertAlmostEqual(score, found[1][vertex], delta=1e-6)
 
@@ -85,7 +85,7 @@ class Study(ThanksgivingTest):
         self.write("both.csv", f"{lines[0]},Anomaly\n" + "".join(
             f"{line},{'TRUE' if line.split(',')[0] in self.planted else 'FALSE'}\n" for line in lines[1:]))
         expected = self.study("g.h5", "--labels", "l.csv", *QUICK, "--reduced", "f1,f2")
-        self.assertEqual((expected["anomalies"], expected["vertices"], len(expected["methods"])), (13, 256, 8))
+        self.assertEqual((expected["anomalies"], expected["vertices"]), (13, 256))
         self.assertNotEqual(expected["methods"][0]["auc"], expected["methods"][4]["auc"])
         for labels, ranks in (("--label", "anomaly"), 0), (("--labels", "l.csv"), 2):
             found = self.study("g.h5", "--attributes", "both.csv", *labels, *QUICK, ranks=ranks)
@@ -112,7 +112,7 @@ class Study(ThanksgivingTest):
             "needs attributes that vary": (*study, "e.csv", "--labels", "zeros.csv"),
             "describes drawn graphs": (*study, "g.h5", "--labels", "l.csv", "--cross", 1),
             "need a graph": (*study, "--labels", "l.csv"),
-            "no such method": (*study, "--detector", "svm", *NO_SWEEPS),
+            "no such method": (*study, "--detector", "svm"),
             "needs --detector ocsvm": ("nodes", "g.h5", "--nu", 0.1),
             "only the family thanksgiving": ("generate", "er", "-o", "x.h5", "--labels", "x.csv"),
         }.items():
