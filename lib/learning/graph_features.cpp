@@ -53,6 +53,9 @@ constexpr std::array<ScoreFeature, 9> kScoreFeatures = {{
     {"recent-local-walk", View::recent, "local-walk", 4, 1e-5},
 }};
 
+/// A weight over the mean, kept where the products of several stay within a double's range.
+double in_units(double weight, double mean) { return std::max(weight / mean, 1e-30); }
+
 double bent(double value, double knee) { return std::log1p(std::max(value, 0.0) / knee); }
 
 /// Collective. The network with `change(weight)` for each weight, or without any.
@@ -81,7 +84,7 @@ void add_timed_views(const Graph& graph, EdgeList rows, bool weighted,
   if (!weighted) rows.weight.assign(rows.size(), 1.0);
   rows.weighted = true;
   const double unit = mean_of(graph.comm, rows.weight);
-  for (double& weight : rows.weight) weight /= unit;
+  for (double& weight : rows.weight) weight = in_units(weight, unit);
   views[View::weights] = std::make_shared<const Network>(build_graph(graph.comm, rows, graph.kind));
 
   const double oldest = std::accumulate(rows.time.begin(), rows.time.end(), 0.0,
@@ -159,7 +162,9 @@ void add_shares(FeatureTable& table, const char* name, const Network& network, c
   const links::AtEnds<double> weights = shared_weights(network, pairs);
   const links::AtEnds<double> strengths =
       links::ask_ends(network.comm(), pairs, [&](Pair pair) { return strength_at(network, pair, own); });
-  const auto share = [](double part, double whole) { return bent(part / std::max(part, whole), kShareKnee); };
+  const auto share = [](double part, double whole) {
+    return part > 0 ? bent(part / std::max(part, whole), kShareKnee) : 0;
+  };
   links::AtEnds<double> shares{Buffer<double>(table.rows(), 0.0), Buffer<double>(table.rows(), 0.0)};
   for (std::size_t row = 0, next = 0; row < table.rows(); ++row) {
     if (!has_shared(row)) continue;
@@ -190,7 +195,7 @@ GraphFeatures::GraphFeatures(const links::Evidence& evidence, GraphInputs inputs
     add_timed_views(given.graph(), *evidence.rows, inputs.weighted, views_);
   } else if (inputs.weighted) {
     const double unit = mean_of(given.comm(), given.adjacency().weights);
-    views_[View::weights] = reweighed(given, true, [&](double weight) { return weight / unit; });
+    views_[View::weights] = reweighed(given, true, [&](double weight) { return in_units(weight, unit); });
   }
   options_.progress = progress;
   options_.exact_work = has_too_many_walks(given) ? 0 : links::kInfinity;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cerrno>
+#include <cmath>
 #include <cstring>
 #include <fstream>
 #include <nlohmann/json.hpp>
@@ -100,6 +101,10 @@ void save_link_model(const Communicator& comm, const learning::LinkModel& model,
     const ModelParts parts = learning::parts_of(model);
     Json json = {{"format", kFormat}, {"version", kVersion}, {"checksum", checksum_of(parts)}};
     for (const auto& [name, part] : parts) {
+      for (const double number : part.numbers) {
+        if (!std::isfinite(number))
+          throw std::runtime_error(path + ": not written, since the fit is not finite");
+      }
       Json& words = json["parts"][name]["words"] = Json::array();
       for (const std::string& word : part.words) words.push_back(escaped(word));
       json["parts"][name]["numbers"] = part.numbers;

@@ -23,7 +23,7 @@ def compare(name: str, graph: str, methods: list[str], *flags: object) -> dict[s
     """Times random and AUC. A learned model sees only the period before the one that it is judged on."""
     rows = study(graph, "--method", ",".join(methods), *flags)
     figures = {method: (row["times_random"], row["auc"]) for method, row in rows.items()}
-    print_row(name, *(f"{method}: {times:.1f}, {auc:.4f}" for method, (times, auc) in figures.items()))
+    print_row(name, *(f"{method}: {times:.1f}, {auc:.5f}" for method, (times, auc) in figures.items()))
     return figures
 
 

@@ -125,6 +125,14 @@ class Learning(ProgramTest):
                             self.scores("--weight", "sum", *flags, graph="cents.csv")):
                 self.assertTrue(math.isclose(a, b, rel_tol=1e-4))
 
+    def test_weights_of_any_range_give_probabilities(self) -> None:
+        self.write("wild.csv", "source,target,year,sum\n"
+                   + "".join(f"{a},{b},{year},1e{200 * ((a + year) % 3 - 1)}\n" for a, b, year in self.rows))
+        for flags in (("--weight", "sum"), ("--weight", "sum", *TIME)):
+            self.assertGreater(self.learn(*flags, graph="wild.csv")["auc"], 0.65)
+            rows = self.csv("links", "score", "wild.csv", *flags, "--learned", "m")
+            self.assertTrue(all(0 <= float(row["score"]) <= 1 for row in rows))
+
     def test_attributes_of_each_kind_tell_the_circles_apart(self) -> None:
         draw = random.Random(1)
         tables = {"same:club": ["club", *(f"club {v // 10}" for v in range(SIZE))],
