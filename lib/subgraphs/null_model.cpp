@@ -11,11 +11,12 @@ namespace {
 
 constexpr double kRounding = 1e-6;
 
-constexpr std::size_t kDegreeBits = 32;
+constexpr std::size_t kDegreeClasses = 128;
 
-/// The whole part of log2, for a degree above 0.
-std::size_t octave(std::uint32_t degree) {
-  return kDegreeBits - 1 - static_cast<std::size_t>(__builtin_clz(degree));
+/// Four classes to a doubling, for a degree above 0.
+std::size_t degree_class(std::uint32_t degree) {
+  const int zeros = __builtin_clz(degree);
+  return 4 * static_cast<std::size_t>(31 - zeros) + ((degree << zeros >> 29) & 3);
 }
 
 /// Of `size` members out of `all`, with a prior on the size that sums to 1 from `least` up.
@@ -65,13 +66,14 @@ NullModel::NullModel(const Graph& graph, const Expectation& expectation, Span<co
 }
 
 void NullModel::count_by_degree(const Graph& graph, Span<const std::uint32_t> degree) {
-  reaching_.assign(2 * kDegreeBits, 0);
+  reaching_.assign(2 * kDegreeClasses, 0);
   for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) {
-    if (degree[vertex] > 0) ++reaching_[2 * octave(degree[vertex]) + (is_target(graph.ids[vertex]) ? 1 : 0)];
+    if (degree[vertex] > 0)
+      ++reaching_[2 * degree_class(degree[vertex]) + (is_target(graph.ids[vertex]) ? 1 : 0)];
   }
   graph.comm.sum_each(reaching_);
-  while (reaching_.size() > 2 && reaching_.back() + reaching_[reaching_.size() - 2] == 0)
-    reaching_.resize(reaching_.size() - 2);
+  for (std::size_t place = 0; place < reaching_.size(); place += 2)
+    classes_ += reaching_[place] + reaching_[place + 1] > 0 ? 1 : 0;
   for (std::size_t place = reaching_.size() - 1; place >= 2; --place)
     reaching_[place - 2] += reaching_[place];
   sources_ = reaching_[0];
@@ -136,10 +138,10 @@ double NullModel::naming_cost(const SetShape& shape) const {
 }
 
 double NullModel::naming_cost_by_degree(const SetShape& shape, std::uint32_t least_degree) const {
-  const std::uint64_t* reaching = &reaching_[2 * octave(std::max(1U, least_degree))];
-  const double power = log_count(reaching_.size() / 2);
-  if (kind_ == GraphKind::undirected) return power + subset_cost(reaching[0], shape.size, 3);
-  return power + subset_cost(reaching[0], shape.size - shape.targets, 2) +
+  const std::uint64_t* reaching = &reaching_[2 * degree_class(std::max(1U, least_degree))];
+  const double floor = log_count(classes_);
+  if (kind_ == GraphKind::undirected) return floor + subset_cost(reaching[0], shape.size, 3);
+  return floor + subset_cost(reaching[0], shape.size - shape.targets, 2) +
          subset_cost(reaching[1], shape.targets, 2);
 }
 

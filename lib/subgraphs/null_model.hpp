@@ -71,7 +71,7 @@ class NullModel {
   /// Minus the log of a set's prior probability. The prior sums to at most 1 over all admitted sets.
   [[nodiscard]] double naming_cost(const SetShape& shape) const;
 
-  /// The same under a second prior, which first names a power of two that all the members' degrees reach.
+  /// The same under a second prior, which first names a class that all the members' degrees reach.
   [[nodiscard]] double naming_cost_by_degree(const SetShape& shape, std::uint32_t least_degree) const;
 
  private:
@@ -85,8 +85,9 @@ class NullModel {
   std::uint64_t edges_;
   std::uint64_t sources_ = 0;
   std::uint64_t targets_ = 0;
-  /// At 2k and 2k + 1: the sources and the targets of degree 2^k or more, for each k that any vertex reaches.
+  /// At 2k and 2k + 1: the sources and the targets whose degrees are in class k or above.
   std::vector<std::uint64_t> reaching_;
+  std::uint64_t classes_ = 0;  ///< Those that hold a vertex.
   double stubs_ = 0;
   bool given_degrees_ = false;
 };
