@@ -13,7 +13,9 @@ residua_layer(graph
     graph.cpp
     halo.cpp
     id_index.cpp
+    name_batch.cpp
     name_table.cpp
+    narrow_rows.cpp
     neighbourhoods.cpp
     overlay.cpp
     row_spool.cpp

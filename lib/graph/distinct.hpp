@@ -22,9 +22,10 @@ class DistinctKeys {
   /// those have been read; so they take next to no memory.
   DistinctKeys(const Communicator& comm, std::size_t rows, const std::array<std::uint64_t*, Words>& columns);
 
-  /// Collective; call it once. `make_key(row, key)` returns false for a row that has none.
+  /// Collective; call it once. `make_key(row, key)` gets the rows in order, and returns false for one that
+  /// has none.
   template <class MakeKey>
-  std::uint64_t count(const MakeKey& make_key) {
+  std::uint64_t count(MakeKey make_key) {
     for (std::size_t row = 0; comm_.any(row < rows_);) {
       const std::size_t last = std::min(rows_, row + rows_per_round_);
       keys_.resize(last - row);
@@ -44,6 +45,7 @@ class DistinctKeys {
   };
 
   void file_keys(std::size_t rows_read);
+  bool send_keys(std::size_t rows_read);
   Key* room_for(std::size_t keys, std::size_t rows_read);
   std::uint64_t count_buckets();
   bool count_bucket(std::size_t bucket, std::uint64_t& count);

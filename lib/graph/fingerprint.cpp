@@ -32,15 +32,23 @@ std::uint64_t fingerprint_of(std::string_view bytes) {
 
 std::uint64_t fingerprint_of(const Communicator& comm, const EdgeList& edges, GraphKind kind) {
   const VertexId undirected = kind == GraphKind::undirected ? 1 : 0;
+  const VertexId* const sources = edges.source.data();
+  const VertexId* const targets = edges.target.data();
+  // In arithmetic, since a branch on the order of the ends is mispredicted on every other row.
+  const auto first_end = [=](std::size_t row) {
+    const VertexId swapped = undirected & static_cast<VertexId>(targets[row] < sources[row]);
+    return sources[row] ^ ((sources[row] ^ targets[row]) & -swapped);
+  };
+  const auto fold_ends = [=](std::size_t row) {
+    return fold(first_end(row), sources[row] ^ targets[row] ^ first_end(row));
+  };
+  const bool is_plain = !edges.at_home && !edges.weighted && !edges.timed;
   std::uint64_t sum = 0;
-  for (std::size_t row = 0; row < edges.size(); ++row) {
-    const VertexId source = edges.source[row];
-    const VertexId target = edges.target[row];
-    // In arithmetic, since a branch on the order of the ends is mispredicted on every other row.
-    const VertexId first = source + (target - source) * (undirected & static_cast<VertexId>(target < source));
+  for (std::size_t row = 0; is_plain && row < edges.size(); ++row) sum += fold_ends(row);
+  for (std::size_t row = 0; !is_plain && row < edges.size(); ++row) {
     // Such a row is on the homes of both its ends, and counts once.
-    if (edges.at_home && home_rank(first, comm.size()) != comm.rank()) continue;
-    std::uint64_t hash = fold(first, source ^ target ^ first);
+    if (edges.at_home && home_rank(first_end(row), comm.size()) != comm.rank()) continue;
+    std::uint64_t hash = fold_ends(row);
     if (edges.weighted) hash = fold_real(hash, edges.weight[row]);
     if (edges.timed) hash = fold_real(hash, edges.time[row]);
     sum += hash;

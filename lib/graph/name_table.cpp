@@ -1,42 +1,13 @@
 #include "graph/name_table.hpp"
 
 #include <array>
-#include <cstring>
 #include <utility>
 
+#include "graph/name_batch.hpp"
+
 namespace residua {
-namespace {
 
-constexpr std::size_t kLookAhead = 32;
-
-template <class Word>
-std::uint64_t load(const char* bytes) {
-  static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
-  Word word = 0;
-  std::memcpy(&word, bytes, sizeof(word));
-  return word;
-}
-
-}  // namespace
-
-std::uint64_t hash_name(std::string_view name, std::uint64_t seed) {
-  const char* bytes = name.data();
-  const std::size_t size = name.size();
-  std::uint64_t hash = (size + (seed << 32)) * 0x9e3779b97f4a7c15;
-  for (std::size_t done = 0; done + 8 < size; done += 8) {
-    hash = mix_bits(hash ^ load<std::uint64_t>(bytes + done));
-  }
-  // The last word may overlap the one before, which keeps every load whole.
-  std::uint64_t last = 0;
-  if (size >= 8) {
-    last = load<std::uint64_t>(bytes + size - 8);
-  } else if (size >= 4) {
-    last = load<std::uint32_t>(bytes) << 32 | load<std::uint32_t>(bytes + size - 4);
-  } else {
-    for (const char letter : name) last = last << 8 | static_cast<unsigned char>(letter);
-  }
-  return mix_bits(hash ^ last);
-}
+std::uint64_t hash_name(std::string_view name, std::uint64_t seed) { return inline_hash(name, seed); }
 
 bool NameTable::insert(VertexId id, std::string_view name) {
   Slot& slot = slots_[slot_of(id)];
@@ -48,23 +19,41 @@ bool NameTable::insert(VertexId id, std::string_view name) {
   return true;
 }
 
-// Each item passes three stages, `kLookAhead` items apart: its slot is fetched, then its name, then compared.
-std::vector<std::size_t> NameTable::insert_all(Span<const VertexId> ids, const StringList& names) {
-  std::vector<std::size_t> clashes;
+// Each record passes three stages, `kLookAhead` records apart: its slot is fetched, then its name, then
+// compared. A name that is new, or came too lately for that, takes the slow way.
+std::vector<NameRecord> NameTable::insert_all(Span<const char> parcel) {
+  constexpr std::size_t kLookAhead = 32;
+  std::vector<NameRecord> clashes;
   std::array<Slot, kLookAhead> found;
-  for (std::size_t item = 0; item < ids.size(); ++item) {
-    Slot& slot = found[item % kLookAhead];
-    const std::string_view name = names[item];
-    const bool is_known = slot.id == ids[item] && name_in(slot) == name;
-    if (!is_known && !insert(ids[item], name)) clashes.push_back(item);
-    if (item + 2 * kLookAhead >= ids.size()) continue;
-    const std::size_t first = first_slot(ids[item + 2 * kLookAhead]);
-    __builtin_prefetch(&slots_[first]);
-    __builtin_prefetch(&slots_[first_slot(first + 2)]);
-    slot = slots_[slot_of(ids[item + kLookAhead])];
-    // Comparisons load whole vectors, which may reach into the next cache line.
-    __builtin_prefetch(name_in(slot).data());
-    __builtin_prefetch(name_in(slot).data() + 31);
+  const char* to_fetch = parcel.begin();
+  const char* to_find = parcel.begin();
+  const char* to_compare = parcel.begin();
+  for (std::size_t step = 0; to_compare != parcel.end(); ++step) {
+    Slot& slot = found[step % kLookAhead];
+    if (step >= 2 * kLookAhead) {
+      const NameRecord record = NameRecord::at(to_compare);
+      to_compare = record.end();
+      const bool is_known = slot.id == record.id && same_name(name_in(slot), record.name);
+      if (!is_known && !insert(record.id, record.name)) clashes.push_back(record);
+    }
+    if (step >= kLookAhead && to_find != parcel.end()) {
+      const NameRecord record = NameRecord::at(to_find);
+      to_find = record.end();
+      // In arithmetic, since a branch on the place in the line would often be mispredicted.
+      const Slot* line = &slots_[first_slot(record.id)];
+      const auto holds = [&](std::size_t place) {
+        return static_cast<std::size_t>(line[place].id == record.id);
+      };
+      slot = line[holds(1) + 2 * holds(2) + 3 * holds(3)];
+      if (slot.id != record.id) slot = slots_[slot_of(record.id)];
+      __builtin_prefetch(name_in(slot).begin());
+      __builtin_prefetch(name_in(slot).end());
+    }
+    if (to_fetch != parcel.end()) {
+      const NameRecord record = NameRecord::at(to_fetch);
+      to_fetch = record.end();
+      __builtin_prefetch(&slots_[first_slot(record.id)]);
+    }
   }
   return clashes;
 }

@@ -10,6 +10,8 @@
 
 namespace residua {
 
+struct NameRecord;
+
 /// A hash of a name that is the same on every machine. Stored graphs depend on it.
 std::uint64_t hash_name(std::string_view name, std::uint64_t seed = 0);
 
@@ -27,8 +29,8 @@ class NameTable {
   /// Makes an entry unless the id has one. False if it has one with another name.
   bool insert(VertexId id, std::string_view name);
 
-  /// The same for many, with their cache misses overlapped. Returns the indices of those that were false.
-  std::vector<std::size_t> insert_all(Span<const VertexId> ids, const StringList& names);
+  /// The same for a parcel's records, with their cache misses overlapped. Returns those that were false.
+  std::vector<NameRecord> insert_all(Span<const char> parcel);
 
  private:
   /// Leads straight to the name, so a lookup costs two cache misses. Free if `id` is 0.
@@ -40,10 +42,12 @@ class NameTable {
   [[nodiscard]] std::string_view name_in(Slot slot) const {
     return {names_.bytes.data() + (slot.place >> 16), slot.place & 0xFFFF};
   }
-  [[nodiscard]] std::size_t first_slot(VertexId id) const { return id & (slots_.size() - 1); }
+  /// A search starts with a cache line, and seldom leaves it.
+  static constexpr std::size_t kLineSlots = 4;
+  [[nodiscard]] std::size_t first_slot(VertexId id) const { return id & (slots_.size() - kLineSlots); }
   [[nodiscard]] std::size_t slot_of(VertexId id) const {
     std::size_t slot = first_slot(id);
-    while (slots_[slot].id != id && slots_[slot].id != 0) slot = first_slot(slot + 1);
+    while (slots_[slot].id != id && slots_[slot].id != 0) slot = (slot + 1) & (slots_.size() - 1);
     return slot;
   }
   void grow();

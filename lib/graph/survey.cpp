@@ -124,14 +124,6 @@ void GraphSurvey::declare(Share numbers, VertexId first_id) {
     add_vertex(first_id + number, 0);
 }
 
-Buffer<VertexId> GraphSurvey::ids_of(const StringList& names, Span<const std::uint64_t> hashes) {
-  add_names(names.size(), names.bytes.size());
-  Buffer<VertexId> ids(hashes.size());
-  std::transform(hashes.begin(), hashes.end(), ids.begin(),
-                 [](std::uint64_t hash) { return kNamedBit | without_role(hash); });
-  return ids;
-}
-
 void GraphSurvey::add_names(std::uint64_t count, std::uint64_t bytes) {
   names_ += count;
   name_bytes_ += bytes;

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "graph/graph.hpp"
-#include "graph/string_list.hpp"
 
 namespace residua {
 
@@ -47,9 +46,6 @@ class GraphSurvey {
 
   /// Declares the vertices `first_id + i` for each i in `numbers`.
   void declare(Share numbers, VertexId first_id);
-
-  /// Ids for names with these hashes, with no dictionary to tell apart the few that share one.
-  Buffer<VertexId> ids_of(const StringList& names, Span<const std::uint64_t> hashes);
 
   /// Some of the names, or all, for their mean length.
   void add_names(std::uint64_t count, std::uint64_t bytes);

@@ -2,11 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
-#include <numeric>
 #include <set>
 
 #include "core/error.hpp"
+#include "graph/name_batch.hpp"
 
 namespace residua {
 namespace {
@@ -103,81 +104,49 @@ Buffer<VertexId> VertexNames::find(const Communicator& comm, const StringList& n
   return router.reply(ids);
 }
 
-// A Router would do, but this is most of the time of reading names in parallel: one pass packs all three
-// arrays, into memory that the last round has already touched.
-Exchange VertexNames::send_home(const Communicator& comm, const StringList& names, Span<const VertexId> ids) {
-  const auto home = [&](std::size_t item) {
-    return static_cast<std::size_t>(home_rank(ids[item], comm.size()));
-  };
-  std::vector<std::uint64_t> next_item(static_cast<std::size_t>(comm.size()));
-  std::vector<std::uint64_t> next_byte(next_item.size());
-  for (std::size_t item = 0; item < ids.size(); ++item) {
-    ++next_item[home(item)];
-    next_byte[home(item)] += names[item].size();
-  }
-  Exchange items(comm, next_item);
-  const Exchange bytes(comm, next_byte);
-  next_item = items.send_starts();
-  next_byte = bytes.send_starts();
-  outbox_.resize(items.sent(), bytes.sent());
-  inbox_.resize(items.received(), bytes.received());
-  for (std::size_t item = 0; item < ids.size(); ++item) {
-    const std::string_view name = names[item];
-    const std::size_t rank = home(item);
-    outbox_.ids[next_item[rank]] = ids[item];
-    outbox_.names.ends[next_item[rank]++] = name.size();
-    next_byte[rank] += name.copy(outbox_.names.bytes.data() + next_byte[rank], name.size());
-  }
-  items.forward(outbox_.ids.data(), inbox_.ids.data());
-  items.forward(outbox_.names.ends.data(), inbox_.names.ends.data());
-  bytes.forward(outbox_.names.bytes.data(), inbox_.names.bytes.data());
-  std::partial_sum(inbox_.names.ends.begin(), inbox_.names.ends.end(), inbox_.names.ends.begin());
-  return items;
-}
+NameBatch VertexNames::new_batch() const { return NameBatch(hash_mask_); }
 
-void VertexNames::Parcel::resize(std::size_t count, std::size_t bytes) {
-  ids.resize(count);
-  names.ends.resize(count);
-  names.bytes.resize(bytes);
-}
-
-// Returns whether any rank met a clash. A provisional id has kTargetBit, which no hashed id has, and is
-// unique to its rank.
-bool VertexNames::enter(const Communicator& comm, const StringList& names, Buffer<VertexId>& ids) {
-  const std::vector<std::size_t> clashing = agree(comm, [&] { return table_.insert_all(ids, names); });
-  for (const std::size_t item : clashing) {
+// Returns the names that found their ids taken, with provisional ones. Such an id has kTargetBit, which no
+// hashed id has, and is unique to its rank.
+NamedIds VertexNames::enter(const Communicator& comm, Span<const char> parcel) {
+  NamedIds clashing;
+  for (const NameRecord& record : table_.insert_all(parcel)) {
     const VertexId serial =
         clashes_.size() * static_cast<VertexId>(comm.size()) + static_cast<VertexId>(comm.rank());
-    ids[item] = clashes_.emplace(names[item], kNamedBit | kTargetBit | serial).first->second;
+    clashing.insert(*clashes_.emplace(record.name, kNamedBit | kTargetBit | serial).first);
   }
-  return comm.any(!clashing.empty());
+  return clashing;
 }
 
 Buffer<VertexId> VertexNames::add(const Communicator& comm, const StringList& names) {
-  Buffer<std::uint64_t> hashes(names.size());
-  for (std::size_t item = 0; item < hashes.size(); ++item) hashes[item] = hash_name(names[item]);
-  return add(comm, names, hashes);
+  NameBatch batch = new_batch();
+  Buffer<VertexId> ids(names.size());
+  agree(comm, [&] {
+    for (std::size_t item = 0; item < ids.size(); ++item) ids[item] = batch.add(names[item]);
+  });
+  const Buffer<VertexId> by_index = add(comm, batch);
+  for (VertexId& id : ids) id = by_index[id];
+  return ids;
 }
 
-Buffer<VertexId> VertexNames::add(const Communicator& comm, const StringList& names,
-                                  Span<const std::uint64_t> hashes) {
-  Buffer<VertexId> ids(names.size());
-  for (std::size_t item = 0; item < ids.size(); ++item) ids[item] = kNamedBit | (hashes[item] & hash_mask_);
-  if (comm.size() == 1) {
-    enter(comm, names, ids);
-    return ids;
+Buffer<VertexId> VertexNames::add(const Communicator& comm, NameBatch& batch) {
+  const Span<const char> arrivals = batch.send_home(comm);
+  NamedIds clashing = agree(comm, [&] { return enter(comm, arrivals); });
+  Buffer<VertexId> ids(batch.ids().size());
+  std::copy(batch.ids().begin(), batch.ids().end(), ids.begin());
+  if (!comm.any(!clashing.empty())) return ids;
+  clashing = gather_entries(comm, clashing);
+  const char* place = batch.parcel().begin();
+  for (VertexId& id : ids) {
+    const NameRecord record = NameRecord::at(place);
+    place = record.end();
+    if (const auto clash = clashing.find(std::string(record.name)); clash != clashing.end())
+      id = clash->second;
   }
-  const Exchange exchange = send_home(comm, names, ids);
-  if (!enter(comm, inbox_.names, inbox_.ids)) return ids;
-  exchange.backward(inbox_.ids.data(), outbox_.ids.data());
-  std::vector<std::uint64_t> next = exchange.send_starts();
-  for (VertexId& id : ids) id = outbox_.ids[next[static_cast<std::size_t>(home_rank(id, comm.size()))]++];
   return ids;
 }
 
 Renumbering VertexNames::settle(const Communicator& comm) {
-  inbox_ = Parcel();
-  outbox_ = Parcel();
   Renumbering renumbering;
   if (!comm.any(!clashes_.empty())) return renumbering;
   NamedIds rivals(clashes_.begin(), clashes_.end());

@@ -16,6 +16,8 @@
 
 namespace residua {
 
+class NameBatch;
+
 /// What a lookup gives for a name that no vertex has.
 inline constexpr VertexId kNoVertex = ~VertexId{0};
 
@@ -54,8 +56,9 @@ class VertexNames {
 
   /// Collective. Enters names that are not integers, and returns their ids, which hold until `settle`.
   Buffer<VertexId> add(const Communicator& comm, const StringList& names);
-  /// The same, for a caller that has the `hash_name` of each.
-  Buffer<VertexId> add(const Communicator& comm, const StringList& names, Span<const std::uint64_t> hashes);
+  /// The same for a `new_batch`, by its indices.
+  Buffer<VertexId> add(const Communicator& comm, NameBatch& batch);
+  [[nodiscard]] NameBatch new_batch() const;
 
   /// Collective. Call once, after the last `add`, and apply the result to every id that `add` gave.
   Renumbering settle(const Communicator& comm);
@@ -64,22 +67,12 @@ class VertexNames {
   [[nodiscard]] const NameTable& local() const { return table_; }
 
  private:
-  struct Parcel {
-    Buffer<VertexId> ids;
-    StringList names;
-    void resize(std::size_t count, std::size_t bytes);
-  };
-
-  /// Leaves in `inbox_` the names whose home is this rank.
-  Exchange send_home(const Communicator& comm, const StringList& names, Span<const VertexId> ids);
   [[nodiscard]] VertexId hashed_id(std::string_view name, std::uint64_t attempt = 0) const;
-  bool enter(const Communicator& comm, const StringList& names, Buffer<VertexId>& ids);
+  std::map<std::string, VertexId> enter(const Communicator& comm, Span<const char> parcel);
   void rehash(const Communicator& comm, std::map<std::string, VertexId> waiting, Renumbering& renumbering);
 
   VertexId hash_mask_ = kTargetBit - 1;
   NameTable table_;
-  Parcel outbox_;  ///< Its `ends` hold lengths.
-  Parcel inbox_;
   /// Names that found their hash taken on this rank, with their provisional ids.
   std::map<std::string, VertexId, std::less<>> clashes_;
   /// Names that were hashed again, on every rank.

@@ -28,6 +28,7 @@ residua_layer(io
     hdf5/library.cpp
     hdf5/store_reader.cpp
     hdf5/store_writer.cpp
+    mapped_write.cpp
     output_file.cpp
     read_graph.cpp
     table.cpp

@@ -32,9 +32,11 @@ void add_once(std::vector<std::string>& list, const std::string& text) {
 }  // namespace
 
 GraphCollector::GraphCollector(const Communicator& comm, const ReadOptions& options, GraphSurvey* survey)
-    : comm_(comm), options_(options), survey_(survey) {
+    : comm_(comm), options_(options), survey_(survey), batch_(graph_.names.new_batch()) {
   graph_.edges.weighted = !options.weight.empty();
   graph_.edges.timed = !options.time.empty();
+  graph_.narrow.in_use =
+      options.narrow && survey == nullptr && options.time.empty() && options.attributes.empty();
 }
 
 VertexId GraphCollector::id_of(std::string_view name) {
@@ -50,23 +52,11 @@ VertexId GraphCollector::id_of(std::string_view name) {
   return id_of_plain(name);
 }
 
-VertexId GraphCollector::id_of_plain(std::string_view name) {
-  const std::uint64_t hash = hash_name(name);
-  const auto tag = static_cast<std::uint32_t>(hash >> 32);
-  Recent& recent = recent_[hash & (recent_.size() - 1)];
-  if (recent.hash != tag || recent.index >= batch_.size() || batch_[recent.index] != name) {
-    recent = {tag, narrow<std::uint32_t>(batch_.size())};
-    batch_.push_back(name);
-    hashes_.push_back(hash);
-  }
-  return kNamedBit | recent.index;
-}
-
 Buffer<VertexId> GraphCollector::flush_names() {
-  if (!comm_.any(batch_.size() > 0)) return {};
-  Buffer<VertexId> ids =
-      survey_ != nullptr ? survey_->ids_of(batch_, hashes_) : graph_.names.add(comm_, batch_, hashes_);
-  hashes_.clear();
+  if (!comm_.any(!batch_.ids().empty())) return {};
+  // A survey has no dictionary to tell apart the few names that share a hash.
+  if (survey_ != nullptr) survey_->add_names(batch_.ids().size(), batch_.name_bytes());
+  Buffer<VertexId> ids = survey_ != nullptr ? batch_.ids() : graph_.names.add(comm_, batch_);
   batch_.clear();
   return ids;
 }
@@ -123,7 +113,21 @@ void GraphCollector::end_file(const std::string& file, const TimeFormat& format)
   if (!graph_.time_format.dates()) graph_.time_format = format;
 }
 
+void GraphCollector::narrow_rows() {
+  tally_rows();
+  const bool fit = agree(comm_, [&] { return graph_.narrow.take(edges()); });
+  tallied_ = edges().size();
+  if (comm_.any(!fit)) widen_rows();
+}
+
+void GraphCollector::widen_rows() {
+  if (!graph_.narrow.in_use) return;
+  tallied_ += graph_.narrow.size();
+  agree(comm_, [&] { graph_.narrow.give_back(edges(), expected_rows_); });
+}
+
 void GraphCollector::spill(std::size_t least_rows) {
+  if (graph_.narrow.in_use) narrow_rows();
   if (!spools()) return;
   agree(comm_, [&] {
     if (survey_ == nullptr && edges().size() < least_rows) return;
@@ -144,6 +148,7 @@ std::uint64_t GraphCollector::mark_rows() {
 }
 
 void GraphCollector::amend_rows(std::uint64_t mark, const std::function<void(EdgeList&, std::size_t)>& edit) {
+  widen_rows();
   agree(comm_, [&] {
     graph_.spool.amend(mark, [&](EdgeList& batch) { edit(batch, 0); });
     edit(edges(), spools() ? 0 : mark);
@@ -160,13 +165,17 @@ void GraphCollector::renumber_rows(std::uint64_t mark, const Renumbering& renumb
 
 void GraphCollector::reserve_rows(std::uint64_t more) {
   if (spools()) return;
-  EdgeList& rows = edges();
-  if (rows.size() + more <= rows.source.capacity()) return;
-  const std::size_t capacity = std::max(rows.size() + more, 2 * rows.size());
-  rows.source.reserve(capacity);
-  rows.target.reserve(capacity);
-  if (rows.weighted) rows.weight.reserve(capacity);
-  if (rows.timed) rows.time.reserve(capacity);
+  expected_rows_ = rows() + more;
+  const auto reserve = [&](auto& column) {
+    if (expected_rows_ > column.capacity()) column.reserve(std::max(expected_rows_, 2 * column.size()));
+  };
+  const auto reserve_columns = [&](auto& rows) {
+    reserve(rows.source);
+    reserve(rows.target);
+    if (edges().weighted) reserve(rows.weight);
+  };
+  graph_.narrow.in_use ? reserve_columns(graph_.narrow) : reserve_columns(edges());
+  if (edges().timed) reserve(edges().time);
 }
 
 void GraphCollector::declare_numbered(std::uint64_t count, std::uint64_t entries, const std::string& file,
@@ -193,6 +202,13 @@ void GraphCollector::note_unused(const std::string& column) { add_once(graph_.fa
 void GraphCollector::remark(const std::string& text) { add_once(graph_.facts.remarks, text); }
 
 GraphData GraphCollector::finish(const std::string& attribute_file) {
+  if (graph_.narrow.in_use) {
+    const Buffer<VertexId>& declared = edges().declared;
+    const auto is_wide = [](VertexId id) { return without_role(id) >> 32 != 0; };
+    const bool needs_more =
+        !graph_.attributes.columns.empty() || std::any_of(declared.begin(), declared.end(), is_wide);
+    comm_.any(needs_more) ? widen_rows() : narrow_rows();
+  }
   const Renumbering renumbering = graph_.names.settle(comm_);
   renumber_rows(0, renumbering);
   for (Buffer<VertexId>* ids : {&edges().declared, &graph_.attributes.ids}) renumbering.apply(*ids);

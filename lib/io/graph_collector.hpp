@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "graph/name_batch.hpp"
 #include "io/graph_data.hpp"
 #include "io/read_options.hpp"
 #include "io/text/numbers.hpp"
@@ -36,17 +37,23 @@ class GraphCollector {
   VertexId id_of(std::string_view name);
 
   /// The same for a name that is known to be ASCII, no integer, and within the limit.
-  VertexId id_of_plain(std::string_view name);
+  VertexId id_of_plain(std::string_view name) { return kNamedBit | batch_.add(name); }
 
   /// Collective. The ids of any number of names. An InputError's message starts with `place`.
   Buffer<VertexId> ids_of(const StringList& names, const std::string& place);
 
-  /// This rank's rows so far, spooled ones included.
-  [[nodiscard]] std::uint64_t rows() const { return surveyed_ + graph_.spool.size() + graph_.edges.size(); }
+  /// This rank's rows so far, wherever they are.
+  [[nodiscard]] std::uint64_t rows() const {
+    return surveyed_ + graph_.spool.size() + graph_.narrow.size() + graph_.edges.size();
+  }
 
   [[nodiscard]] bool spools() const { return survey_ != nullptr || (options_.spool && graph_.edges.timed); }
 
-  /// Collective. If rows are spooled, moves them out of `edges()` once they fill a batch.
+  /// Whether `spill` empties `edges()`, so that a reader should call it often.
+  [[nodiscard]] bool spills() const { return spools() || graph_.narrow.in_use; }
+
+  /// Collective. If rows are spooled, moves them out of `edges()` once they fill a batch; if they are narrow,
+  /// at once.
   void spill(std::size_t least_rows = RowSpool::batch_rows());
 
   /// Collective. Where the next rows will start, for `amend_rows`.
@@ -80,6 +87,8 @@ class GraphCollector {
  private:
   Buffer<VertexId> flush_names();
   void tally_rows();
+  void narrow_rows();
+  void widen_rows();
 
   Communicator comm_;
   const ReadOptions& options_;
@@ -90,15 +99,8 @@ class GraphCollector {
   double total_weight_ = 0;
   TimeRange file_times_ = {HUGE_VAL, -HUGE_VAL};
   TimeScales time_scales_;
-  StringList batch_;  ///< The round's names.
-  Buffer<std::uint64_t> hashes_;
-  /// Where in the batch a name with some hash was last seen. It keeps a hub's name from being sent once for
-  /// each edge.
-  struct Recent {
-    std::uint32_t hash = 0;
-    std::uint32_t index = 0;
-  };
-  std::vector<Recent> recent_ = std::vector<Recent>(4096);
+  std::uint64_t expected_rows_ = 0;
+  NameBatch batch_;  ///< The round's names.
 };
 
 /// Throws InputError unless the text is a weight.

@@ -6,6 +6,7 @@
 
 #include "graph/attributes.hpp"
 #include "graph/edge_list.hpp"
+#include "graph/narrow_rows.hpp"
 #include "graph/row_spool.hpp"
 #include "graph/vertex_names.hpp"
 #include "io/time_format.hpp"
@@ -46,12 +47,14 @@ struct GraphData {
   TimeFormat time_format;
   KindHint kind_hint = KindHint::none;
   ReadFacts facts;
-  RowSpool spool = {};  ///< The rows that are not in `edges`: none without `ReadOptions::spool`.
+  RowSpool spool = {};     ///< The rows that are not in `edges`: none without `ReadOptions::spool`.
+  NarrowRows narrow = {};  ///< If in use, which takes `ReadOptions::narrow`, it has all the rows.
 
   /// Calls `visit` with each of the lists that together hold this rank's rows.
   template <class Visit>
   void for_each_batch(const Visit& visit) const {
     spool.for_each_batch(visit);
+    narrow.for_each_batch(visit);
     visit(edges);
   }
 };

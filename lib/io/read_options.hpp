@@ -41,6 +41,10 @@ struct ReadOptions {
   /// Whether rows with times go to `GraphData::spool` as they are read, so that memory holds only a batch.
   bool spool = false;
 
+  /// Whether rows may be left in `GraphData::narrow`. They are if they have no times or attributes, and all
+  /// ids fit.
+  bool narrow = false;
+
   /// For a caller that takes the edges from the file's stored blocks: the columns are checked, but not read.
   bool skip_hdf5_edges = false;
 };

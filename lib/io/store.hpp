@@ -30,6 +30,10 @@ class StoreWriter {
   template <class T>
   void write_array(const std::string& name, Span<const T> values, std::size_t width = 1);
 
+  /// The same for a list that is needed no more. Its memory goes back to the system piece by piece, so that
+  /// the file's cache can take its place; the values are then undefined.
+  void drain_array(const std::string& name, Span<std::uint32_t> values);
+
   /// The ranks' strings, in rank order, as the group `name` with the arrays `text` and `end`.
   void write_strings(const std::string& name, const StringList& strings);
 

@@ -23,6 +23,11 @@ struct Shard {
 
   template <class T>
   [[nodiscard]] Span<const T> of(const Buffer<T>& items) const {
+    return of(Span<const T>(items));
+  }
+
+  template <class T>
+  [[nodiscard]] Span<T> of(Span<T> items) const {
     const Share share = even_share(items.size(), index, count);
     return {items.data() + share.first, share.size()};
   }
@@ -78,14 +83,14 @@ void write_facts(StoreWriter& store, const GraphData& graph) {
   if (graph.attributes.id_column > 0) write(hdf5::kIdColumn, std::to_string(graph.attributes.id_column + 1));
 }
 
+/// Collective. Writes a shard's part of the rows.
+using RowWriter = std::function<void(StoreWriter& store, Shard shard)>;
+
 void write_shard(const Communicator& comm, const std::string& path, const GraphData& graph,
-                 const Vertices& vertices, Shard shard, const ShardAppendix& appendix) {
+                 const Vertices& vertices, Shard shard, const RowWriter& write_rows,
+                 const ShardAppendix& appendix) {
   StoreWriter store(comm, path, hdf5::kGraphContent);
-  const EdgeList& edges = graph.edges;
-  store.write_array(hdf5::kSource, shard.of(edges.source));
-  store.write_array(hdf5::kTarget, shard.of(edges.target));
-  if (edges.weighted) store.write_array(hdf5::kWeight, shard.of(edges.weight));
-  if (edges.timed) store.write_array(hdf5::kTime, shard.of(edges.time));
+  write_rows(store, shard);
 
   const VertexAttributes& table = vertices.table;
   if (comm.any(!table.ids.empty()) || !table.columns.empty())
@@ -144,16 +149,10 @@ void write_csv(const Communicator& comm, const std::string& path, const GraphDat
   });
 }
 
-}  // namespace
-
-void write_graph(const Communicator& comm, const std::string& path, const GraphData& graph, int shards,
-                 const ShardAppendix& appendix) {
-  const bool is_csv = ends_with(lower_case(path), ".csv");
-  if (is_csv && shards > 0)
-    throw SharedError(ExitCode::bad_input, path + ": shards are HDF5 files; drop --shards or name a folder");
-  if (is_csv) return write_csv(comm, path, graph);
+void write_hdf5(const Communicator& comm, const std::string& path, const GraphData& graph, int shards,
+                const RowWriter& write_rows, const ShardAppendix& appendix) {
   const Vertices vertices = list_vertices(comm, graph);
-  if (shards <= 0) return write_shard(comm, path, graph, vertices, {}, appendix);
+  if (shards <= 0) return write_shard(comm, path, graph, vertices, {}, write_rows, appendix);
   agree(comm, [&] {
     if (comm.is_root()) require_only_shards(path);
   });
@@ -161,9 +160,39 @@ void write_graph(const Communicator& comm, const std::string& path, const GraphD
   const std::size_t digits = std::max<std::size_t>(std::to_string(shards).size(), 5);
   for (int index = 0; index < shards; ++index) {
     write_shard(comm, fmt::format("{}/shard-{:0{}}.h5", folder.temporary(), index, digits), graph, vertices,
-                {index, shards}, appendix);
+                {index, shards}, write_rows, appendix);
   }
   folder.commit();
+}
+
+}  // namespace
+
+bool is_csv_path(const std::string& path) { return ends_with(lower_case(path), ".csv"); }
+
+void write_graph(const Communicator& comm, const std::string& path, const GraphData& graph, int shards,
+                 const ShardAppendix& appendix) {
+  if (graph.narrow.in_use) throw std::invalid_argument("narrow rows are for write_narrow_graph");
+  if (is_csv_path(path)) {
+    require_input(shards <= 0, path + ": shards are HDF5 files; drop --shards or name a folder");
+    return write_csv(comm, path, graph);
+  }
+  const auto write_rows = [&edges = graph.edges](StoreWriter& store, Shard shard) {
+    store.write_array(hdf5::kSource, shard.of(edges.source));
+    store.write_array(hdf5::kTarget, shard.of(edges.target));
+    if (edges.weighted) store.write_array(hdf5::kWeight, shard.of(edges.weight));
+    if (edges.timed) store.write_array(hdf5::kTime, shard.of(edges.time));
+  };
+  write_hdf5(comm, path, graph, shards, write_rows, appendix);
+}
+
+void write_narrow_graph(const Communicator& comm, const std::string& path, GraphData& graph, int shards) {
+  NarrowRows rows = std::exchange(graph.narrow, {});
+  const auto write_rows = [&](StoreWriter& store, Shard shard) {
+    store.drain_array(hdf5::kSource, shard.of(Span<std::uint32_t>(rows.source)));
+    store.drain_array(hdf5::kTarget, shard.of(Span<std::uint32_t>(rows.target)));
+    if (graph.edges.weighted) store.write_array(hdf5::kWeight, shard.of(rows.weight));
+  };
+  write_hdf5(comm, path, graph, shards, write_rows, {});
 }
 
 }  // namespace residua

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/page_reuse.hpp"
 #include "graph/counts.hpp"
 #include "graph/generate_categories.hpp"
 #include "graph/generate_thanksgiving.hpp"
@@ -32,6 +33,11 @@ void list_swapped(const Job& job, const GeneratorOptions& options, std::vector<P
   while (members.size() < swapped.size()) members.push_back(swapped[members.size()]);
 }
 
+InputRows load_narrow_rows(Job& job, GraphFiles files) {
+  files.read.narrow = true;
+  return load_rows(job, files);
+}
+
 }  // namespace
 
 void check_output(Job& job, const GraphOutput& output) {
@@ -44,7 +50,12 @@ void write_rows(Job& job, InputRows& rows, const GraphOutput& output) {
   if (rows.kind == GraphKind::directed) rows.data.kind_hint = KindHint::directed;
   if (rows.kind == GraphKind::bipartite) rows.data.kind_hint = KindHint::bipartite;
   job.progress.status("writing the graph");
-  job.timed("write", [&] { write_graph(job.comm, output.path, rows.data, narrow<int>(output.shards)); });
+  const int shards = narrow<int>(output.shards);
+  job.timed("write", [&] {
+    PageReuse::release_kept();
+    rows.data.narrow.in_use ? write_narrow_graph(job.comm, output.path, rows.data, shards)
+                            : write_graph(job.comm, output.path, rows.data, shards);
+  });
 }
 
 GraphSummary summarise(Job& job, InputRows rows, const SnapshotSettings& snapshots) {
@@ -52,13 +63,19 @@ GraphSummary summarise(Job& job, InputRows rows, const SnapshotSettings& snapsho
 }
 
 GraphSummary run_info(Job& job, const GraphFiles& files, const SnapshotSettings& snapshots) {
-  InputRows rows = load_rows(job, files);
+  InputRows rows = load_narrow_rows(job, files);
   return summarise_rows(job, rows, snapshots, rows.data.facts.named);
 }
 
 GraphSummary run_import(Job& job, const GraphFiles& files, const GraphOutput& output) {
   check_output(job, output);
-  InputRows rows = load_rows(job, files);
+  InputRows rows = is_csv_path(output.path) ? load_rows(job, files) : load_narrow_rows(job, files);
+  // Writing uses up narrow rows, and counting uses up the others.
+  if (rows.data.narrow.in_use) {
+    const GraphSummary summary = {take_counts(job, rows)};
+    write_rows(job, rows, output);
+    return summary;
+  }
   write_rows(job, rows, output);
   return summarise_rows(job, rows, {}, rows.data.facts.named);
 }

@@ -140,8 +140,11 @@ GraphCounts take_counts(Job& job, InputRows& rows, std::uint64_t named) {
   if (!rows.data.attributes.columns.empty()) return take_graph(job, rows).counts;
   job.progress.status("counting");
   const bool weighted = rows.data.edges.weighted;
-  const GraphCounts counts = job.timed(
-      "prepare", [&] { return count_graph(job.comm, std::move(rows.data.edges), rows.kind, named); });
+  const GraphCounts counts = job.timed("prepare", [&] {
+    GraphData& data = rows.data;
+    return data.narrow.in_use ? count_graph(job.comm, data.narrow, data.edges.declared, rows.kind)
+                              : count_graph(job.comm, std::move(data.edges), rows.kind, named);
+  });
   note_input(job, rows, what_was_kept(counts, rows.kind, weighted));
   return counts;
 }

@@ -35,7 +35,8 @@ InputRows rows_in_memory(Job& job, EdgeList edges, GraphKind kind = GraphKind::u
 /// notes what was read and what was left out.
 Graph take_graph(Job& job, InputRows& rows);
 
-/// The same for a job that needs only the counts of `count_graph`, which explains `named`.
+/// The same for a job that needs only the counts of `count_graph`, which explains `named`. Narrow rows
+/// stay where they are.
 GraphCounts take_counts(Job& job, InputRows& rows, std::uint64_t named = 0);
 
 /// The one line that says what was read and what was left out. `clauses` say what became of the rows.

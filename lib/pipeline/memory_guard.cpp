@@ -48,6 +48,7 @@ GraphProfile survey_rows(const Job& job, const InputRows& rows) {
 
 void MemoryGuard::before_loading(Job& job, const GraphFiles& files) {
   share_.reset();
+  work_.narrow_rows = files.read.narrow;
   // A series is held a few snapshots at a time, and how large those are shows only as it runs.
   if (!files.read.time.empty()) return;
   process_bytes_ = static_cast<double>(job.comm.max(bytes_listed("/proc/self/status", "RssAnon:")));

@@ -100,7 +100,9 @@ class Model {
 
   [[nodiscard]] double loading() const {
     if (work_.series) return dictionary() + 2 * rows(static_cast<double>(RowSpool::batch_rows()));
-    return dictionary() + rows(my_.rows) + array(my_.declared, kId);
+    const bool is_narrow = work_.narrow_rows && without_role(graph_.largest_id) >> 32 == 0;
+    const double held = is_narrow ? 2 * array(my_.rows, kLocal) + weights(my_.rows) : rows(my_.rows);
+    return dictionary() + held + array(my_.declared, kId);
   }
 
   /// A time step builds its newest snapshot beside the others.

@@ -33,6 +33,7 @@ struct Workload {
   Layout layout = Layout::two_d;
   bool partitions = false;  ///< With greedy moves, in place of the hash.
   std::optional<SeriesShape> series = {};
+  bool narrow_rows = false;  ///< Whether a job that only reads may hold its ids in 32 bits.
 };
 
 /// The bytes that one rank holds at the height of a phase, beyond those of the program and MPI.

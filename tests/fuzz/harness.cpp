@@ -35,6 +35,7 @@ std::optional<EdgeList> read_rows(const Communicator& comm, const std::string& p
                                   const ReadOptions& options) {
   try {
     GraphData graph = read_graph(comm, {path}, options);
+    if (graph.narrow.in_use) graph.narrow.give_back(graph.edges, 0);
     const EdgeList& edges = graph.edges;
     require(edges.target.size() == edges.size() &&
             edges.weight.size() == (edges.weighted ? edges.size() : 0) &&
@@ -74,7 +75,9 @@ void Trial::read_graph(const ReadOptions& options) {
   if (choose(4) != 0) return;
   const std::size_t usual = round_bytes();
   set_round_bytes(16 + choose(64));
-  const std::optional<EdgeList> pieces = read_rows(comm_, path_, options);
+  ReadOptions narrowly = options;
+  narrowly.narrow = choose(2) == 0;
+  const std::optional<EdgeList> pieces = read_rows(comm_, path_, narrowly);
   set_round_bytes(usual);
   require(whole.has_value() == pieces.has_value());
   require(!whole || (whole->source == pieces->source && whole->target == pieces->target &&

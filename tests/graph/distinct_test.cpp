@@ -2,10 +2,11 @@
 
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <set>
 
 #include "graph/counts.hpp"
-#include "support/world.hpp"
+#include "support/small_graphs.hpp"
 
 namespace residua::test {
 namespace {
@@ -30,6 +31,28 @@ TEST(DistinctKeys, MatchASetHoweverTheyCrowd) {
       return true;
     };
     EXPECT_EQ(keys.count(make_key), expected.size());
+  }
+}
+
+TEST(CountGraph, GivesNarrowRowsTheCountsOfTheGraph) {
+  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+    Rows rows = random_rows(seed < 6 ? 40 : 1000, seed < 6 ? 600 : 70000, seed);
+    const VertexId stride = seed % 4 < 2 ? 1 : 4'000'000;
+    for (Row& row : rows) row = {row.source * stride, row.target * stride, std::floor(row.weight)};
+    const auto kind = static_cast<GraphKind>(seed % 3);
+    EdgeList edges = deal(rows, seed % 2 == 1);
+    if (world().is_root()) edges.declared = {0, 1001, 1073 * stride};
+    if (kind == GraphKind::bipartite) edges.declared.push_back(1002 | kTargetBit);
+    const GraphCounts expected = build_graph(world(), edges, kind).counts;
+    NarrowRows narrow;
+    ASSERT_TRUE(narrow.take(edges));
+    // In such rounds, keys are sent first and put in their buckets afterwards, as among many ranks.
+    const SmallRounds rounds(seed < 6 ? 8 : round_bytes());
+    const GraphCounts counts = count_graph(world(), narrow, edges.declared, kind);
+    const auto all = [](const GraphCounts& of) {
+      return std::vector{of.vertices, of.edges, of.loops, of.weightless, of.repeats};
+    };
+    EXPECT_EQ(all(counts), all(expected)) << "seed " << seed;
   }
 }
 

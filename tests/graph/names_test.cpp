@@ -51,6 +51,24 @@ TEST(VertexNames, CollisionsAreSettledAlikeOnAnyRanksInAnyOrder) {
               ElementsAre("name 3", "12"));
 }
 
+TEST(VertexNames, TellApartNamesOfAnyLengthThatDifferInOneByte) {
+  Strings all;
+  for (std::size_t length = 1; length <= 26; ++length) {
+    for (std::size_t place = 0; place <= length; ++place) all.push_back(std::string(length, 'a'));
+    for (std::size_t place = 0; place < length; ++place) all[all.size() - 1 - place][place] = 'b';
+  }
+  Strings twice = all;
+  twice.insert(twice.end(), all.begin(), all.end());
+  for (const int hash_bits : {9, 62}) {
+    VertexNames names(hash_bits);
+    names.add(world(), StringList::of(all));
+    Buffer<VertexId> ids = names.add(world(), StringList::of(twice));
+    names.settle(world()).apply(ids);
+    EXPECT_EQ(names.spell(world(), ids), twice);
+    EXPECT_EQ(world().sum<std::uint64_t>(names.local().size()), all.size());
+  }
+}
+
 /// Vertices 0 to 5 have a size and a team, except that 2 has neither value and 3 has no row.
 VertexAttributes small_table() {
   VertexAttributes rows{{}, {{"Size", true, {}, {}}, {"team", false, {}, {}}}};

@@ -4,6 +4,7 @@ residua_test(io
     files.cpp
     formats_test.cpp
     misreads_test.cpp
+    narrow_test.cpp
     spool_test.cpp
     store_test.cpp
   LINK residua_io)

@@ -108,13 +108,15 @@ Strings read_all_ways(const std::string& text, const ReadOptions& options, const
   const std::string path = folder.write(name, text);
   const auto read = [&](std::size_t round, bool as_stream) {
     ReadOptions changed = options;
+    changed.narrow = as_stream;
     if (as_stream && options.text.encoding.empty()) changed.text.encoding = "UTF-8";
     Strings rows;
     const std::string message = refusal([&] {
-      const GraphData graph = [&] {
+      GraphData graph = [&] {
         const SmallRounds small(round);
         return read_graph(world(), {path}, changed);
       }();
+      if (graph.narrow.in_use) graph.narrow.give_back(graph.edges, 0);
       rows = rows_of(graph);
     });
     return message.empty() ? rows : Strings{message};
@@ -122,7 +124,7 @@ Strings read_all_ways(const std::string& text, const ReadOptions& options, const
   Strings rows = read(round_bytes(), false);
   const std::size_t small = std::max<std::size_t>(text.size() / 7, 8);
   EXPECT_EQ(read(small, false), rows) << "in small rounds";
-  EXPECT_EQ(read(small, true), rows) << "as a stream";
+  EXPECT_EQ(read(small, true), rows) << "as a stream, into narrow rows";
   return rows;
 }
 

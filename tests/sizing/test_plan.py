@@ -128,7 +128,7 @@ class Refusal(ProgramTest):
             self.run_program("info", graph)
 
     def test_it_comes_before_the_rows_are_held(self) -> None:
-        self.write("g.txt", "1 2\n" * 2**21)
+        self.write("g.txt", "1 2\n" * 2**22)
         resident = self.json("plan", "g.txt")["peak_memory_bytes"]
         self.assertLess(resident, self.json("info", "g.txt")["peak_memory_bytes"] - (16 << 20))
         self.assertIn("at least", self.refusal("info", "g.txt", "--memory-limit", "16M"))

@@ -175,9 +175,9 @@ class GraphFile {
     return shape;
   }
 
-  /// In one slice, unless the rows are spooled.
+  /// In one slice, unless the rows are spilled.
   void read_slices(const std::vector<ReadSlice>& columns, Share left) {
-    const std::uint64_t most = collector_.spools() ? RowSpool::batch_rows() : left.size();
+    const std::uint64_t most = collector_.spills() ? RowSpool::batch_rows() : left.size();
     while (comm_.any(left.size() > 0)) {
       const Share slice{left.first, left.first + std::min(left.size(), most)};
       for (const ReadSlice& read : columns) read(slice);

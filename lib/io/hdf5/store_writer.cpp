@@ -1,14 +1,17 @@
 #include <fmt/format.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <array>
 #include <filesystem>
 #include <functional>
 #include <limits>
+#include <memory>
 #include <numeric>
 
 #include "core/error.hpp"
 #include "io/hdf5/library.hpp"
+#include "io/mapped_write.hpp"
 #include "io/output_file.hpp"
 #include "io/store.hpp"
 
@@ -19,10 +22,22 @@ using hdf5::Handle;
 
 namespace {
 
+constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
+
 void write_attribute(hid_t object, const char* name, std::uint64_t value) {
   const Handle space(H5Screate(H5S_SCALAR));
   const Handle attribute(H5Acreate2(object, name, H5T_NATIVE_UINT64, space, H5P_DEFAULT, H5P_DEFAULT));
   check(H5Awrite(attribute, H5T_NATIVE_UINT64, &value));
+}
+
+/// Gives back the whole huge pages between two addresses, and returns where the next of them starts.
+char* discard_pages(char* first, const char* last) {
+  void* start = first;
+  auto bytes = static_cast<std::size_t>(last - first);
+  if (std::align(kHugePageBytes, kHugePageBytes, start, bytes) == nullptr) return first;
+  bytes -= bytes % kHugePageBytes;
+  madvise(start, bytes, MADV_DONTNEED);
+  return static_cast<char*>(start) + bytes;
 }
 
 }  // namespace
@@ -80,6 +95,12 @@ struct StoreWriter::State {
     return Handle(H5Dcreate2(file, name.c_str(), type, space, link, layout, H5P_DEFAULT));
   }
 
+  void put(std::uint64_t offset, std::string_view bytes) const {
+    const bool would_take_turns = comm.size() > 1 && bytes.size() > kHugePageBytes / 2;
+    if (!would_take_turns || !write_mapped(pending.temporary(), offset, bytes))
+      write_at(pending.temporary(), offset, bytes, path);
+  }
+
   /// Writes this rank's `rows` of `row_values` values each, which `piece(first, count)` supplies. The dataset
   /// has `width` elements of `type` to a row.
   template <class T, class Piece>
@@ -96,13 +117,15 @@ struct StoreWriter::State {
     comm.broadcast(address);
     std::uint64_t checksum = 0;
     agree(comm, [&] {
-      const std::size_t step = hdf5::rows_per_piece(row_values * sizeof(T));
-      for (std::size_t row = 0; row < rows; row += step) {
-        const Span<const T> values = piece(row, std::min(step, rows - row));
-        const std::uint64_t index = (before + row) * row_values;
-        checksum += hdf5::checksum(values, index);
-        write_at(pending.temporary(), address + index * sizeof(T),
-                 {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)}, path);
+      const std::size_t row_bytes = row_values * sizeof(T);
+      for (std::size_t row = 0, count = 0; row < rows; row += count) {
+        // Pieces that end with the file's huge pages let its cache use those.
+        const std::uint64_t offset = address + (before + row) * row_bytes;
+        const std::size_t to_boundary = divide_up(kHugePageBytes - offset % kHugePageBytes, row_bytes);
+        count = std::min({hdf5::rows_per_piece(row_bytes), to_boundary, rows - row});
+        const Span<const T> values = piece(row, count);
+        checksum += hdf5::checksum(values, (before + row) * row_values);
+        put(offset, {reinterpret_cast<const char*>(values.data()), count * row_bytes});
       }
     });
     checksum = comm.sum(checksum);
@@ -120,6 +143,8 @@ StoreWriter::StoreWriter(const Communicator& comm, const std::string& path, std:
     // Without spare room between the records, every byte of the file is under a checksum.
     check(H5Pset_meta_block_size(access, 0));
     check(H5Pset_small_data_block_size(access, 0));
+    // But no value of a long array should straddle two pages.
+    check(H5Pset_alignment(access, 2 * kHugePageBytes, sizeof(std::uint64_t)));
     const Handle creation(H5Pcreate(H5P_FILE_CREATE));
     check(H5Pset_link_creation_order(creation, H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED));
     state_->file = Handle(H5Fcreate(state_->pending.temporary().c_str(), H5F_ACC_TRUNC, creation, access));
@@ -155,6 +180,15 @@ template void StoreWriter::write_array(const std::string&, Span<const float>, st
 template void StoreWriter::write_array(const std::string&, Span<const double>, std::size_t);
 template void StoreWriter::write_array(const std::string&, Span<const std::uint32_t>, std::size_t);
 template void StoreWriter::write_array(const std::string&, Span<const std::uint64_t>, std::size_t);
+
+void StoreWriter::drain_array(const std::string& name, Span<std::uint32_t> values) {
+  char* kept = reinterpret_cast<char*>(values.data());
+  const auto piece = [&](std::size_t first, std::size_t count) -> Span<const std::uint32_t> {
+    kept = discard_pages(kept, reinterpret_cast<char*>(&values[first]));
+    return {&values[first], count};
+  };
+  state_->write_rows<std::uint32_t>(name, H5T_NATIVE_UINT32, values.size(), 1, 1, piece);
+}
 
 void StoreWriter::write_strings(const std::string& name, const StringList& strings) {
   const std::uint64_t before = state_->comm.sum_before(strings.bytes.size());
