@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <numeric>
 #include <unordered_map>
@@ -43,6 +44,17 @@ std::vector<std::string> distinct_labels(const Communicator& comm, const StringL
                                   column, Categories::kMostLabels));
   }
   return gather_strings(comm, StringList::of(labels)).strings();
+}
+
+void sort_as_numbers(std::vector<std::string>& labels) {
+  std::vector<std::pair<double, std::string>> numbered;
+  for (std::string& label : labels) {
+    double number = 0;
+    std::from_chars(label.data(), label.data() + label.size(), number);
+    numbered.emplace_back(number, std::move(label));
+  }
+  std::sort(numbered.begin(), numbered.end());
+  for (std::size_t code = 0; code < labels.size(); ++code) labels[code] = std::move(numbered[code].second);
 }
 
 }  // namespace
@@ -146,9 +158,7 @@ Categories categories_by_vertex(const Graph& graph, const VertexAttributes& attr
 
   std::vector<std::string>& labels = categories.labels =
       distinct_labels(graph.comm, local_labels, values.name);
-  std::sort(labels.begin(), labels.end(), [&](const std::string& a, const std::string& b) {
-    return values.numeric ? std::strtod(a.c_str(), nullptr) < std::strtod(b.c_str(), nullptr) : a < b;
-  });
+  values.numeric ? sort_as_numbers(labels) : std::sort(labels.begin(), labels.end());
   std::vector<std::uint32_t> global_codes(local_codes.size());
   for (std::uint32_t code = 0; code < labels.size(); ++code) {
     if (const auto local = local_codes.find(labels[code]); local != local_codes.end()) {

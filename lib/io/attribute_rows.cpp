@@ -28,20 +28,27 @@ bool is_code(std::string_view cell) {
   return cell.size() > 1 && (cell[0] == '0' || is_long) && std::all_of(cell.begin(), cell.end(), is_digit);
 }
 
+/// As pandas and R write the result of a division by zero.
+bool is_infinite(std::string_view cell) {
+  if (!take_prefix(cell, "-")) take_prefix(cell, "+");
+  return cell.size() <= 8 && (lower_case(cell) == "inf" || lower_case(cell) == "infinity");
+}
+
 /// Collective. The decimal mark that any rank's cells show, or 0.
 char shared_mark(const Communicator& comm, const StringList& cells, NumberReader numbers) {
   for (std::size_t row = 0; row < cells.size() && numbers.mark() == 0; ++row) numbers.learn(cells[row]);
   return static_cast<char>(comm.max<int>(numbers.mark()));
 }
 
-/// Collective. Turns a column into numbers if it can, and otherwise returns a remark, which may be empty.
+/// Collective. Turns a column into numbers if it can, and returns a remark, which may be empty.
 std::string make_numeric(const Communicator& comm, AttributeColumn& column, const NumberReader& numbers,
                          const std::string& file) {
   const StringList& cells = column.texts;
   Buffer<double> values(cells.size(), std::nan(""));
-  std::vector<std::uint64_t> counts = {0, 0};
+  std::vector<std::uint64_t> counts = {0, 0, 0};
   std::uint64_t& number_count = counts[0];
   std::uint64_t& word_count = counts[1];
+  std::uint64_t& infinite_count = counts[2];
   StringList word;
   std::exception_ptr doubt;
   for (std::size_t row = 0; row < cells.size(); ++row) {
@@ -50,6 +57,8 @@ std::string make_numeric(const Communicator& comm, AttributeColumn& column, cons
       if (value) {
         values[row] = *value;
         ++number_count;
+      } else if (is_infinite(cells[row])) {
+        ++infinite_count;
       } else if (!is_missing(cells[row]) && word_count++ == 0) {
         word.push_back(shown(cells[row]));
       }
@@ -64,9 +73,12 @@ std::string make_numeric(const Communicator& comm, AttributeColumn& column, cons
     return fmt::format("attribute {} is text because of {}", shown(column.name),
                        gather_strings(comm, word)[0]);
   }
+  if (infinite_count > number_count) return {};
   share_error(comm, doubt);
   column = {column.name, true, std::move(values), {}};
-  return {};
+  if (infinite_count == 0) return {};
+  return fmt::format("{} infinite value{} of attribute {} read as missing", infinite_count,
+                     infinite_count == 1 ? "" : "s", shown(column.name));
 }
 
 /// One row for each run of equal ids. `refuse` is told the second of two rows that disagree.

@@ -74,7 +74,11 @@ void PendingPath::commit() {
     replaced = name_beside(destination_);
     if (std::rename(destination_.c_str(), replaced.c_str()) != 0) fail_to_write(destination_, errno);
   }
-  if (std::rename(temporary_.c_str(), destination_.c_str()) != 0) fail_to_write(destination_, errno);
+  if (std::rename(temporary_.c_str(), destination_.c_str()) != 0) {
+    const int error = errno;
+    if (!replaced.empty()) std::rename(replaced.c_str(), destination_.c_str());
+    fail_to_write(destination_, error);
+  }
   temporary_ = replaced;
 }
 

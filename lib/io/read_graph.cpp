@@ -67,6 +67,15 @@ void check_overlap(const Buffer<VertexId>& ids, GraphCollector& collector) {
                         "check that it is the right table, or name its ids with --id-column");
 }
 
+void remark_on_companions(const std::vector<std::string>& names, GraphCollector& collector) {
+  constexpr std::size_t kMostNamed = 5;
+  if (names.empty()) return;
+  const Span<const std::string> named(names.data(), std::min(names.size(), kMostNamed));
+  const std::size_t others = names.size() - named.size();
+  collector.remark(fmt::format("passed over: {}{}", fmt::join(named, ", "),
+                               others > 0 ? fmt::format(" and {} more", others) : ""));
+}
+
 /// Collective. Such a word may be a name, but where it stands for missing values it becomes a hub.
 void remark_on_missing_names(GraphCollector& collector) {
   const Cells words = {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "\\N"};
@@ -145,6 +154,7 @@ GraphData read_graph(const Communicator& comm, const std::vector<std::string>& p
   if (!files.hdf5.empty()) read([&] { return read_hdf5_graph(files.hdf5, collector); });
   EdgeTableReader tables;
   for (const std::string& path : files.text) read([&] { return read_text_file(path, collector, tables); });
+  remark_on_companions(files.companions, collector);
   remark_on_missing_names(collector);
   remark_on_stray_names(collector);
   if (!options.attributes.empty()) add_attribute_table(collector);

@@ -109,9 +109,6 @@ class StoreReader {
   /// Some rows of a dataset of strings.
   [[nodiscard]] StringList read_strings(const std::string& name, Share rows) const;
 
-  /// This rank's `even_share` of the spellings of what `write_vertices` wrote.
-  [[nodiscard]] StringList read_vertex_names(const std::string& group) const;
-
   /// The whole text, on every rank.
   [[nodiscard]] std::string read_text(const std::string& name) const;
 

@@ -46,7 +46,7 @@ Start find_start(std::string_view head) {
 }
 
 /// Collective. The records in the file's order, on every rank.
-std::vector<Names> read_records(TextInput& input) {
+std::vector<Names> read_records(TextInput& input, char separator) {
   std::vector<Names> records;
   std::uint64_t total = 0;
   while (input.next_block()) {
@@ -67,7 +67,9 @@ std::vector<Names> read_records(TextInput& input) {
     std::size_t next = 0;
     for (const std::uint64_t width : input.comm().gather_all(widths)) {
       Names& record = records.emplace_back();
-      while (record.size() < width) record.emplace_back(without_formula_guard(all[next++]));
+      // Between commas, the reader has removed the guard already.
+      for (; record.size() < width; ++next)
+        record.emplace_back(separator == ',' ? all[next] : without_formula_guard(all[next]));
     }
   }
   return records;
@@ -121,7 +123,7 @@ std::vector<Group> read_vertex_groups(const Communicator& comm, const std::strin
   require_text(input);
   const Start start = find_start(input.head());
   input.start_at(start.place, {start.separator});
-  std::vector<Names> records = read_records(input);
+  std::vector<Names> records = read_records(input, start.separator);
   std::vector<Group> groups =
       start.is_table ? group_rows(std::move(records)) : group_lines(std::move(records));
   const auto is_blank = [](const GroupMember& member) { return member.name.empty(); };

@@ -124,6 +124,32 @@ TEST(Inputs, JoinsFilesAndFolders) {
   EXPECT_EQ(graph.kind_hint, KindHint::bipartite);
 }
 
+TEST(Inputs, NamesWhatItPassesOverAndReadsWhatOnlyStartsAlike) {
+  const Folder folder;
+  for (const char* name : {"LICENSE-MIT", "readme.txt", ".hidden"})
+    folder.write(std::string("d/") + name, "x y\n");
+  folder.write("d/licensees.txt", "a b\n");
+  const GraphData graph = read_graph(world(), {folder.path("d")});
+  EXPECT_THAT(rows_of(graph), ElementsAre("a>b"));
+  EXPECT_THAT(graph.facts.remarks, ElementsAre("passed over: LICENSE-MIT, readme.txt"));
+}
+
+TEST(Inputs, AHeaderOfOneCellSaysNothingOfLaterFiles) {
+  const Folder folder;
+  const Strings paths = {folder.write("a", "none\n"), folder.write("b", "u,none\nx,y\n")};
+  EXPECT_THAT(rows_of(read_graph(world(), paths, flags("header=yes source=1 target=2"))), ElementsAre("x>y"));
+}
+
+TEST(Attributes, MayHoldListsAndInfinities) {
+  const Folder folder;
+  ReadOptions options;
+  options.attributes = folder.write("a", "id,tags,ratio\n0,a;b,2\n1,c;d,-Inf\n");
+  const GraphData graph = read_graph(world(), {folder.write("g", "0 1\n")}, options);
+  EXPECT_THAT(attributes_of(graph.attributes, graph.names),
+              ElementsAre("0.ratio=2", "0.tags='a;b'", "1.tags='c;d'"));
+  EXPECT_THAT(graph.facts.remarks, ElementsAre(HasSubstr("1 infinite value")));
+}
+
 TEST(Attributes, MatchByIdAndMayBeMissing) {
   const Folder folder;
   const std::string edges = folder.write("g", "ann bo\nbo 7\n");

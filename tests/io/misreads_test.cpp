@@ -176,6 +176,7 @@ TEST(Misreads, GroupsSurviveASpreadsheet) {
     }
     EXPECT_THAT(groups, ElementsAre(ElementsAre("Ann Lee", "bo"), ElementsAre("cy"))) << text;
   }
+  EXPECT_EQ(read_vertex_groups(world(), folder.write("k", "''=a,b\n")).at(0).at(0).name, "'=a");
 }
 
 }  // namespace

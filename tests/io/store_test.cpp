@@ -124,7 +124,7 @@ TEST(ResultStore, KeepsArraysNamesAndText) {
   EXPECT_EQ(store.read_text("summary"), "{\"é\": 1}");
   EXPECT_EQ(store.shape("vectors").width, 3U);
   EXPECT_EQ(world().gather_all(store.read_array<float>("vectors")), world().gather_all(vectors));
-  EXPECT_THAT(gather_strings(world(), store.read_vertex_names("vertices")).strings(),
+  EXPECT_THAT(gather_strings(world(), store.read_strings("vertices/name")).strings(),
               ElementsAre("=cmd", "7", "007", "5000000000"));
   EXPECT_THAT(refusal([&] { read_graph(world(), {folder.path("r.h5")}); }),
               HasSubstr("holds eigenvectors, not a graph"));

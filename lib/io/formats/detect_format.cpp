@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <set>
 
 #include "core/error.hpp"
 #include "io/formats/formats.hpp"
@@ -70,13 +71,16 @@ void refuse_unread_formats(const TextInput& input, const std::vector<std::string
   if (names_graph && first.find('{') != std::string::npos) refuse("a DOT file");
 }
 
-std::vector<std::string> files_in(const std::string& folder) {
+std::vector<std::string> files_in(const std::string& folder, std::set<std::string>& companions) {
   std::vector<std::string> files;
   std::error_code error;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-    if (is_companion_file(entry.path())) continue;
+    if (const std::string name = entry.path().filename(); is_companion_file(name)) {
+      if (name[0] != '.') companions.insert(name);
+      continue;
+    }
     const std::vector<std::string> inner = entry.is_directory() && !entry.is_symlink()
-                                               ? files_in(entry.path())
+                                               ? files_in(entry.path(), companions)
                                                : std::vector<std::string>{entry.path()};
     files.insert(files.end(), inner.begin(), inner.end());
   }
@@ -124,6 +128,7 @@ InputFiles list_inputs(const Communicator& comm, const std::vector<std::string>&
                        const std::string& attributes) {
   StringList hdf5;
   StringList text;
+  std::set<std::string> companions;
   std::uint64_t bytes = 0;
   agree(comm, [&] {
     if (!comm.is_root()) return;
@@ -131,7 +136,7 @@ InputFiles list_inputs(const Communicator& comm, const std::vector<std::string>&
     for (const std::string& path : paths) {
       std::error_code error;
       const std::vector<std::string> files =
-          path != "-" && fs::is_directory(path, error) ? files_in(path) : std::vector{path};
+          path != "-" && fs::is_directory(path, error) ? files_in(path, companions) : std::vector{path};
       if (files.empty()) throw InputError(path + ": the folder holds no data file");
       for (const std::string& file : files) {
         if (file != path && fs::equivalent(file, attributes, error)) continue;
@@ -141,7 +146,8 @@ InputFiles list_inputs(const Communicator& comm, const std::vector<std::string>&
       }
     }
   });
-  return {gather_strings(comm, hdf5).strings(), gather_strings(comm, text).strings(), comm.sum(bytes)};
+  return {gather_strings(comm, hdf5).strings(), gather_strings(comm, text).strings(), comm.sum(bytes),
+          gather_strings(comm, StringList::of({companions.begin(), companions.end()})).strings()};
 }
 
 }  // namespace residua

@@ -86,6 +86,7 @@ KindHint EdgeTableReader::read(TextInput& input, GraphCollector& collector) {
   if (earlier_) refuse_unlike_tables(input, table, *earlier_, earlier_name_, collector.options());
   const std::uint64_t rows = read_edge_rows(input, table, collector);
   if (collector.options().text.header == Choice::detect) refuse_counts_line(input, table.layout, rows);
+  if (table.layout.columns.size() < 2) return hint_of(input.head());
   if (table.layout.has_header ? !earlier_ || !earlier_->layout.has_header : !earlier_ && rows > 0) {
     earlier_ = std::move(table);
     earlier_name_ = input.name();

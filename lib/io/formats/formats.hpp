@@ -41,6 +41,7 @@ struct InputFiles {
   std::vector<std::string> hdf5;
   std::vector<std::string> text;
   std::uint64_t bytes = 0;
+  std::vector<std::string> companions;  ///< Passed over in folders. Hidden files are not listed.
 };
 
 /// Collective. The files that the paths name: a folder stands for its data files, in the order of their

@@ -24,7 +24,6 @@ std::string last_reason() {
 Error::Error() : std::runtime_error(last_reason()) {}
 
 Handle file_access() {
-  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   Handle properties(H5Pcreate(H5P_FILE_ACCESS));
 #if H5_VERSION_GE(1, 10, 7) && !(H5_VERS_MINOR == 12 && H5_VERS_RELEASE == 0)
   check(H5Pset_file_locking(properties, false, true));

@@ -32,6 +32,22 @@ Result check(Result result) {
   return result;
 }
 
+/// Stops the library from printing its errors while it lives, and then leaves that to the program again.
+class QuietErrors {
+ public:
+  QuietErrors() {
+    H5Eget_auto2(H5E_DEFAULT, &print_, &argument_);
+    H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  }
+  QuietErrors(const QuietErrors&) = delete;
+  QuietErrors& operator=(const QuietErrors&) = delete;
+  ~QuietErrors() { H5Eset_auto2(H5E_DEFAULT, print_, argument_); }
+
+ private:
+  H5E_auto2_t print_ = nullptr;
+  void* argument_ = nullptr;
+};
+
 /// Owns an identifier of any kind.
 class Handle {
  public:
@@ -43,7 +59,9 @@ class Handle {
     return *this;
   }
   ~Handle() {
-    if (id_ >= 0) H5Idec_ref(id_);
+    if (id_ < 0) return;
+    const QuietErrors quiet;
+    H5Idec_ref(id_);
   }
 
   operator hid_t() const { return id_; }
@@ -53,7 +71,6 @@ class Handle {
 };
 
 /// Properties for opening a file on one rank, with no locking, which fails on some cluster file systems.
-/// Also stops the library from printing its errors.
 Handle file_access();
 
 /// UTF-8, padded with NULs to `bytes`, which may be H5T_VARIABLE.

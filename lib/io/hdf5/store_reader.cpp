@@ -27,6 +27,7 @@ struct StoreReader::State {
   template <class Work>
   auto on(const std::string& name, const Work& work) const {
     const std::string object = name.empty() ? "the file" : name[0] == '/' ? name : "/" + name;
+    const hdf5::QuietErrors quiet;
     return agree(comm, [&] {
       try {
         return work();
@@ -196,11 +197,6 @@ StringList StoreReader::read_strings(const std::string& name) const {
   return strings;
 }
 
-StringList StoreReader::read_vertex_names(const std::string& group) const {
-  if (has(group + "/name")) return read_strings(group + "/name");
-  return VertexNames().spell_packed(state_->comm, read_array<VertexId>(group + "/id"));
-}
-
 std::string StoreReader::read_text(const std::string& name) const {
   const StringList texts = state_->read_dataset_strings(name, {0, state_->comm.is_root() ? 1U : 0U});
   std::string text(texts.bytes.begin(), texts.bytes.end());
@@ -210,7 +206,7 @@ std::string StoreReader::read_text(const std::string& name) const {
 
 bool is_hdf5_file(const std::string& path) {
   std::error_code ignored;
-  const Handle silences_errors = hdf5::file_access();
+  const hdf5::QuietErrors quiet;
   return path != "-" && std::filesystem::is_regular_file(path, ignored) && H5Fis_hdf5(path.c_str()) > 0;
 }
 

@@ -54,7 +54,9 @@ struct StoreWriter::State {
   void on_root(const Work& work) {
     agree(comm, [&] {
       try {
-        if (comm.is_root()) work();
+        if (!comm.is_root()) return;
+        const hdf5::QuietErrors quiet;
+        work();
       } catch (const hdf5::Error& error) {
         throw std::runtime_error(
             fmt::format("{}: writing failed: {}; make room or write elsewhere", path, error.what()));

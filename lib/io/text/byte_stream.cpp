@@ -106,10 +106,11 @@ std::unique_ptr<ByteStream> decoded(std::unique_ptr<ByteStream> stream, const st
 
 bool is_companion_file(const std::string& path) {
   // The last three are KONECT's descriptions of a network, its entities and its relations.
-  constexpr std::array<std::string_view, 8> kPrefixes = {".",       "_",     "readme", "licence",
-                                                         "license", "meta.", "ent.",   "rel."};
+  constexpr std::array<std::string_view, 5> kPrefixes = {".", "_", "meta.", "ent.", "rel."};
   const std::string name = lower_case(path.substr(path.rfind('/') + 1));
-  return std::any_of(kPrefixes.begin(), kPrefixes.end(),
+  const std::string word(name.begin(), std::find_if_not(name.begin(), name.end(), is_letter));
+  return word == "readme" || word == "licence" || word == "license" ||
+         std::any_of(kPrefixes.begin(), kPrefixes.end(),
                      [&](std::string_view prefix) { return starts_with(name, prefix); });
 }
 

@@ -99,6 +99,8 @@ char detect_separator(std::string_view head, char split, bool may_be_one_column)
   for (const char separator : {'\t', ';', ',', '|'}) {
     if (head.find(separator) == std::string_view::npos) continue;
     Fit fit = fit_of(head, separator);
+    // Such a header tells the separator from one that divides lists within the cells below.
+    if (may_be_one_column && fit.even && named_id_column(fit.rows[0].cells)) fit.finds_header = true;
     if (merit(fit) > merit(best)) best = std::move(fit);
   }
   if (best.finds_header) return best.separator;
