@@ -140,6 +140,13 @@ TEST(Inputs, AHeaderOfOneCellSaysNothingOfLaterFiles) {
   EXPECT_THAT(rows_of(read_graph(world(), paths, flags("header=yes source=1 target=2"))), ElementsAre("x>y"));
 }
 
+TEST(Inputs, RefusesARowWhereTheStartShowedNoColumns) {
+  const Folder folder;
+  const std::string path = folder.write("a", "# a b" + std::string(140000, '\0') + "\n");
+  EXPECT_THAT(refusal([&] { read_graph(world(), {path}, flags("comments=no")); }),
+              HasSubstr("a:1: the start of the file shows no table"));
+}
+
 TEST(Attributes, MayHoldListsAndInfinities) {
   const Folder folder;
   ReadOptions options;

@@ -138,6 +138,9 @@ VertexId EdgeParser::endpoint(std::string_view name, const End& end) {
 }
 
 void EdgeParser::add_row(const RecordReader& record) {
+  if (table_.layout.columns.size() < 2)
+    throw InputError(
+        "the start of the file shows no table of edges, yet this is a row; check that it is text");
   const double weight = table_.weight ? read_weight(cell_of(record, *table_.weight), weights_) : 0;
   const double time = table_.time ? times_.read(time_text(record.fields())) : 0;
   const std::size_t before = edges_.size();
