@@ -4,6 +4,7 @@
 #include <functional>
 #include <numeric>
 
+#include "core/homes.hpp"
 #include "graph/halo.hpp"
 #include "graph/id_index.hpp"
 
@@ -17,8 +18,7 @@ using PartFinder = std::function<Parts(const Buffer<VertexId>& ids)>;
 
 PartFinder ask_homes(const Graph& graph, const Parts& parts) {
   return [&](const Buffer<VertexId>& ids) {
-    const Router router(graph.comm, ids.size(),
-                        [&](std::size_t item) { return home_rank(ids[item], graph.comm.size()); });
+    const Router router = route_home(graph.comm, ids.size(), [&](std::size_t item) { return ids[item]; });
     const Buffer<VertexId> asked = router.send(ids);
     Parts replies(asked.size());
     const std::vector<std::uint64_t>& starts = router.receive_starts();

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/exchange.hpp"
+#include "core/homes.hpp"
 
 namespace residua {
 namespace {
@@ -28,8 +28,7 @@ class MessageSet {
   /// Collective.
   Counts count_by_sender(const Communicator& comm, std::size_t parts) {
     merge_repeats();
-    const Router router(comm, pairs_.size(),
-                        [&](std::size_t pair) { return home_rank(pairs_[pair], comm.size()); });
+    const Router router = route_home(comm, pairs_.size(), [&](std::size_t pair) { return pairs_[pair]; });
     pairs_ = router.send(pairs_);
     merge_repeats();
     Counts counts(parts);

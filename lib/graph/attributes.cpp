@@ -10,6 +10,7 @@
 #include <unordered_map>
 
 #include "core/error.hpp"
+#include "core/homes.hpp"
 #include "graph/vertex_names.hpp"
 
 namespace residua {
@@ -33,8 +34,8 @@ void for_each_row(const Graph& graph, const VertexAttributes& attributes, const 
 /// receives a label once from every other.
 std::vector<std::string> distinct_labels(const Communicator& comm, const StringList& mine,
                                          const std::string& column) {
-  const Router router(comm, mine.size(),
-                      [&](std::size_t item) { return home_rank(hash_name(mine[item]), comm.size()); });
+  const Router router =
+      route_home(comm, mine.size(), [&](std::size_t item) { return hash_name(mine[item]); });
   std::vector<std::string> labels = send_strings(comm, router, mine).strings();
   std::sort(labels.begin(), labels.end());
   labels.erase(std::unique(labels.begin(), labels.end()), labels.end());
@@ -93,8 +94,7 @@ std::size_t VertexAttributes::find_column(std::string_view column) const {
 }
 
 VertexAttributes send_attributes_home(const Communicator& comm, VertexAttributes rows) {
-  const Router router(comm, rows.ids.size(),
-                      [&](std::size_t row) { return home_rank(rows.ids[row], comm.size()); });
+  const Router router = route_home(comm, rows.ids.size(), [&](std::size_t row) { return rows.ids[row]; });
   const Buffer<VertexId> ids = router.send(rows.ids);
   Buffer<std::size_t> order(ids.size());
   std::iota(order.begin(), order.end(), 0);

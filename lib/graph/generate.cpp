@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "core/error.hpp"
-#include "core/exchange.hpp"
+#include "core/homes.hpp"
 #include "graph/generate_pairs.hpp"
 
 namespace residua {
@@ -150,8 +150,8 @@ class SnapshotDrawer {
     }
     batch_.resize(kept);
     if (comm_.size() == 1) return;
-    const auto home = [&](std::size_t item) { return home_rank(fingerprint(batch_[item]), comm_.size()); };
-    batch_ = Router(comm_, kept, home).send(batch_);
+    batch_ =
+        route_home(comm_, kept, [&](std::size_t item) { return fingerprint(batch_[item]); }).send(batch_);
   }
 
   /// Collective. The share of draws that are new only falls, so the present share shows early that the rest

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/exchange.hpp"
+#include "core/homes.hpp"
 #include "graph/counts.hpp"
 #include "graph/id_index.hpp"
 #include "graph/send_home.hpp"
@@ -15,8 +15,8 @@ namespace {
 constexpr std::size_t kLookAhead = 16;
 
 void send_declared_home(const Communicator& comm, Buffer<VertexId>& declared) {
-  const auto home = [&](std::size_t item) { return home_rank(declared[item], comm.size()); };
-  declared = Router(comm, declared.size(), home).send(declared);
+  declared =
+      route_home(comm, declared.size(), [&](std::size_t item) { return declared[item]; }).send(declared);
 }
 
 /// Puts this rank's ids first and the others' after them by rank, and returns how many are this rank's.

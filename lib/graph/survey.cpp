@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/exchange.hpp"
+#include "core/homes.hpp"
 
 namespace residua {
 namespace {
@@ -73,8 +73,8 @@ void GraphSurvey::Sample::thin(int zeros) {
 void GraphSurvey::Sample::merge(const Communicator& comm) {
   thin(comm.max(zeros_));
   combine();
-  const auto meeting_place = [&](std::size_t item) { return home_rank(items_[item].hash, comm.size()); };
-  const Buffer<Item> arrivals = Router(comm, items_.size(), meeting_place).send(items_);
+  const Buffer<Item> arrivals =
+      route_home(comm, items_.size(), [&](std::size_t item) { return items_[item].hash; }).send(items_);
   items_.assign(arrivals.begin(), arrivals.end());
   combine();
   while (comm.sum<std::uint64_t>(items_.size()) > kMostSampled) thin(zeros_ + 1);

@@ -15,7 +15,7 @@ namespace {
 using NamedIds = std::map<std::string, VertexId>;
 
 /// Collective. Integer ids stay where they are, since any rank can spell them.
-Router route_home(const Communicator& comm, Span<const VertexId> ids) {
+Router route_named(const Communicator& comm, Span<const VertexId> ids) {
   return {comm, ids.size(), [&](std::size_t item) {
             return is_named(ids[item]) ? home_rank(ids[item], comm.size()) : comm.rank();
           }};
@@ -63,7 +63,7 @@ VertexId VertexNames::hashed_id(std::string_view name, std::uint64_t attempt) co
 }
 
 StringList VertexNames::spell_packed(const Communicator& comm, Span<const VertexId> ids) const {
-  const Router router = route_home(comm, ids);
+  const Router router = route_named(comm, ids);
   Buffer<VertexId> asked = router.send(ids);
   for (VertexId& id : asked) id = without_role(id);
   const StringList spellings = agree(comm, [&] {
@@ -94,7 +94,7 @@ Buffer<VertexId> VertexNames::find(const Communicator& comm, const StringList& n
     ids[item] = rehashed != rehashed_.end() ? rehashed->second
                                             : integer_id(names[item]).value_or(hashed_id(names[item]));
   }
-  const Router router = route_home(comm, ids);
+  const Router router = route_named(comm, ids);
   const StringList asked = send_strings(comm, router, names);
   ids = router.send(ids);
   for (std::size_t item = 0; item < ids.size(); ++item) {

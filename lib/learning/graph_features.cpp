@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/homes.hpp"
 #include "links/merging.hpp"
 #include "links/methods.hpp"
 #include "links/queries.hpp"
@@ -123,8 +124,8 @@ links::AtEnds<double> shared_weights(const Network& network, const links::Pairs&
   const auto heavier_first = [&](std::size_t pair) {
     return is_turned(pair) ? pairs[pair].reversed() : pairs[pair];
   };
-  const Router router(comm, pairs.size(),
-                      [&](std::size_t pair) { return home_rank(heavier_first(pair).source, comm.size()); });
+  const Router router =
+      route_home(comm, pairs.size(), [&](std::size_t pair) { return heavier_first(pair).source; });
   const links::Pairs asked = router.send_each(heavier_first);
   Buffer<double> sums(2 * asked.size(), 0.0);
   const auto most_entries = [&](std::size_t pair) {

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <optional>
 
+#include "core/homes.hpp"
+
 namespace residua::links {
 namespace {
 
@@ -58,9 +60,8 @@ class HubWalks {
         past_hubs.push_back(index);
       }
     }
-    const Router router(comm, past_hubs.size(), [&](std::size_t item) {
-      return home_rank(way(past_hubs[item]).target, comm.size());
-    });
+    const Router router =
+        route_home(comm, past_hubs.size(), [&](std::size_t item) { return way(past_hubs[item]).target; });
     list_ways(router.send_each([&](std::size_t item) { return way(past_hubs[item]); }));
     Buffer<double> sums(ways_.size(), 0.0);
     for (const VertexId hub : hubs) {

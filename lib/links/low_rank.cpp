@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/homes.hpp"
 #include "links/families.hpp"
 #include "links/merging.hpp"
 #include "links/queries.hpp"
@@ -93,8 +94,8 @@ class LowRankScorer : public Scorer {
       const auto end = [&](std::size_t index) {
         return index % 2 == 0 ? pairs[first + index / 2].source : pairs[first + index / 2].target;
       };
-      const Router router(comm(), 2 * (last - first),
-                          [&](std::size_t index) { return home_rank(end(index), comm().size()); });
+      const Router router =
+          route_home(comm(), 2 * (last - first), [&](std::size_t index) { return end(index); });
       const Buffer<VertexId> asked = router.send_each(end);
       Buffer<double> rows(asked.size() * width(), 0.0);
       for (std::size_t index = 0; index < asked.size(); ++index)

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/homes.hpp"
 #include "links/merging.hpp"
 #include "links/queries.hpp"
 
@@ -104,8 +105,8 @@ bool is_source(const Network& network, PairRoles roles, LocalId vertex) {
 
 /// Collective.
 Buffer<Prediction> at_sources(const Communicator& comm, const Buffer<Prediction>& predictions) {
-  const auto home = [&](std::size_t item) { return home_rank(predictions[item].pair.source, comm.size()); };
-  return Router(comm, predictions.size(), home).send(predictions);
+  return route_home(comm, predictions.size(), [&](std::size_t item) { return predictions[item].pair.source; })
+      .send(predictions);
 }
 
 /// Collective.

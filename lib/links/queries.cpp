@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/homes.hpp"
+
 namespace residua::links {
 namespace {
 
@@ -93,8 +95,7 @@ std::vector<double> share_values(const Network& network, Span<const double> valu
 
 RowCopies fetch_rows(const Network& network, Span<const VertexId> vertices) {
   const Communicator& comm = network.comm();
-  const Router router(comm, vertices.size(),
-                      [&](std::size_t row) { return home_rank(vertices[row], comm.size()); });
+  const Router router = route_home(comm, vertices.size(), [&](std::size_t row) { return vertices[row]; });
   RowCopies served;
   const std::vector<std::uint64_t> lengths = serve_rows(network, router.send(vertices), served);
   std::vector<std::uint64_t> counts;

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/exchange.hpp"
+#include "core/homes.hpp"
 #include "links/network.hpp"
 
 namespace residua::links {
@@ -23,8 +23,7 @@ VertexId addressee(const Item& item) {
 template <class Item>
 Buffer<Item> deliver(const Communicator& comm, Buffer<Item> items) {
   if (comm.size() == 1) return items;
-  const auto home = [&](std::size_t item) { return home_rank(addressee(items[item]), comm.size()); };
-  return Router(comm, items.size(), home).send(items);
+  return route_home(comm, items.size(), [&](std::size_t item) { return addressee(items[item]); }).send(items);
 }
 
 /// For each i below `count`, `answer(question(i))` as the rank where that question belongs gives it.
@@ -36,8 +35,7 @@ auto ask(const Communicator& comm, std::size_t count, const Question& question, 
     for (std::size_t item = 0; item < count; ++item) answers[item] = answer(question(item));
     return answers;
   }
-  const Router router(comm, count,
-                      [&](std::size_t item) { return home_rank(addressee(question(item)), comm.size()); });
+  const Router router = route_home(comm, count, [&](std::size_t item) { return addressee(question(item)); });
   const auto asked = router.send_each(question);
   Answers answers(asked.size());
   for (std::size_t item = 0; item < asked.size(); ++item) answers[item] = answer(asked[item]);

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/homes.hpp"
 #include "graph/vertex_names.hpp"
 #include "links/merging.hpp"
 #include "links/queries.hpp"
@@ -92,8 +93,8 @@ Scores score_as_links(Scorer& scorer, const Pairs& pairs, OwnLink own) {
 }
 
 Scores SourceScorer::compute(const Pairs& pairs, OwnLink own) {
-  const Router router(comm(), pairs.size(),
-                      [&](std::size_t pair) { return home_rank(pairs[pair].target, comm().size()); });
+  const Router router =
+      route_home(comm(), pairs.size(), [&](std::size_t pair) { return pairs[pair].target; });
   const Pairs asked = router.send(pairs);
   const auto start_of = [&](std::size_t pair) {
     return Pair{asked[pair].source, own == OwnLink::left_out ? asked[pair].target : kNoVertex};

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <tuple>
 
-#include "core/exchange.hpp"
+#include "core/homes.hpp"
 #include "graph/halo.hpp"
 #include "graph/overlay.hpp"
 #include "model/corruption_channel.hpp"
@@ -28,9 +28,7 @@ constexpr double kLevel = 1e-3;
 template <class Item>
 Buffer<Item> to_first(const Communicator& comm, Buffer<Item> items) {
   if (comm.size() == 1) return items;
-  return Router(comm, items.size(),
-                [&](std::size_t item) { return home_rank(items[item].first, comm.size()); })
-      .send(items);
+  return route_home(comm, items.size(), [&](std::size_t item) { return items[item].first; }).send(items);
 }
 
 /// The chance that no observation has both of two true edges, given that each is in some.
@@ -206,8 +204,8 @@ class Inquiry {
       for (const LocalId neighbour : all_.neighbours(*all_.find_owned(each.first)))
         edges.push_back({each.second, all_.ids[neighbour]});
     }
-    const Router router(all_.comm, edges.size(),
-                        [&](std::size_t edge) { return home_rank(edges[edge][0], all_.comm.size()); });
+    const Router router =
+        route_home(all_.comm, edges.size(), [&](std::size_t edge) { return edges[edge][0]; });
     edges = router.send(edges);
     Buffer<Seen> answers(edges.size());
     for (std::size_t edge = 0; edge < edges.size(); ++edge)

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <tuple>
 
-#include "core/exchange.hpp"
+#include "core/homes.hpp"
 #include "graph/halo.hpp"
 
 namespace residua {
@@ -41,8 +41,9 @@ Buffer<ValuedPair> place_pairs(const Graph& graph, Buffer<ValuedPair> pairs) {
   for (ValuedPair& pair : pairs) {
     if (!leads(graph.kind, pair.first, pair.second)) std::swap(pair.first, pair.second);
   }
-  const auto home = [&](std::size_t item) { return home_rank(pairs[item].first, graph.comm.size()); };
-  if (graph.comm.size() > 1) pairs = Router(graph.comm, pairs.size(), home).send(pairs);
+  if (graph.comm.size() > 1)
+    pairs =
+        route_home(graph.comm, pairs.size(), [&](std::size_t item) { return pairs[item].first; }).send(pairs);
   std::sort(pairs.begin(), pairs.end(), [](const ValuedPair& a, const ValuedPair& b) {
     return std::tie(a.first, a.second, a.value) < std::tie(b.first, b.second, b.value);
   });

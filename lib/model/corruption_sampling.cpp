@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "core/error.hpp"
+#include "core/homes.hpp"
 #include "graph/halo.hpp"
 #include "model/corruption_channel.hpp"
 
@@ -91,8 +92,8 @@ class Snowball {
       while (!open.empty()) {
         for (const LocalId vertex : std::exchange(open, {})) spread(vertex, skipped, reached, visit);
       }
-      const auto home = [&](std::size_t item) { return home_rank(abroad[item], graph_.comm.size()); };
-      const Buffer<VertexId> arrivals = Router(graph_.comm, abroad.size(), home).send(abroad);
+      const Buffer<VertexId> arrivals =
+          route_home(graph_.comm, abroad.size(), [&](std::size_t item) { return abroad[item]; }).send(abroad);
       abroad.clear();
       for (const VertexId id : arrivals) visit(*graph_.find_owned(id));
     }

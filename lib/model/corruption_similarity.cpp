@@ -3,7 +3,7 @@
 #include <memory>
 #include <tuple>
 
-#include "core/exchange.hpp"
+#include "core/homes.hpp"
 #include "graph/halo.hpp"
 #include "model/corruption_channel.hpp"
 #include "model/feature_space.hpp"
@@ -84,8 +84,10 @@ class Confusion {
       vertex = gallop(graph_.owned_ids(), vertex, id);
       mistake_ends(static_cast<LocalId>(vertex), &lookalikes_[first], odds, mistakes);
     }
-    const auto home = [&](std::size_t item) { return home_rank(mistakes[item].first, graph_.comm.size()); };
-    if (graph_.comm.size() > 1) mistakes = Router(graph_.comm, mistakes.size(), home).send(mistakes);
+    if (graph_.comm.size() > 1)
+      mistakes = route_home(graph_.comm, mistakes.size(), [&](std::size_t item) {
+                   return mistakes[item].first;
+                 }).send(mistakes);
     std::sort(mistakes.begin(), mistakes.end(), [](const Mistake& a, const Mistake& b) {
       return std::tie(a.first, a.second) < std::tie(b.first, b.second);
     });

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <tuple>
 
-#include "core/exchange.hpp"
+#include "core/homes.hpp"
 #include "model/corruption_channel.hpp"
 
 namespace residua {
@@ -120,8 +120,8 @@ Buffer<Lookalike> find_lookalikes(const Graph& graph, RandomKey key, double radi
       if (slab == static_cast<std::size_t>(comm.rank())) grid.append_near(point, found);
     }
   }
-  const auto home = [&](std::size_t item) { return home_rank(found[item].vertex, comm.size()); };
-  if (comm.size() > 1) found = Router(comm, found.size(), home).send(found);
+  if (comm.size() > 1)
+    found = route_home(comm, found.size(), [&](std::size_t item) { return found[item].vertex; }).send(found);
   std::sort(found.begin(), found.end(), [](const Lookalike& a, const Lookalike& b) {
     return std::tie(a.vertex, a.other) < std::tie(b.vertex, b.other);
   });

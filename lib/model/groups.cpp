@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/homes.hpp"
 #include "graph/halo.hpp"
 
 namespace residua {
@@ -62,8 +63,8 @@ PairWeights sum_own_rows(const Graph& graph, const Groups& groups, const Buffer<
 
 /// Collective. Each row is summed on one rank first, so that no rank receives an entry once from every other.
 Adjacency sum_over_ranks(const Communicator& comm, const PairWeights& mine, std::uint32_t rows) {
-  const Router router(comm, mine.pairs.size(),
-                      [&](std::size_t item) { return home_rank(mine.pairs[item] >> 32, comm.size()); });
+  const Router router =
+      route_home(comm, mine.pairs.size(), [&](std::size_t item) { return mine.pairs[item] >> 32; });
   Buffer<std::uint64_t> arrivals = router.send(mine.pairs);
   const Adjacency share = compress(std::move(arrivals), router.send(mine.weights), rows, false);
   require_input(comm.sum<std::uint64_t>(share.columns.size()) <= Groups::kMostPairs,

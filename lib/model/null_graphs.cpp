@@ -6,6 +6,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "core/homes.hpp"
 #include "graph/halo.hpp"
 #include "model/edge_weights.hpp"
 
@@ -64,8 +65,7 @@ void count_buckets(const Communicator& comm, Buffer<Edge>& edges) {
   for (const Edge& edge : edges) ++sizes[class_hash(edge)];
   std::vector<std::uint64_t> classes;
   for (const auto& entry : sizes) classes.push_back(entry.first);
-  const Router router(comm, classes.size(),
-                      [&](std::size_t item) { return home_rank(classes[item], comm.size()); });
+  const Router router = route_home(comm, classes.size(), [&](std::size_t item) { return classes[item]; });
   Buffer<std::uint64_t> arrivals = router.send(classes);
   const Buffer<std::uint64_t> shares =
       router.send_each([&](std::size_t item) { return sizes[classes[item]]; });
@@ -89,8 +89,8 @@ hwy::uint128_t shuffle_key(const Edge& edge, RandomKey key) {
 /// Collective. Deals the edges to the ranks at random, and offers pairs of them to trade targets.
 Buffer<Move> offer_trades(const Communicator& comm, Buffer<Edge>& edges, RandomKey key) {
   if (comm.size() > 1) {
-    edges = Router(comm, edges.size(), [&](std::size_t item) {
-              return home_rank(shuffle_key(edges[item], key).hi >> 24, comm.size());
+    edges = route_home(comm, edges.size(), [&](std::size_t item) {
+              return shuffle_key(edges[item], key).hi >> 24;
             }).send(edges);
   }
   Buffer<hwy::uint128_t> order(edges.size());

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include "core/exchange.hpp"
+#include "core/homes.hpp"
 #include "graph/id_index.hpp"
 
 namespace residua {
@@ -12,8 +12,7 @@ namespace {
 /// Collective. The distinct ids whose home is this rank, ascending.
 Buffer<VertexId> distinct_at_home(const Communicator& comm, Span<const VertexId> ids) {
   const Buffer<VertexId> mine = IdIndex({ids}).distinct();
-  const Router router(comm, mine.size(),
-                      [&](std::size_t item) { return home_rank(mine[item], comm.size()); });
+  const Router router = route_home(comm, mine.size(), [&](std::size_t item) { return mine[item]; });
   const Buffer<VertexId> arrivals = router.send(mine);
   return IdIndex({arrivals}).distinct();
 }

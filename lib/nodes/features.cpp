@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-#include "core/exchange.hpp"
+#include "core/homes.hpp"
 #include "graph/vertex_names.hpp"
 
 namespace residua::nodes {
@@ -32,9 +32,7 @@ bool identifies_rows(const Communicator& comm, const StringList& texts) {
     hashes.erase(std::unique(hashes.begin(), hashes.end()), hashes.end());
   };
   keep_distinct();
-  hashes = Router(comm, hashes.size(), [&](std::size_t item) {
-             return home_rank(hashes[item], comm.size());
-           }).send(hashes);
+  hashes = route_home(comm, hashes.size(), [&](std::size_t item) { return hashes[item]; }).send(hashes);
   keep_distinct();
   const auto distinct = comm.sum<std::uint64_t>(hashes.size());
   return distinct > Categories::kMostLabels || (distinct > 2 && 2 * distinct > known);

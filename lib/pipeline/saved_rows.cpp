@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "core/homes.hpp"
+
 namespace residua {
 namespace {
 
@@ -21,7 +23,7 @@ SavedRows::SavedRows(const Communicator& comm, const StoreReader& store, const s
 SavedRows::SavedRows(const Communicator& comm, const StoreReader& store, const Buffer<VertexId>& saved)
     : comm_(comm),
       store_(store),
-      router_(comm, saved.size(), [&](std::size_t row) { return home_rank(saved[row], comm.size()); }),
+      router_(route_home(comm, saved.size(), [&](std::size_t row) { return saved[row]; })),
       order_(router_.received()) {
   const Buffer<VertexId> ids = router_.send(saved);
   std::iota(order_.begin(), order_.end(), 0);

@@ -5,7 +5,7 @@
 #include <limits>
 #include <numeric>
 
-#include "core/exchange.hpp"
+#include "core/homes.hpp"
 
 namespace residua {
 namespace {
@@ -89,8 +89,9 @@ class Peeler {
       }
     }
     if (graph_.comm.size() == 1) return;
-    const auto home = [&](std::size_t item) { return home_rank(abroad[item].vertex, graph_.comm.size()); };
-    for (const Relief& relief : Router(graph_.comm, abroad.size(), home).send(abroad))
+    for (const Relief& relief : route_home(graph_.comm, abroad.size(), [&](std::size_t item) {
+                                  return abroad[item].vertex;
+                                }).send(abroad))
       relieve(*graph_.find_owned(relief.vertex), relief.cost);
   }
 

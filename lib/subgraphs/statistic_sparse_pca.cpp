@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/exchange.hpp"
+#include "core/homes.hpp"
 #include "model/edge_weights.hpp"
 
 namespace residua {
@@ -74,8 +74,8 @@ class SparseProduct {
         other < graph_.owned() ? add(other, term) : remote.push_back({graph_.ids[other], term});
       }
     }
-    const Router router(graph_.comm, remote.size(),
-                        [&](std::size_t item) { return home_rank(remote[item].id, graph_.comm.size()); });
+    const Router router =
+        route_home(graph_.comm, remote.size(), [&](std::size_t item) { return remote[item].id; });
     for (const VertexValue& entry : router.send(remote)) add(*graph_.find_owned(entry.id), entry.value);
     return reached;
   }

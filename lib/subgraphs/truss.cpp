@@ -5,7 +5,7 @@
 #include <limits>
 #include <numeric>
 
-#include "core/exchange.hpp"
+#include "core/homes.hpp"
 #include "graph/id_index.hpp"
 #include "subgraphs/truss_edges.hpp"
 
@@ -144,9 +144,7 @@ class TrussPeeler {
       ends.push_back(held_.ids[held_.edges[edge].low]);
       ends.push_back(held_.ids[held_.edges[edge].high]);
     }
-    ends = Router(comm_, ends.size(), [&](std::size_t end) {
-             return home_rank(ends[end], comm_.size());
-           }).send(ends);
+    ends = route_home(comm_, ends.size(), [&](std::size_t end) { return ends[end]; }).send(ends);
     return IdIndex({ends}).distinct();
   }
 

@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include "core/homes.hpp"
 #include "graph/halo.hpp"
 #include "graph/neighbourhoods.hpp"
 
@@ -27,9 +28,8 @@ void link_copies(const Graph& graph, const Buffer<LocalId>& starts, TrussEdges& 
     TrussEdges::Address place;
   };
   const auto copy = [&](std::size_t item) { return held.edges[held.owned + item]; };
-  const Router router(graph.comm, held.edges.size() - held.owned, [&](std::size_t item) {
-    return home_rank(held.ids[copy(item).low], graph.comm.size());
-  });
+  const Router router = route_home(graph.comm, held.edges.size() - held.owned,
+                                   [&](std::size_t item) { return held.ids[copy(item).low]; });
   const auto rank = static_cast<std::uint32_t>(graph.comm.rank());
   const Buffer<Request> requests = router.send_each([&](std::size_t item) {
     return Request{

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/exchange.hpp"
+#include "core/homes.hpp"
 #include "links/merging.hpp"
 #include "links/methods.hpp"
 #include "nodes/default/surprise.hpp"
@@ -110,8 +110,7 @@ void discount_triangles(const links::SharedNetwork& network, Buffer<std::uint32_
     for (std::size_t edge = 0; edge < edges.size(); ++edge) {
       if (shared[edge].value > 0) ends.insert(ends.end(), {edges[edge].source, edges[edge].target});
     }
-    const Router router(comm, ends.size(),
-                        [&](std::size_t end) { return home_rank(ends[end], comm.size()); });
+    const Router router = route_home(comm, ends.size(), [&](std::size_t end) { return ends[end]; });
     for (const VertexId id : router.send(ends)) --counts[network->find_owned(id)];
   };
   links::for_each_run(
