@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
+#include "core/bits.hpp"
 #include "core/error.hpp"
 #include "io/read_graph.hpp"
 #include "io/store.hpp"
@@ -92,9 +92,7 @@ void take_home_edges(Nonzeros slab, const Communicator& comm, const std::string&
 }
 
 std::uint64_t entry_hash(VertexId row, VertexId column, double weight) {
-  std::uint64_t bits = 0;
-  std::memcpy(&bits, &weight, sizeof(bits));
-  return mix_bits(mix_bits(row + bits) + column);
+  return mix_bits(mix_bits(row + bits_of(weight)) + column);
 }
 
 /// Collective. Whether the ranks' slabs together are the graph's matrix.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/bits.hpp"
+
 namespace residua {
 namespace {
 
@@ -12,11 +14,7 @@ std::uint64_t fold(std::uint64_t hash, std::uint64_t word) {
   return mix_bits((hash + 1) * kOddFactor + word);
 }
 
-std::uint64_t fold_real(std::uint64_t hash, double value) {
-  std::uint64_t bits = 0;
-  std::memcpy(&bits, &value, sizeof bits);
-  return fold(hash, bits);
-}
+std::uint64_t fold_real(std::uint64_t hash, double value) { return fold(hash, bits_of(value)); }
 
 }  // namespace
 

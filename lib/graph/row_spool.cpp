@@ -3,9 +3,9 @@
 #include <hwy/contrib/sort/vqsort.h>
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
+#include "core/bits.hpp"
 #include "core/exchange.hpp"
 
 namespace residua {
@@ -18,8 +18,7 @@ static_assert(sizeof(VertexId) == kValueBytes && sizeof(double) == kValueBytes);
 /// Orders as the number does.
 std::uint64_t sort_key(double time) {
   constexpr std::uint64_t kSign = std::uint64_t{1} << 63;
-  std::uint64_t bits = 0;
-  std::memcpy(&bits, &time, sizeof bits);
+  const std::uint64_t bits = bits_of(time);
   return (bits & kSign) != 0 ? ~bits : bits | kSign;
 }
 

@@ -2,21 +2,15 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <limits>
 
+#include "core/bits.hpp"
 #include "core/error.hpp"
 #include "graph/counts.hpp"
 #include "graph/id_index.hpp"
 
 namespace residua {
 namespace {
-
-std::uint64_t bits_of(double value) {
-  std::uint64_t bits = 0;
-  std::memcpy(&bits, &value, sizeof bits);
-  return bits;
-}
 
 RowDigest digest_of(const EdgeList& edges) {
   RowDigest digest{edges.size(), 0};

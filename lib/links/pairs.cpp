@@ -2,7 +2,8 @@
 
 #include <array>
 #include <cmath>
-#include <cstring>
+
+#include "core/bits.hpp"
 
 namespace residua::links {
 namespace {
@@ -22,12 +23,6 @@ const std::array<double, 2 * kLargestPower + 1> kPowersOfTen = [] {
 }();
 
 double power_of_ten(int exponent) { return *(kPowersOfTen.data() + kLargestPower + exponent); }
-
-std::uint64_t bits_of(double value) {
-  std::uint64_t bits = 0;
-  std::memcpy(&bits, &value, sizeof(bits));
-  return bits;
-}
 
 double whole(double size) { return static_cast<double>(static_cast<std::int64_t>(size + kRoundingOffset)); }
 
