@@ -5,6 +5,7 @@
 
 #include "core/bits.hpp"
 #include "core/error.hpp"
+#include "graph/edges.hpp"
 #include "io/read_graph.hpp"
 #include "io/store.hpp"
 #include "io/write_graph.hpp"
@@ -19,11 +20,6 @@ constexpr const char* kHomes = "blocks/home_edges";
 constexpr const char* kKind = "blocks/kind";
 constexpr std::uint32_t kNoSlab = ~std::uint32_t{0};
 
-/// Whether an entry is the one of an edge's two that runs from its source to its target.
-bool runs_forward(VertexId row, VertexId column) {
-  return is_target(row) == is_target(column) ? row < column : is_target(column);
-}
-
 /// Each edge once, and the isolated vertices.
 EdgeList list_edges(const Graph& graph) {
   EdgeList edges;
@@ -32,17 +28,14 @@ EdgeList list_edges(const Graph& graph) {
   edges.target.reserve(graph.adjacency->columns.size());
   for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) {
     const VertexId row = graph.ids[vertex];
-    if (graph.degree(vertex) == 0)
-      edges.declared.push_back(graph.kind == GraphKind::bipartite ? row : without_role(row));
+    if (graph.degree(vertex) == 0) edges.declared.push_back(identity_of(graph, row));
     for (std::uint64_t entry = graph.adjacency->offsets[vertex]; entry < graph.adjacency->offsets[vertex + 1];
          ++entry) {
       const VertexId column = graph.ids[graph.adjacency->columns[entry]];
       // Either end lists half of its edges, so that a hub's rank does not list them all.
-      const bool forward = runs_forward(row, column);
+      const bool forward = leads(graph.kind, row, column);
       if (forward != (mix_bits(row ^ column) % 2 == 0)) continue;
-      edges.source.push_back(forward ? row : column);
-      edges.target.push_back(without_role(forward ? column : row));
-      if (graph.weighted) edges.weight.push_back(graph.adjacency->weights[entry]);
+      add_edge(edges, forward ? row : column, forward ? column : row, graph.adjacency->weight(entry));
     }
   }
   return edges;

@@ -4,6 +4,7 @@ residua_layer(graph
     attributes.cpp
     counts.cpp
     distinct.cpp
+    edges.cpp
     fingerprint.cpp
     generate.cpp
     generate_categories.cpp
@@ -18,12 +19,14 @@ residua_layer(graph
     narrow_rows.cpp
     neighbourhoods.cpp
     overlay.cpp
+    roles.cpp
     row_spool.cpp
     send_home.cpp
     snapshots.cpp
     string_list.cpp
     survey.cpp
     time_grid.cpp
+    totals.cpp
     vertex_names.cpp
   USES core
   PRIVATE hwy::hwy_contrib)

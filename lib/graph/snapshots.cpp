@@ -63,21 +63,4 @@ Buffer<VertexId> vertices_in(const RowSpool& spool, GraphKind kind) {
   return IdIndex({ids}).distinct();
 }
 
-EdgeList rows_of(const Graph& graph) {
-  const Adjacency& adjacency = *graph.adjacency;
-  EdgeList edges;
-  edges.weighted = graph.weighted;
-  for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) {
-    const VertexId id = graph.ids[vertex];
-    for (std::uint64_t entry = adjacency.offsets[vertex]; entry < adjacency.offsets[vertex + 1]; ++entry) {
-      const VertexId other = graph.ids[adjacency.columns[entry]];
-      if (graph.kind == GraphKind::undirected ? other < id : is_target(id)) continue;
-      edges.source.push_back(id);
-      edges.target.push_back(without_role(other));
-      if (graph.weighted) edges.weight.push_back(adjacency.weights[entry]);
-    }
-  }
-  return edges;
-}
-
 }  // namespace residua

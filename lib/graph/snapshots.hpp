@@ -33,7 +33,4 @@ SnapshotRows take_snapshot(const Communicator& comm, RowSpool& spool, const Time
 /// The vertices that spooled rows name, in their roles, ascending. Memory follows the vertices.
 Buffer<VertexId> vertices_in(const RowSpool& spool, GraphKind kind);
 
-/// Rows from which `build_graph` makes the graph again: each edge on one rank, and no isolated vertices.
-EdgeList rows_of(const Graph& graph);
-
 }  // namespace residua

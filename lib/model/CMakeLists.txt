@@ -18,7 +18,6 @@ residua_layer(model
     null_graphs.cpp
     own_past.cpp
     residual.cpp
-    roles.cpp
     singular.cpp
     strain.cpp
     vertex_lottery.cpp

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "core/homes.hpp"
+#include "graph/edges.hpp"
 #include "graph/halo.hpp"
 #include "graph/overlay.hpp"
 #include "model/corruption_channel.hpp"

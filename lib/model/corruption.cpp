@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "graph/edges.hpp"
 #include "model/corruption_channel.hpp"
 
 namespace residua {
@@ -75,15 +76,11 @@ EdgeList observed_rows(const Graph& graph, const EdgeErrors& errors) {
   const std::size_t most = errors.missing.size() + errors.spurious.size();
   rows.source.reserve(most);
   rows.target.reserve(most);
-  const auto add = [&](VertexId source, VertexId target, double weight) {
-    rows.source.push_back(source);
-    rows.target.push_back(without_role(target));
-    if (rows.weighted) rows.weight.push_back(weight);
-  };
   for_each_edge(graph, [&](LocalId vertex, LocalId other, std::uint64_t entry) {
-    if (errors.missing[entry] == 0) add(graph.ids[vertex], graph.ids[other], graph.adjacency->weight(entry));
+    if (errors.missing[entry] == 0)
+      add_edge(rows, graph.ids[vertex], graph.ids[other], graph.adjacency->weight(entry));
   });
-  for (const ValuedPair& pair : errors.spurious) add(pair.first, pair.second, pair.value);
+  for (const ValuedPair& pair : errors.spurious) add_edge(rows, pair.first, pair.second, pair.value);
   rows.declared = declared_vertices(graph);
   return rows;
 }
@@ -111,15 +108,6 @@ Observation corrupt_graph(const Graph& graph, const CorruptionOptions& options) 
   require_input(options.error >= 0 && options.error <= 1, "--error must be from 0 to 1");
   const Nearest nearest = calibrate_errors(graph, options);
   return {observed_rows(graph, nearest.errors), nearest.counts, nearest.parameter};
-}
-
-Buffer<VertexId> declared_vertices(const Graph& graph) {
-  Buffer<VertexId> ids;
-  for (const VertexId id : graph.owned_ids()) {
-    const VertexId identity = identity_of(graph, id);
-    if (identity == id || !graph.find_owned(identity)) ids.push_back(identity);
-  }
-  return ids;
 }
 
 }  // namespace residua

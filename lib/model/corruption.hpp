@@ -67,7 +67,4 @@ std::string_view parameter_of(Mechanism mechanism);
 /// Edges keep their weights, and an invented one takes that of a random true one.
 Observation corrupt_graph(const Graph& graph, const CorruptionOptions& options);
 
-/// This rank's vertices as rows declare them: each once, and with its role only in a bipartite graph.
-Buffer<VertexId> declared_vertices(const Graph& graph);
-
 }  // namespace residua

@@ -5,33 +5,12 @@
 #include <limits>
 
 #include "core/random.hpp"
+#include "graph/edges.hpp"
 #include "model/corruption.hpp"
 
 namespace residua {
 
-// What the mechanisms of `corrupt_graph` share. An edge belongs to its leading end, on that end's home rank.
-
-/// The source leads, or in an undirected graph the lower id.
-inline bool leads(GraphKind kind, VertexId end, VertexId other) {
-  return kind == GraphKind::undirected ? end < other : !is_target(end);
-}
-
-/// Calls `visit(vertex, other, entry)` once for each edge that this rank leads.
-template <class Visit>
-void for_each_edge(const Graph& graph, const Visit& visit) {
-  const Adjacency& rows = *graph.adjacency;
-  for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) {
-    for (std::uint64_t entry = rows.offsets[vertex]; entry < rows.offsets[vertex + 1]; ++entry) {
-      const LocalId other = rows.columns[entry];
-      if (leads(graph.kind, graph.ids[vertex], graph.ids[other])) visit(vertex, other, entry);
-    }
-  }
-}
-
-/// The id that stands for a vertex in what is drawn for it: both roles in a directed graph share one.
-inline VertexId identity_of(const Graph& graph, VertexId id) {
-  return graph.kind == GraphKind::directed ? without_role(id) : id;
-}
+// What the mechanisms of `corrupt_graph` share.
 
 struct ValuedPair {
   static constexpr std::uint64_t kNoEdge = std::numeric_limits<std::uint64_t>::max();

@@ -5,6 +5,7 @@
 
 #include "core/homes.hpp"
 #include "graph/halo.hpp"
+#include "graph/totals.hpp"
 #include "model/corruption_channel.hpp"
 #include "model/feature_space.hpp"
 
@@ -33,9 +34,8 @@ struct Mistake {
 class Confusion {
  public:
   Confusion(const Graph& graph, ChannelKeys keys) : graph_(graph), keys_(keys) {
-    const Span<const VertexId> ids = graph.owned_ids();
-    const auto targets = static_cast<double>(std::count_if(ids.begin(), ids.end(), is_target));
-    crowd_ = std::max(graph.comm.sum(targets), graph.comm.sum(static_cast<double>(ids.size()) - targets));
+    const RoleCounts roles = count_roles(graph.comm, graph.owned_ids());
+    crowd_ = static_cast<double>(std::max(roles.sources, roles.targets));
   }
 
   [[nodiscard]] double width(double mass) const { return std::cbrt(mass / crowd_) / std::sqrt(2 * M_PI); }

@@ -7,7 +7,7 @@
 #include <tuple>
 
 #include "core/homes.hpp"
-#include "model/corruption_channel.hpp"
+#include "graph/edges.hpp"
 
 namespace residua {
 namespace {

@@ -7,10 +7,11 @@
 #include <numeric>
 
 #include "core/error.hpp"
+#include "graph/edges.hpp"
 #include "graph/halo.hpp"
 #include "graph/overlay.hpp"
+#include "graph/totals.hpp"
 #include "model/confusions.hpp"
-#include "model/corruption_channel.hpp"
 
 namespace residua {
 namespace {
@@ -95,10 +96,10 @@ class Prior {
       const Buffer<std::uint32_t> seen = degrees_in(all, halo, observation);
       for (std::size_t vertex = 0; vertex < seen.size(); ++vertex) degrees_[vertex] += seen[vertex] / gain;
     }
-    const Span<const VertexId> ids = all.owned_ids();
+    const RoleCounts roles = count_roles(all.comm, all.owned_ids());
     const bool one_role = all.kind == GraphKind::undirected;
-    targets_ = all.comm.sum(static_cast<double>(std::count_if(ids.begin(), ids.end(), is_target)));
-    sources_ = all.comm.sum(static_cast<double>(ids.size())) - targets_;
+    targets_ = static_cast<double>(roles.targets);
+    sources_ = static_cast<double>(roles.sources);
     if (one_role) targets_ = sources_;
     volume_ = one_role ? 2 * edges : edges;
   }
@@ -254,10 +255,7 @@ Fusion fuse_graphs(const std::vector<Graph>& observations, const FusionOptions& 
   EdgeList& rows = fusion.edges;
   rows.weighted = true;
   for_each_edge(all, [&](LocalId vertex, LocalId other, std::uint64_t entry) {
-    if (weights[entry] <= 0) return;
-    rows.source.push_back(all.ids[vertex]);
-    rows.target.push_back(without_role(all.ids[other]));
-    rows.weight.push_back(weights[entry]);
+    if (weights[entry] > 0) add_edge(rows, all.ids[vertex], all.ids[other], weights[entry]);
   });
   rows.declared = declared_vertices(all);
   return fusion;

@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "core/homes.hpp"
 #include "graph/halo.hpp"
+#include "graph/totals.hpp"
 
 namespace residua {
 namespace {
@@ -110,9 +111,7 @@ std::vector<double> sum_by_group(const Communicator& comm, const Groups& groups,
 
 Adjacency weight_between_groups(const Graph& graph, const Groups& groups) {
   if (groups.per_role == 1) {
-    double volume = 0;
-    for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) volume += graph.strength(vertex);
-    volume = graph.comm.sum(volume);
+    const double volume = volume_of(graph);
     if (volume == 0) return compress({}, {}, groups.count, false);
     if (groups.count == 1) return {{0, 1}, {0}, {volume}};
     return {{0, 1, 2}, {1, 0}, {volume / 2, volume / 2}};

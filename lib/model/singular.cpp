@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "graph/totals.hpp"
+
 namespace residua {
 namespace {
 
@@ -72,9 +74,8 @@ void keep_columns(Panel<T>& panel, std::size_t count) {
 }  // namespace
 
 std::uint64_t singular_value_count(const Communicator& comm, Span<const VertexId> vertices) {
-  const auto targets = static_cast<std::uint64_t>(std::count_if(vertices.begin(), vertices.end(), is_target));
-  const std::uint64_t sources = comm.sum(vertices.size() - targets);
-  return std::min(sources, comm.sum(targets));
+  const RoleCounts roles = count_roles(comm, vertices);
+  return std::min(roles.sources, roles.targets);
 }
 
 void split_into_singular_vectors(const Communicator& comm, Span<const VertexId> vertices, Eigenpairs& pairs) {

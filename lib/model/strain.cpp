@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "graph/totals.hpp"
 #include "model/edge_weights.hpp"
 
 namespace residua {
@@ -74,10 +75,10 @@ PairTotals pairs_above(const std::vector<Bin>& first, const std::vector<Bin>& se
 
 /// Collective.
 double ordered_pairs(const Graph& graph) {
-  const Span<const VertexId> ids = graph.owned_ids();
-  const auto all = static_cast<double>(graph.comm.sum<std::uint64_t>(ids.size()));
-  const auto targets = static_cast<double>(graph.comm.sum(std::count_if(ids.begin(), ids.end(), is_target)));
-  return graph.kind == GraphKind::undirected ? all * (all - 1) : 2 * (all - targets) * targets;
+  const RoleCounts roles = count_roles(graph.comm, graph.owned_ids());
+  const auto sources = static_cast<double>(roles.sources);
+  return sources *
+         (graph.kind == GraphKind::undirected ? sources - 1 : 2 * static_cast<double>(roles.targets));
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "graph/totals.hpp"
+
 namespace residua {
 namespace {
 
@@ -29,12 +31,6 @@ Graph scaled(const Graph& graph, double factor) {
 }
 
 }  // namespace
-
-double volume_of(const Graph& graph) {
-  double volume = 0;
-  for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) volume += graph.strength(vertex);
-  return graph.comm.sum(volume);
-}
 
 SlidingWindow::SlidingWindow(Taps taps, std::uint32_t past_length)
     : taps_(std::move(taps)), past_length_(past_length) {}

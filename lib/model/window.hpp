@@ -11,9 +11,6 @@
 
 namespace residua {
 
-/// Collective. The sum of all strengths.
-double volume_of(const Graph& graph);
-
 struct Snapshot {
   std::uint32_t index;
   Graph graph;

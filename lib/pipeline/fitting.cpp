@@ -1,6 +1,6 @@
 #include "pipeline/fitting.hpp"
 
-#include "model/roles.hpp"
+#include "graph/roles.hpp"
 
 namespace residua {
 

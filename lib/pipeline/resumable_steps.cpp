@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "graph/edges.hpp"
 #include "graph/fingerprint.hpp"
 #include "graph/snapshots.hpp"
 #include "pipeline/checkpoint.hpp"

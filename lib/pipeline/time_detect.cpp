@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "graph/overlay.hpp"
+#include "graph/totals.hpp"
 #include "pipeline/follow_up.hpp"
 #include "pipeline/set_tracker.hpp"
 #include "pipeline/time_jobs.hpp"

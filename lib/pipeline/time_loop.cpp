@@ -8,6 +8,7 @@
 
 #include "core/error.hpp"
 #include "core/printable.hpp"
+#include "graph/edges.hpp"
 #include "io/output_file.hpp"
 
 namespace residua {

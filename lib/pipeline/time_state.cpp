@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "graph/edges.hpp"
 #include "graph/id_index.hpp"
 #include "io/store.hpp"
 #include "pipeline/saved_rows.hpp"

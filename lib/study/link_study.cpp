@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "graph/totals.hpp"
 #include "links/history.hpp"
 #include "links/methods.hpp"
 #include "pipeline/link_scoring.hpp"
@@ -35,8 +36,7 @@ std::vector<Predictor> usual_predictors(const InputRows& rows, const links::Scor
 SkewPoint skew_of(const Communicator& comm, EdgeList edges, GraphKind kind, std::string time) {
   edges.declared.clear();
   const Graph graph = build_graph(comm, std::move(edges), kind);
-  const Span<const VertexId> ids = graph.owned_ids();
-  const double targets = comm.sum(static_cast<double>(std::count_if(ids.begin(), ids.end(), is_target)));
+  const auto targets = static_cast<double>(count_roles(comm, graph.owned_ids()).targets);
   const auto all = static_cast<double>(graph.counts.vertices);
   const double possible = kind == GraphKind::bipartite
                               ? (all - targets) * targets

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/error.hpp"
+#include "graph/edges.hpp"
 #include "graph/generate_categories.hpp"
 #include "pipeline/fitting.hpp"
 

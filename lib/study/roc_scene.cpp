@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "graph/roles.hpp"
 #include "model/own_past.hpp"
-#include "model/roles.hpp"
 
 namespace residua {
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "graph/edges.hpp"
 #include "graph/halo.hpp"
 #include "graph/overlay.hpp"
 #include "graph/snapshots.hpp"

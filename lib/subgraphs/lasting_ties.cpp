@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "graph/halo.hpp"
-#include "model/window.hpp"
+#include "graph/totals.hpp"
 #include "subgraphs/searched_graph.hpp"
 #include "subgraphs/set_totals.hpp"
 

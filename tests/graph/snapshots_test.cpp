@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "core/exchange.hpp"
+#include "graph/edges.hpp"
 #include "support/small_graphs.hpp"
 
 namespace residua::test {

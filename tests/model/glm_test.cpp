@@ -3,11 +3,11 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "graph/roles.hpp"
 #include "linalg/sparse_matrix.hpp"
 #include "model/attribute_table.hpp"
 #include "model/logistic_graphs.hpp"
 #include "model/residual.hpp"
-#include "model/roles.hpp"
 #include "support/dense_reference.hpp"
 #include "support/small_graphs.hpp"
 

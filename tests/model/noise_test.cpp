@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/error.hpp"
+#include "graph/edges.hpp"
 #include "graph/generate.hpp"
 #include "graph/snapshots.hpp"
 #include "model/feature_space.hpp"

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/error.hpp"
+#include "graph/edges.hpp"
 #include "graph/snapshots.hpp"
 #include "model/own_past.hpp"
 #include "support/small_graphs.hpp"

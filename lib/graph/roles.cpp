@@ -1,4 +1,4 @@
-#include "model/roles.hpp"
+#include "graph/roles.hpp"
 
 #include <algorithm>
 #include <iterator>
