@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "core/node.hpp"
+
 namespace residua {
 namespace {
 
@@ -40,15 +42,7 @@ double MachineModel::moving_seconds(const Graph& graph, Grid grid) const {
   return nonzeros_per_part(graph, grid) * seconds_to_move_nonzero + waiting_seconds(grid.parts());
 }
 
-bool spans_nodes(const Communicator& comm) {
-  std::string node(MPI_MAX_PROCESSOR_NAME, '\0');
-  int length = 0;
-  MPI_Get_processor_name(node.data(), &length);
-  node.resize(static_cast<std::size_t>(length));
-  std::string first_node = node;
-  comm.broadcast(first_node);
-  return comm.any(node != first_node);
-}
+bool spans_nodes(const Communicator& comm) { return ranks_on_node(comm) < comm.size(); }
 
 MachineModel machine_of(const Communicator& comm) {
   return spans_nodes(comm) ? MachineModel() : MachineModel::shared_memory();

@@ -5,6 +5,7 @@ residua_layer(core
     error.cpp
     exchange.cpp
     memory_limits.cpp
+    node.cpp
     printable.cpp
     progress.cpp
     resources.cpp

@@ -15,6 +15,7 @@
 #include <sstream>
 
 #include "core/error.hpp"
+#include "core/node.hpp"
 
 namespace residua {
 namespace {
@@ -106,10 +107,7 @@ MemoryLimit slurm_limit() {
 
 /// Stands for a pool on this node.
 std::size_t key_of(const MemoryLimit& limit) {
-  std::array<char, MPI_MAX_PROCESSOR_NAME> node{};
-  int length = 0;
-  MPI_Get_processor_name(node.data(), &length);
-  return std::hash<std::string>()(fmt::format("{}\n{}", node.data(), limit.pool));
+  return std::hash<std::string>()(fmt::format("{}\n{}", node_name(), limit.pool));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <array>
 #include <thread>
 
+#include "core/node.hpp"
 #include "graph/generate.hpp"
 #include "study/product_timer.hpp"
 
@@ -86,11 +87,7 @@ MachineStudy study_machine(const Graph& graph, const MachineSettings& settings) 
 }
 
 bool oversubscribed(const Communicator& comm) {
-  MPI_Comm node = MPI_COMM_NULL;
-  MPI_Comm_split_type(comm.handle(), MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-  const auto ranks = static_cast<unsigned>(Communicator(node).size());
-  MPI_Comm_free(&node);
-  return comm.any(ranks > std::thread::hardware_concurrency());
+  return comm.any(static_cast<unsigned>(ranks_on_node(comm)) > std::thread::hardware_concurrency());
 }
 
 }  // namespace residua
