@@ -30,8 +30,9 @@ void skip_network_start() {
 }  // namespace
 
 int main(int argc, char** argv) {
-  // A scheduler's warning may come before the job can heed it.
-  residua::catch_stop_signal(SIGUSR1);
+  // A scheduler's warning may come before the job can heed it, or after it has ended.
+  static_cast<void>(std::signal(SIGUSR1, SIG_IGN));
+  const residua::StopSignal warning(SIGUSR1);
   // A file past its size limit is then a failed write, with a message.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   residua::Program program({argv + 1, argv + argc});

@@ -96,7 +96,7 @@ ExitCode Program::inform() const {
 
 ExitCode Program::run(const Communicator& comm) {
   if (information_) return comm.is_root() ? inform() : ExitCode::done;
-  Job job(comm);
+  Job& job = job_.emplace(comm);
   try {
     const auto named = find_command(commands_, arguments_);
     if (!named) refuse_command(commands_, arguments_);

@@ -30,6 +30,7 @@ class Program {
   CommonSettings common_;
   std::vector<Command> commands_;
   std::optional<std::string> information_;
+  std::optional<Job> job_;  ///< Its checkpoints must go on catching signals while MPI ends.
 };
 
 }  // namespace residua

@@ -1,7 +1,6 @@
 #include "core/stop_signal.hpp"
 
 #include <atomic>
-#include <csignal>
 
 namespace residua {
 namespace {
@@ -12,11 +11,11 @@ static_assert(std::atomic<int>::is_always_lock_free);
 
 }  // namespace
 
-void catch_stop_signal(int signal) {
+StopSignal::StopSignal(int signal) : signal_(signal) {
   struct sigaction action = {};
   action.sa_handler = [](int number) { last_signal = number; };
   action.sa_flags = SA_RESTART;
-  sigaction(signal, &action, nullptr);
+  sigaction(signal, &action, &before_);
 }
 
 int take_stop_signal() { return last_signal.exchange(0); }

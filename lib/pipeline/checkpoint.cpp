@@ -10,7 +10,6 @@
 #include <limits>
 
 #include "core/printable.hpp"
-#include "core/stop_signal.hpp"
 #include "graph/fingerprint.hpp"
 #include "io/output_file.hpp"
 #include "io/store.hpp"
@@ -96,8 +95,6 @@ Checkpoints::Checkpoints(Job& job, const CheckpointSettings& settings, std::vect
     : folder_(settings.folder),
       recipe_(std::move(recipe)),
       schedule_(settings.interval_seconds, time_limit(job, settings)) {
-  catch_stop_signal(SIGUSR1);
-  catch_stop_signal(SIGTERM);
   if (!job.comm.any(agree(job.comm, [&] { return job.comm.is_root() && open_folder(); }))) return;
   read_file(job.comm, file_of(kManifest), kFormatVersion, kOtherFolder,
             [&](WordReader& record, const StoreReader& /*store*/) {

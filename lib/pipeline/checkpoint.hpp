@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/stop_signal.hpp"
 #include "pipeline/checkpoint_schedule.hpp"
 #include "pipeline/job.hpp"
 #include "pipeline/word_archive.hpp"
@@ -41,7 +42,7 @@ class Checkpoints {
   using Reader = std::function<void(WordReader& record, const StoreReader& store)>;
 
   /// `recipe` is what the result depends on besides the input, each item as it would be typed. Makes the
-  /// folder, refuses one that has another recipe, and starts to catch SIGUSR1 and SIGTERM.
+  /// folder, refuses one that has another recipe, and catches SIGUSR1 and SIGTERM while it lives.
   Checkpoints(Job& job, const CheckpointSettings& settings, std::vector<std::string> recipe);
 
   /// Whether an earlier run has used the folder. Unlike the rest, it may be asked before the input is loaded.
@@ -84,6 +85,8 @@ class Checkpoints {
   [[nodiscard]] Call agree_on_call(const Job& job, double finished_seconds) const;
   void stop_on(Call call) const;
 
+  StopSignal user_signal_{SIGUSR1};
+  StopSignal termination_{SIGTERM};
   std::string folder_;
   std::vector<std::string> recipe_;
   CheckpointSchedule schedule_;

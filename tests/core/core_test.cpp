@@ -6,6 +6,7 @@
 #include "core/exchange.hpp"
 #include "core/ids.hpp"
 #include "core/progress.hpp"
+#include "core/stop_signal.hpp"
 #include "support/world.hpp"
 
 namespace residua::test {
@@ -71,6 +72,16 @@ TEST(Progress, AQuickJobLogsOnlyItsNotes) {
   progress.status("solving", "1 of 10");
   progress.note("read 3 edges");
   EXPECT_EQ(out.str(), "read 3 edges\n");
+}
+
+TEST(StopSignal, NotesItsSignalAndGivesTheHandlerBack) {
+  const auto before = std::signal(SIGUSR2, SIG_IGN);
+  {
+    const StopSignal caught(SIGUSR2);
+    EXPECT_EQ(std::raise(SIGUSR2), 0);
+    EXPECT_EQ(take_stop_signal(), SIGUSR2);
+  }
+  EXPECT_EQ(std::signal(SIGUSR2, before), SIG_IGN);
 }
 
 }  // namespace
