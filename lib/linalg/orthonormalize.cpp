@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
+
+#include "core/error.hpp"
 
 namespace residua {
 namespace {
@@ -152,7 +153,8 @@ SmallMatrix orthonormalize(Basis& basis, std::size_t panel, Drift& drift, bool f
                            RandomKey refills) {
   PanelInProgress work(basis, panel, drift, follow_drift);
   for (std::size_t pass = 0;; ++pass) {
-    if (pass == kMostPasses) throw std::runtime_error("the eigensolver could not extend its basis");
+    if (pass == kMostPasses)
+      throw SharedError(ExitCode::failed, "the eigensolver could not extend its basis");
     if (pass > 0) work.confirm_estimates();
     work.refill_empty_columns(refills.branch(pass));
     // The inner products of long vectors can have more rounding than the slack, so each pass asks for less.

@@ -1,7 +1,8 @@
 #include "linalg/small_matrix.hpp"
 
 #include <Eigen/Eigenvalues>
-#include <stdexcept>
+
+#include "core/error.hpp"
 
 namespace residua {
 
@@ -9,7 +10,7 @@ SmallEigenpairs symmetric_eigenpairs(const SmallMatrix& matrix) {
   const SmallMatrix negated = -matrix;
   const Eigen::SelfAdjointEigenSolver<SmallMatrix> solver(negated);
   if (solver.info() != Eigen::Success)
-    throw std::runtime_error("the eigensolver met a value that is not finite");
+    throw SharedError(ExitCode::failed, "the eigensolver met a value that is not finite");
   return {-solver.eigenvalues(), solver.eigenvectors()};
 }
 
