@@ -117,16 +117,24 @@ void PanelOperator<T>::choose_lift(const T* panel) {
 
 template <class T>
 void PanelOperator<T>::couple_moments() {
-  matrix_.comm().sum_each(moments_);
-  std::vector<double> sums(width_);
-  for (LocalId group = 0; coupling_ != nullptr && group < coupling_->rows(); ++group) {
-    std::fill(sums.begin(), sums.end(), 0);
-    for (std::uint64_t entry = coupling_->offsets[group]; entry < coupling_->offsets[group + 1]; ++entry) {
-      const double rate = coupling_->weight(entry) * coupling_scale_;
-      const double* moments = &moments_[coupling_->columns[entry] * width_];
-      for (std::size_t column = 0; column < width_; ++column) sums[column] -= rate * moments[column];
+  const Communicator& comm = matrix_.comm();
+  comm.sum_each(moments_);
+  if (coupling_ != nullptr) {
+    // Below this, a second all-reduce would cost more than the ranks save by sharing the rows.
+    constexpr std::size_t kSharedEntries = std::size_t{1} << 14;
+    const bool shares = coupling_->columns.size() >= kSharedEntries;
+    const Share mine = shares ? even_share(coupling_->rows(), comm) : Share{0, coupling_->rows()};
+    std::vector<double> sums(coupling_->rows() * width_);
+    for (std::size_t group = mine.first; group < mine.last; ++group) {
+      for (std::uint64_t entry = coupling_->offsets[group]; entry < coupling_->offsets[group + 1]; ++entry) {
+        const double rate = coupling_->weight(entry) * coupling_scale_;
+        const double* moments = &moments_[coupling_->columns[entry] * width_];
+        for (std::size_t column = 0; column < width_; ++column)
+          sums[group * width_ + column] -= rate * moments[column];
+      }
     }
-    std::copy(sums.begin(), sums.end(), &coupled_[group * width_]);
+    if (shares) comm.sum_each(sums);
+    std::copy(sums.begin(), sums.end(), coupled_.begin());
   }
   for (std::size_t last = moments_.size() - width_; last < moments_.size(); ++last)
     coupled_[last] = static_cast<T>(lift_amount_ * moments_[last]);

@@ -36,8 +36,8 @@ class PanelOperator {
   void set_lift(double amount) { lift_amount_ = amount; }
 
   /// Collective. out = filter(operator) in; the default filter gives the plain product. The panels are
-  /// distinct. Each degree costs one pass over the nonzeros, the exchanges of the layout and one small
-  /// all-reduce.
+  /// distinct. Each degree costs one pass over the nonzeros, the exchanges of the layout and an
+  /// all-reduce of a row for each group, or two if the coupling is large.
   void apply(const T* in, T* out, const ChebyshevFilter& filter = {});
 
  private:
