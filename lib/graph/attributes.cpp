@@ -11,6 +11,7 @@
 
 #include "core/error.hpp"
 #include "core/homes.hpp"
+#include "core/merging.hpp"
 #include "graph/vertex_names.hpp"
 
 namespace residua {
@@ -37,8 +38,7 @@ std::vector<std::string> distinct_labels(const Communicator& comm, const StringL
   const Router router =
       route_home(comm, mine.size(), [&](std::size_t item) { return hash_name(mine[item]); });
   std::vector<std::string> labels = send_strings(comm, router, mine).strings();
-  std::sort(labels.begin(), labels.end());
-  labels.erase(std::unique(labels.begin(), labels.end()), labels.end());
+  sort_distinct(labels);
   if (comm.sum<std::uint64_t>(labels.size()) > Categories::kMostLabels) {
     throw SharedError(ExitCode::bad_input,
                       fmt::format("attribute \"{}\" has more than {} categories; choose a coarser one",

@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "core/merging.hpp"
 #include "graph/name_table.hpp"
-#include "links/merging.hpp"
 #include "links/methods.hpp"
 
 namespace residua::learning {
@@ -45,7 +45,7 @@ EdgeList words_of(const VertexAttributes& attributes, const AttributeColumn& col
       words.push_back(hash_name(std::string_view(text).substr(start, end - start)) >> 2);
       start = end;
     }
-    links::sort_distinct(words);
+    sort_distinct(words);
     items.source.insert(items.source.end(), words.size(), attributes.ids[row]);
     items.target.insert(items.target.end(), words.begin(), words.end());
   }

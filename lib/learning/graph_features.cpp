@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "core/homes.hpp"
-#include "links/merging.hpp"
+#include "core/merging.hpp"
 #include "links/methods.hpp"
 #include "links/queries.hpp"
 
@@ -131,21 +131,19 @@ links::AtEnds<double> shared_weights(const Network& network, const links::Pairs&
   const auto most_entries = [&](std::size_t pair) {
     return network.degree(network.find_owned(asked[pair].source));
   };
-  links::for_each_run(comm, asked.size(), kItemsPerRound, most_entries,
-                      [&](std::size_t first, std::size_t last) {
-                        std::vector<VertexId> lighter;
-                        for (std::size_t pair = first; pair < last; ++pair)
-                          lighter.push_back(asked[pair].target);
-                        const links::RowCopies copies = links::fetch_rows(network, lighter);
-                        for (std::size_t pair = first; pair < last; ++pair) {
-                          const Share row = copies.rows[pair - first];
-                          for (std::uint64_t entry = row.first; entry < row.last; ++entry) {
-                            const double weight = network.weight_of({asked[pair].source, copies.ids[entry]});
-                            sums[2 * pair] += weight;
-                            sums[2 * pair + 1] += weight > 0 ? copies.weight(entry) : 0;
-                          }
-                        }
-                      });
+  for_each_run(comm, asked.size(), kItemsPerRound, most_entries, [&](std::size_t first, std::size_t last) {
+    std::vector<VertexId> lighter;
+    for (std::size_t pair = first; pair < last; ++pair) lighter.push_back(asked[pair].target);
+    const links::RowCopies copies = links::fetch_rows(network, lighter);
+    for (std::size_t pair = first; pair < last; ++pair) {
+      const Share row = copies.rows[pair - first];
+      for (std::uint64_t entry = row.first; entry < row.last; ++entry) {
+        const double weight = network.weight_of({asked[pair].source, copies.ids[entry]});
+        sums[2 * pair] += weight;
+        sums[2 * pair + 1] += weight > 0 ? copies.weight(entry) : 0;
+      }
+    }
+  });
   sums = router.reply(sums, 2);
   links::AtEnds<double> ends;
   for (std::size_t pair = 0; pair < pairs.size(); ++pair) {
@@ -284,7 +282,7 @@ void GraphFeatures::count_triangles(const links::Pairs& pairs) {
     uncounted.push_back(vertex);
   }
   const auto degree = [&](std::size_t item) { return plain.degree(uncounted[item]); };
-  links::for_each_run(
+  for_each_run(
       plain.comm(), uncounted.size(), kItemsPerRound, degree, [&](std::size_t first, std::size_t last) {
         links::Pairs spokes;
         for (std::size_t item = first; item < last; ++item) {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "links/merging.hpp"
+#include "core/merging.hpp"
 #include "links/methods.hpp"
 
 namespace residua::learning {
@@ -40,7 +40,7 @@ void take_first(const Communicator& comm, const Buffer<Prediction>& sorted, std:
                                      sorted.begin());
     return false;
   };
-  if (count > 0) links::for_each_round(comm, sorted, kFewestProposals, round);
+  if (count > 0) for_each_round(comm, sorted, kFewestProposals, round);
   for (std::size_t item = 0; item < taken; ++item) pairs.push_back(sorted[item].pair);
 }
 
@@ -71,7 +71,7 @@ links::Scores LearnedScorer::compute(const links::Pairs& pairs, links::OwnLink /
     for (std::size_t row = 0; row < table.rows(); ++row)
       scores.push_back({probability_of(linking[row]) * (activity_ ? probability_of(active[row]) : 1), 0});
   };
-  links::for_each_run(
+  for_each_run(
       comm(), pairs.size(), kRowsPerRound, [](std::size_t) { return 1; }, round);
   return scores;
 }
@@ -88,7 +88,7 @@ std::vector<links::Scorer*> LearnedScorer::proposers(std::size_t top) {
 
 Buffer<Prediction> LearnedScorer::rescored(links::Pairs pairs) {
   pairs = links::deliver(comm(), std::move(pairs));
-  links::sort_distinct(pairs);
+  sort_distinct(pairs);
   const links::Scores scores = score(pairs, links::OwnLink::kept);
   Buffer<Prediction> predictions(pairs.size());
   for (std::size_t pair = 0; pair < pairs.size(); ++pair) predictions[pair] = {pairs[pair], scores[pair]};

@@ -5,9 +5,9 @@
 #include <numeric>
 #include <random>
 
+#include "core/merging.hpp"
 #include "learning/graph_features.hpp"
 #include "links/candidates.hpp"
-#include "links/merging.hpp"
 
 namespace residua::learning {
 namespace {
@@ -59,7 +59,7 @@ class Population {
   /// Collective. Those of the pairs that are candidates, each once, at their sources' homes.
   [[nodiscard]] Pairs among(Pairs pairs) const {
     pairs = links::deliver(earlier_.comm(), std::move(pairs));
-    links::sort_distinct(pairs);
+    sort_distinct(pairs);
     const links::AtEnds<std::uint8_t> fit = links::ask_ends(earlier_.comm(), pairs, [&](Pair pair) {
       return static_cast<std::uint8_t>(is_member(pair.source) && !earlier_.entry_of(pair));
     });

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "links/merging.hpp"
+#include "core/merging.hpp"
 #include "links/two_steps.hpp"
 
 namespace residua::links {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/merging.hpp"
 #include "links/connection.hpp"
 #include "links/families.hpp"
-#include "links/merging.hpp"
 
 namespace residua::links {
 namespace {

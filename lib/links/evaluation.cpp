@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "links/merging.hpp"
+#include "core/merging.hpp"
 #include "links/standing.hpp"
 
 namespace residua::links {

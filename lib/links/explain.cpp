@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include "core/merging.hpp"
 #include "links/connection.hpp"
-#include "links/merging.hpp"
 #include "links/queries.hpp"
 #include "links/search.hpp"
 

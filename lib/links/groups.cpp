@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "links/merging.hpp"
+#include "core/merging.hpp"
 #include "links/queries.hpp"
 #include "links/standing.hpp"
 

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "core/homes.hpp"
+#include "core/merging.hpp"
 #include "links/families.hpp"
-#include "links/merging.hpp"
 #include "links/queries.hpp"
 #include "links/spectrum.hpp"
 

@@ -2,9 +2,9 @@
 #include <optional>
 #include <unordered_map>
 
+#include "core/merging.hpp"
 #include "links/best_ends.hpp"
 #include "links/families.hpp"
-#include "links/merging.hpp"
 #include "links/two_steps.hpp"
 
 namespace residua::links {

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "core/homes.hpp"
-#include "links/merging.hpp"
+#include "core/merging.hpp"
 #include "links/queries.hpp"
 
 namespace residua::links {

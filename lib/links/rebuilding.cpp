@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "core/error.hpp"
+#include "core/merging.hpp"
 #include "links/families.hpp"
-#include "links/merging.hpp"
 #include "links/queries.hpp"
 #include "links/standing.hpp"
 

@@ -6,8 +6,8 @@
 #include <numeric>
 
 #include "core/homes.hpp"
+#include "core/merging.hpp"
 #include "graph/vertex_names.hpp"
-#include "links/merging.hpp"
 #include "links/queries.hpp"
 
 namespace residua::links {

@@ -3,9 +3,9 @@
 #include <optional>
 
 #include "core/error.hpp"
+#include "core/merging.hpp"
 #include "graph/vertex_names.hpp"
 #include "links/families.hpp"
-#include "links/merging.hpp"
 #include "links/simrank_samples.hpp"
 #include "links/walker.hpp"
 

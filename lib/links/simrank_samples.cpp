@@ -5,8 +5,8 @@
 #include <array>
 #include <cmath>
 
+#include "core/merging.hpp"
 #include "graph/vertex_names.hpp"
-#include "links/merging.hpp"
 #include "links/queries.hpp"
 
 namespace residua::links {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/homes.hpp"
+#include "core/merging.hpp"
 #include "graph/vertex_names.hpp"
 
 namespace residua::nodes {
@@ -27,10 +28,7 @@ bool identifies_rows(const Communicator& comm, const StringList& texts) {
     if (!texts[row].empty()) hashes.push_back(hash_name(texts[row]));
   }
   const auto known = comm.sum<std::uint64_t>(hashes.size());
-  const auto keep_distinct = [&] {
-    std::sort(hashes.begin(), hashes.end());
-    hashes.erase(std::unique(hashes.begin(), hashes.end()), hashes.end());
-  };
+  const auto keep_distinct = [&] { sort_distinct(hashes); };
   keep_distinct();
   hashes = route_home(comm, hashes.size(), [&](std::size_t item) { return hashes[item]; }).send(hashes);
   keep_distinct();

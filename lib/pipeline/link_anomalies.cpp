@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
-#include "links/merging.hpp"
+#include "core/merging.hpp"
 #include "links/methods.hpp"
 #include "links/queries.hpp"
 #include "pipeline/links.hpp"
@@ -156,8 +156,7 @@ AnomalyResult run_anomalous_links(Job& job, InputRows rows, const AnomalySetting
   const double error = count_and_filter(*scorer, settings.connected, result);
   if (settings.explained > 0) {
     job.timed("solve", [&] {
-      std::vector<links::Anomaly> first =
-          links::first_of_all(job.comm, result.anomalies.ranked, settings.explained);
+      std::vector<links::Anomaly> first = first_of_all(job.comm, result.anomalies.ranked, settings.explained);
       std::vector<VertexId> group_ids;
       for (std::size_t place = 0; result.grouped && job.comm.is_root() && place < first.size(); ++place)
         group_ids.push_back(first[place].pair.source);

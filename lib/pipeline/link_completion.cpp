@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "core/error.hpp"
+#include "core/merging.hpp"
 #include "core/printable.hpp"
 #include "io/vertex_groups.hpp"
-#include "links/merging.hpp"
 
 namespace residua {
 namespace {
@@ -74,7 +74,7 @@ std::vector<std::vector<VertexId>> find_members(const Job& job, const InputRows&
     for (std::size_t name = next; name < next + group.size(); ++name) {
       if (known[name] != 0) found.push_back(ids[name]);
     }
-    links::sort_distinct(found);
+    sort_distinct(found);
     next += group.size();
   }
   const auto stranger = std::find(known.begin(), known.end(), 0);
@@ -118,7 +118,7 @@ CompletionResult run_link_completion(Job& job, InputRows rows, const CompletionS
     }
     if (!periods.since) return;
     result.cutoffs = {1, 5, 10, settings.top == 0 ? 10 : settings.top};
-    links::sort_distinct(result.cutoffs);
+    sort_distinct(result.cutoffs);
     result.accuracy = completer.evaluate(later_memberships(later, rows.kind), result.cutoffs, job.seed);
   });
   return result;

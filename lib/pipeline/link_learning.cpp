@@ -1,6 +1,6 @@
 #include "pipeline/link_learning.hpp"
 
-#include "links/merging.hpp"
+#include "core/merging.hpp"
 #include "pipeline/link_model_file.hpp"
 
 namespace residua {
@@ -13,7 +13,7 @@ std::vector<learning::AttributeInput> attribute_inputs(const VertexAttributes& a
   for (const std::string& name : covariates) columns.push_back(attributes.find_column(name));
   for (std::size_t column = 0; covariates.empty() && column < attributes.columns.size(); ++column)
     columns.push_back(column);
-  links::sort_distinct(columns);
+  sort_distinct(columns);
   std::vector<learning::AttributeInput> inputs;
   for (const std::size_t column : columns)
     inputs.push_back({attributes.columns[column].name, attributes.columns[column].numeric});

@@ -54,7 +54,7 @@ class NodeScorer {
 
 /// All but `ranking` and `names` is the same on every rank.
 struct NodeResult {
-  /// This rank's vertices, most anomalous first. `links::for_each_round` goes through all ranks' in order.
+  /// This rank's vertices, most anomalous first. `for_each_round` goes through all ranks' in order.
   Buffer<nodes::Verdict> ranking;
   VertexNames names;
   nodes::Features features;        ///< Without their values.

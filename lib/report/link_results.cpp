@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "links/merging.hpp"
+#include "core/merging.hpp"
 #include "report/exhibits.hpp"
 #include "report/link_paths.hpp"
 
@@ -69,7 +69,7 @@ void stream_pairs(const Communicator& comm, const VertexNames& names, const Buff
     sink(rows);
     return count > 0;
   };
-  links::for_each_round(comm, sorted, share_of_batch(comm), round, less);
+  for_each_round(comm, sorted, share_of_batch(comm), round, less);
 }
 
 List prediction_row(const links::Prediction& item, std::string source, std::string target) {
@@ -79,7 +79,7 @@ List prediction_row(const links::Prediction& item, std::string source, std::stri
 /// Collective. The rows of a table of pairs in the order of the file, with the names as it spells them.
 void stream_table(const Communicator& comm, const LinkScoreResult& result, const RowSink& sink) {
   const Table& table = result.table;
-  links::for_each_round(comm, table.lines, share_of_batch(comm), [&](std::size_t first, std::size_t last) {
+  for_each_round(comm, table.lines, share_of_batch(comm), [&](std::size_t first, std::size_t last) {
     StringList names;
     for (std::size_t row = first; row < last; ++row) {
       names.push_back(table.cells[0][row]);

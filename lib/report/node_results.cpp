@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "links/merging.hpp"
+#include "core/merging.hpp"
 #include "links/pairs.hpp"
 #include "report/exhibits.hpp"
 
@@ -43,8 +43,7 @@ void for_each_batch(const Communicator& comm, const NodeResult& result, std::uin
     visit(batch, result.names.spell(comm, ids));
     return count > 0;
   };
-  links::for_each_round(comm, result.ranking, kRowsPerBatch / static_cast<std::size_t>(comm.size()) + 1,
-                        round);
+  for_each_round(comm, result.ranking, kRowsPerBatch / static_cast<std::size_t>(comm.size()) + 1, round);
 }
 
 Value value_of(const nodes::Feature& feature, double value) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/merging.hpp"
 #include "pipeline/layout.hpp"
 #include "study/roc_scene.hpp"
 #include "subgraphs/baselines.hpp"
@@ -23,8 +24,7 @@ struct SharedVertices {
 SharedVertices overlap_of(Span<const VertexId> members, const std::vector<VertexId>& signal) {
   std::vector<VertexId> names(members.size());
   std::transform(members.begin(), members.end(), names.begin(), without_role);
-  std::sort(names.begin(), names.end());
-  names.erase(std::unique(names.begin(), names.end()), names.end());
+  sort_distinct(names);
   const auto shared = std::count_if(names.begin(), names.end(), [&](VertexId id) {
     return std::binary_search(signal.begin(), signal.end(), id);
   });

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/merging.hpp"
 #include "graph/halo.hpp"
 #include "graph/totals.hpp"
 #include "subgraphs/searched_graph.hpp"
@@ -85,8 +86,7 @@ std::vector<VertexId> with_ties(const Graph& graph, const HeavyEdgeCounts& count
   }
   tied = graph.comm.gather_all(tied);
   tied.insert(tied.end(), set.vertices.begin(), set.vertices.end());
-  std::sort(tied.begin(), tied.end());
-  tied.erase(std::unique(tied.begin(), tied.end()), tied.end());
+  sort_distinct(tied);
   return tied;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/merging.hpp"
 #include "subgraphs/combinatorics.hpp"
 #include "subgraphs/shortlist.hpp"
 
@@ -144,8 +145,7 @@ std::vector<VertexId> vertices_to_probe(const Graph& graph, Span<const std::uint
            [&](LocalId item) { return mix_bits(graph.ids[item]); })) {
     chosen.push_back(graph.kind == GraphKind::directed ? without_role(graph.ids[vertex]) : graph.ids[vertex]);
   }
-  std::sort(chosen.begin(), chosen.end());
-  chosen.erase(std::unique(chosen.begin(), chosen.end()), chosen.end());
+  sort_distinct(chosen);
   return chosen;
 }
 

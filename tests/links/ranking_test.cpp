@@ -5,11 +5,11 @@
 #include <map>
 #include <set>
 
+#include "core/merging.hpp"
 #include "links/dense_scores.hpp"
 #include "links/evaluation.hpp"
 #include "links/explain.hpp"
 #include "links/groups.hpp"
-#include "links/merging.hpp"
 #include "links/methods.hpp"
 #include "links/standing.hpp"
 #include "support/world.hpp"

@@ -6,9 +6,9 @@
 #include <set>
 
 #include "core/error.hpp"
+#include "core/merging.hpp"
 #include "links/dense_scores.hpp"
 #include "links/history.hpp"
-#include "links/merging.hpp"
 #include "links/methods.hpp"
 #include "links/predict.hpp"
 #include "links/queries.hpp"

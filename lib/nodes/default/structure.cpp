@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "core/homes.hpp"
-#include "links/merging.hpp"
+#include "core/merging.hpp"
 #include "links/methods.hpp"
 #include "nodes/default/surprise.hpp"
 
@@ -113,7 +113,7 @@ void discount_triangles(const links::SharedNetwork& network, Buffer<std::uint32_
     const Router router = route_home(comm, ends.size(), [&](std::size_t end) { return ends[end]; });
     for (const VertexId id : router.send(ends)) --counts[network->find_owned(id)];
   };
-  links::for_each_run(
+  for_each_run(
       comm, network->owned(), kEdgesPerRound,
       [&](std::size_t vertex) { return network->degree(static_cast<LocalId>(vertex)); }, count_run);
 }

@@ -7,7 +7,7 @@
 
 #include "core/communicator.hpp"
 
-namespace residua::links {
+namespace residua {
 
 /// Collective. Goes through the union of the ranks' sorted lists in order, without gathering it. Each round
 /// calls `visit(first, last)` on all ranks with about `share` of this rank's items at most, which come before
@@ -77,4 +77,4 @@ void for_each_run(const Communicator& comm, std::size_t count, double budget, co
   }
 }
 
-}  // namespace residua::links
+}  // namespace residua
