@@ -1,6 +1,7 @@
 #include <numeric>
 #include <optional>
 
+#include "graph/overlay.hpp"
 #include "links/families.hpp"
 #include "links/search.hpp"
 #include "links/short_walks.hpp"
@@ -63,12 +64,9 @@ class DistanceScorer : public SourceScorer {
 
 OwnedScorer distance_scorer(const Evidence& evidence, const ScoreOptions& options) {
   // Distances count links, so no weight may make a short path vanish in rounding.
-  Graph graph = evidence.network->graph();
+  const Graph& graph = evidence.network->graph();
   if (!graph.weighted) return std::make_unique<DistanceScorer>(evidence.network, options);
-  graph.weighted = false;
-  graph.adjacency =
-      std::make_shared<const Adjacency>(Adjacency{graph.adjacency->offsets, graph.adjacency->columns, {}});
-  return std::make_unique<DistanceScorer>(std::make_shared<const Network>(std::move(graph)), options);
+  return std::make_unique<DistanceScorer>(std::make_shared<const Network>(reweigh(graph, {})), options);
 }
 
 }  // namespace residua::links

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "graph/edge_rows.hpp"
+
 namespace residua::links {
 namespace {
 

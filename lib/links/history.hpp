@@ -6,22 +6,6 @@
 
 namespace residua::links {
 
-/// The rows for which `keep(row)` holds, without declared vertices.
-template <class Keep>
-EdgeList select_rows(const EdgeList& rows, const Keep& keep) {
-  EdgeList kept;
-  kept.weighted = rows.weighted;
-  kept.timed = rows.timed;
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    if (!keep(row)) continue;
-    kept.source.push_back(rows.source[row]);
-    kept.target.push_back(rows.target[row]);
-    if (rows.weighted) kept.weight.push_back(rows.weight[row]);
-    if (rows.timed) kept.time.push_back(rows.time[row]);
-  }
-  return kept;
-}
-
 /// Collective. The graph summary, in which each row weighs (1 - decay) decay^age, or 1 at a decay of 1.
 SharedNetwork decayed(const Evidence& evidence, double decay);
 

@@ -3,19 +3,18 @@
 #include <fmt/core.h>
 
 #include "core/error.hpp"
+#include "graph/overlay.hpp"
 #include "linalg/sparse_matrix.hpp"
 #include "links/walker.hpp"
 
 namespace residua::links {
 namespace {
 
-Graph negative_of(Graph graph) {
-  auto adjacency = std::make_shared<Adjacency>(*graph.adjacency);
-  adjacency->weights.resize(adjacency->columns.size(), 1.0);
-  for (double& weight : adjacency->weights) weight = -weight;
-  graph.adjacency = std::move(adjacency);
-  graph.weighted = true;
-  return graph;
+Graph negative_of(const Graph& graph) {
+  Buffer<double> weights(graph.adjacency->columns.size());
+  for (std::size_t entry = 0; entry < weights.size(); ++entry)
+    weights[entry] = -graph.adjacency->weight(entry);
+  return reweigh(graph, std::move(weights));
 }
 
 }  // namespace

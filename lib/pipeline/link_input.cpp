@@ -7,6 +7,7 @@
 #include <functional>
 
 #include "core/error.hpp"
+#include "graph/edge_rows.hpp"
 #include "io/read_graph.hpp"
 #include "links/history.hpp"
 #include "links/methods.hpp"
@@ -34,7 +35,7 @@ std::shared_ptr<const EdgeList> aged_rows(const Job& job, const InputRows& rows,
   const Timeline timeline = plan_timeline(job.comm, rows, snapshots);
   job.progress.note("ages count " + describe_timeline(timeline, rows.data.time_format, !snapshots.step));
   const EdgeList& edges = rows.data.edges;
-  EdgeList aged = links::select_rows(edges, [&](std::size_t row) {
+  EdgeList aged = select_rows(edges, [&](std::size_t row) {
     return (rows.kind == GraphKind::bipartite || edges.source[row] != edges.target[row]) &&
            (!edges.weighted || edges.weight[row] > 0);
   });
@@ -68,8 +69,8 @@ EdgeList take_random_links(InputRows& rows, double share, const RandomKey& key) 
     const links::Pair link = roles.pair(edges.source[row], edges.target[row]).ascending();
     return key.branch(link.source).stream(link.target).uniform() < share;
   };
-  EdgeList later = links::select_rows(edges, is_held_out);
-  edges = links::select_rows(edges, std::not_fn(is_held_out));
+  EdgeList later = select_rows(edges, is_held_out);
+  edges = select_rows(edges, std::not_fn(is_held_out));
   return later;
 }
 
@@ -119,10 +120,10 @@ Periods read_periods(const Communicator& comm, const InputRows& rows, const Peri
 EdgeList take_later_rows(EdgeList& rows, const Periods& periods) {
   if (!periods.since && periods.until == links::kInfinity) return {};
   const double since = periods.since.value_or(links::kInfinity);
-  EdgeList later = links::select_rows(
+  EdgeList later = select_rows(
       rows, [&](std::size_t row) { return rows.time[row] >= since && rows.time[row] <= periods.until; });
   Buffer<VertexId> declared = std::move(rows.declared);
-  rows = links::select_rows(
+  rows = select_rows(
       rows, [&](std::size_t row) { return rows.time[row] < since && rows.time[row] <= periods.until; });
   rows.declared = std::move(declared);
   return later;
@@ -205,12 +206,10 @@ GroupRows load_groups(Job& job, const InputRows& rows, const std::string& column
     }
   };
   GraphData sources = read_ends(files.read.source, facts.source);
-  const EdgeList targets = read_ends(files.read.target, facts.target).edges;
+  EdgeList targets = read_ends(files.read.target, facts.target).edges;
+  for (VertexId& id : targets.target) id |= links::PairRoles(rows.kind, links::Sides::across).target;
   EdgeList& all = sources.edges;
-  all.source.insert(all.source.end(), targets.source.begin(), targets.source.end());
-  all.time.insert(all.time.end(), targets.time.begin(), targets.time.end());
-  for (const VertexId id : targets.target)
-    all.target.push_back(id | links::PairRoles(rows.kind, links::Sides::across).target);
+  append_rows(all, targets);
   all.declared.clear();
   return {std::move(all), std::move(sources.names)};
 }

@@ -8,6 +8,7 @@
 
 #include "core/error.hpp"
 #include "graph/counts.hpp"
+#include "graph/edge_rows.hpp"
 #include "graph/snapshots.hpp"
 #include "model/corruption_series.hpp"
 #include "pipeline/fitting.hpp"
@@ -75,20 +76,13 @@ class Series {
       if (std::none_of(graphs.begin(), graphs.end(), has_edges)) continue;
       const EdgeList rows = job_.timed("solve", [&] { return replace(snapshot, graphs); });
       written_.weighted = rows.weighted;
-      append(rows.source, written_.source);
-      append(rows.target, written_.target);
-      append(rows.weight, written_.weight);
+      append_rows(written_, rows);
       written_.time.resize(written_.size(), timeline_.grid.start_of(snapshot));
     }
     inputs_[0].data.edges = std::move(written_);
   }
 
  private:
-  template <class T>
-  static void append(const Buffer<T>& more, Buffer<T>& all) {
-    all.insert(all.end(), more.begin(), more.end());
-  }
-
   std::vector<Graph> take(std::uint32_t snapshot) {
     std::vector<Graph> graphs;
     for (InputRows& input : inputs_) {

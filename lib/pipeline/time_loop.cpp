@@ -8,6 +8,7 @@
 
 #include "core/error.hpp"
 #include "core/printable.hpp"
+#include "graph/edge_rows.hpp"
 #include "graph/edges.hpp"
 #include "io/output_file.hpp"
 
@@ -32,11 +33,7 @@ void reopen_last_step(TimeState& state, SnapshotRows& taken) {
   taken.digest += state.steps.back().rows;
   state.steps.pop_back();
   if (state.window.held().empty() || state.window.held().back().index != index) return;
-  const EdgeList old = rows_of(state.window.held().back().graph);
-  EdgeList& rows = taken.rows;
-  rows.source.insert(rows.source.end(), old.source.begin(), old.source.end());
-  rows.target.insert(rows.target.end(), old.target.begin(), old.target.end());
-  rows.weight.insert(rows.weight.end(), old.weight.begin(), old.weight.end());
+  append_rows(taken.rows, rows_of(state.window.held().back().graph));
 }
 
 /// Collective. The next snapshot's rows, without those that the state has seen.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "graph/edge_rows.hpp"
 #include "graph/totals.hpp"
 #include "links/history.hpp"
 #include "links/methods.hpp"
@@ -55,7 +56,7 @@ std::vector<SkewPoint> class_skew(const Communicator& comm, const InputRows& row
   std::vector<SkewPoint> points;
   for (std::uint32_t last = (timeline.snapshots - 1) % stride; last < timeline.snapshots; last += stride) {
     const auto so_far = [&](std::size_t row) { return timeline.grid.snapshot_of(edges.time[row]) <= last; };
-    points.push_back(skew_of(comm, links::select_rows(edges, so_far), rows.kind,
+    points.push_back(skew_of(comm, select_rows(edges, so_far), rows.kind,
                              rows.data.time_format.spell(timeline.grid.start_of(last))));
   }
   return points;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/error.hpp"
+#include "graph/edge_rows.hpp"
 #include "graph/edges.hpp"
 #include "graph/generate_categories.hpp"
 #include "pipeline/fitting.hpp"
@@ -71,17 +72,10 @@ EdgeList Background::rows(std::uint64_t seed) const {
   }
   if (window_starts_.empty()) return *fixed_;
   const double first = window_starts_[RandomKey(seed, "window").stream(0).below(window_starts_.size())];
-  EdgeList window;
-  window.timed = true;
-  window.weighted = fixed_->weighted;
-  for (std::size_t row = 0; row < fixed_->size(); ++row) {
-    const double time = fixed_->time[row] - first;
-    if (time < 0 || time >= static_cast<double>(taps_.size())) continue;
-    window.source.push_back(fixed_->source[row]);
-    window.target.push_back(fixed_->target[row]);
-    window.time.push_back(time);
-    if (window.weighted) window.weight.push_back(fixed_->weight[row]);
-  }
+  EdgeList window = select_rows(*fixed_, [&](std::size_t row) {
+    return fixed_->time[row] >= first && fixed_->time[row] - first < static_cast<double>(taps_.size());
+  });
+  for (double& time : window.time) time -= first;
   window.declared = fixed_->declared;
   return window;
 }

@@ -3,21 +3,12 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "graph/overlay.hpp"
 #include "model/groups.hpp"
 #include "subgraphs/weight_levels.hpp"
 
 namespace residua {
 namespace {
-
-Graph with_adjacency(const Graph& graph, Adjacency adjacency, bool weighted) {
-  return {graph.comm,   graph.kind, weighted,
-          graph.counts, graph.ids,  std::make_shared<Adjacency>(std::move(adjacency))};
-}
-
-Graph with_weights(const Graph& graph, Buffer<double> weights, bool weighted) {
-  return with_adjacency(graph, {graph.adjacency->offsets, graph.adjacency->columns, std::move(weights)},
-                        weighted);
-}
 
 /// Collective.
 Graph without_edges_inside(const Graph& graph, const std::vector<std::vector<VertexId>>& groups) {
@@ -50,7 +41,8 @@ Graph without_edges_inside(const Graph& graph, const std::vector<std::vector<Ver
     kept.offsets.push_back(kept.columns.size());
     connected += kept.length(vertex) > 0 ? 1 : 0;
   }
-  Graph result = with_adjacency(graph, std::move(kept), graph.weighted);
+  Graph result{graph.comm,   graph.kind, graph.weighted,
+               graph.counts, graph.ids,  std::make_shared<Adjacency>(std::move(kept))};
   result.counts.edges = graph.comm.sum(result.adjacency->offsets.back()) / 2;
   result.counts.connected = graph.comm.sum(connected);
   return result;
@@ -74,9 +66,9 @@ SearchedGraph::SearchedGraph(const Graph& graph, const Expectation& expectation,
   if (!options.exclude.empty()) kept_ = without_edges_inside(graph, options.exclude);
   count_degrees(graph.weighted ? kept() : graph, halo);
   if (!graph.weighted || kept().counts.edges == 0) return;
-  unweighted_ = with_weights(kept(), {}, false);
+  unweighted_ = reweigh(kept(), {});
   refitted_ = refit(*unweighted_, expectation);
-  levelled_ = with_weights(kept(), weight_levels(kept(), halo, *refitted_), true);
+  levelled_ = reweigh(kept(), weight_levels(kept(), halo, *refitted_));
 }
 
 std::uint32_t SearchedGraph::levels() const { return levelled_ ? top_level(*levelled_) : 0; }
