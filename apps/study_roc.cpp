@@ -88,8 +88,7 @@ void add_detection(Settings& settings, RocSettings& study) {
       .shown_as("COLUMN");
   settings.add_list("covariates", study.model.covariates, "The attributes for glm").shown_as("COLUMN,...");
   add_degree_offset_setting(settings, study.model);
-  Words statistics = statistic_names();
-  statistics.insert(statistics.begin(), kDefaultStatistic);
+  const Words statistics = all_statistic_names();
   add_detectors(settings, "statistic", study.statistics, statistics, "What to test");
   add_detectors(settings, "baselines", study.baselines, baseline_names(), "What to set beside that");
   DetectOptions& search = study.search;

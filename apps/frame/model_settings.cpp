@@ -41,8 +41,7 @@ void add_model_settings(Settings& settings, ModelOptions& model) {
 
 void add_statistic_settings(Settings& settings, StatisticSettings& statistic) {
   settings.group("The statistic", [&] {
-    Words names = statistic_names();
-    names.insert(names.begin(), kDefaultStatistic);
+    const Words names = all_statistic_names();
     add_name(
         settings, "statistic", statistic.name, names,
         "What to test; all but evidence name one set, and take their p-value from a simulation of the model");

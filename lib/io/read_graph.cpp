@@ -7,6 +7,7 @@
 #include <set>
 
 #include "core/error.hpp"
+#include "core/plural.hpp"
 #include "io/attribute_rows.hpp"
 #include "io/formats/attribute_table.hpp"
 #include "io/formats/formats.hpp"
@@ -105,7 +106,7 @@ void remark_on_stray_names(GraphCollector& collector) {
   strays = comm.sum(strays);
   if (strays == 0 || strays * kEndsPerStray > comm.sum(ends)) return;
   const Cells names = gather_strings(comm, mine).strings();
-  collector.remark(fmt::format("{} name{} among integer ids, such as {}", count, count == 1 ? "" : "s",
+  collector.remark(fmt::format("{} among integer ids, such as {}", plural(count, "name"),
                                shown(*std::min_element(names.begin(), names.end()))));
 }
 

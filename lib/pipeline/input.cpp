@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/error.hpp"
+#include "core/plural.hpp"
 #include "core/printable.hpp"
 #include "graph/counts.hpp"
 #include "graph/fingerprint.hpp"
@@ -18,18 +19,13 @@
 namespace residua {
 namespace {
 
-std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
-  return fmt::format("{} {}", count, count == 1 ? one : many);
-}
-
 std::vector<std::string> what_was_kept(const GraphCounts& counts, GraphKind kind, bool weighted) {
-  std::vector<std::string> clauses = {fmt::format(
-      "{}, {} ({}, {})", counted(counts.vertices, "vertex", "vertices"),
-      counted(counts.edges, "edge", "edges"), name_of(kind), weighted ? "weighted" : "unweighted")};
-  if (counts.loops > 0) clauses.push_back(counted(counts.loops, "loop", "loops") + " dropped");
-  if (counts.weightless > 0)
-    clauses.push_back(counted(counts.weightless, "row", "rows") + " of weight 0 dropped");
-  if (counts.repeats > 0) clauses.push_back(counted(counts.repeats, "repeat", "repeats") + " merged");
+  std::vector<std::string> clauses = {
+      fmt::format("{}, {} ({}, {})", plural(counts.vertices, "vertex", "vertices"),
+                  plural(counts.edges, "edge"), name_of(kind), weighted ? "weighted" : "unweighted")};
+  if (counts.loops > 0) clauses.push_back(plural(counts.loops, "loop") + " dropped");
+  if (counts.weightless > 0) clauses.push_back(plural(counts.weightless, "row") + " of weight 0 dropped");
+  if (counts.repeats > 0) clauses.push_back(plural(counts.repeats, "repeat") + " merged");
   return clauses;
 }
 
@@ -38,11 +34,11 @@ void remark_on_attributes(const Graph& graph, GraphData& data) {
   const AttributeCoverage coverage = attribute_coverage(graph, data.attributes);
   std::vector<std::string>& remarks = data.facts.remarks;
   if (coverage.vertices_without_row > 0) {
-    remarks.push_back(counted(coverage.vertices_without_row, "vertex", "vertices") + " without attributes");
+    remarks.push_back(plural(coverage.vertices_without_row, "vertex", "vertices") + " without attributes");
   }
   if (coverage.rows_without_edges > 0) {
     remarks.push_back(fmt::format("{} without edges, such as \"{}\"",
-                                  counted(coverage.rows_without_edges, "attribute row", "attribute rows"),
+                                  plural(coverage.rows_without_edges, "attribute row"),
                                   data.names.spell(graph.comm, std::vector{coverage.example})[0]));
   }
 }

@@ -17,16 +17,11 @@ namespace residua {
 namespace {
 
 /// Collective.
-double read_time(const Communicator& comm, const InputRows& rows, const char* flag, const std::string& text) {
+double read_bound(const Communicator& comm, const InputRows& rows, const char* flag,
+                  const std::string& text) {
   require_input(rows.data.edges.timed,
                 fmt::format("{} needs --time, to name the column of time stamps", flag));
-  return agree(comm, [&] {
-    try {
-      return rows.data.time_format.parse(text);
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("{}: {}", flag, error.what()));
-    }
-  });
+  return read_time(comm, rows.data.time_format, flag, text);
 }
 
 /// Collective. The rows that make links, with their ages in place of their times.
@@ -96,8 +91,8 @@ TimeRange time_range(const Communicator& comm, const EdgeList& rows) {
 
 Periods read_periods(const Communicator& comm, const InputRows& rows, const PeriodSettings& settings) {
   Periods periods;
-  if (!settings.until.empty()) periods.until = read_time(comm, rows, "--until", settings.until);
-  if (!settings.since.empty()) periods.since = read_time(comm, rows, "--since", settings.since);
+  if (!settings.until.empty()) periods.until = read_bound(comm, rows, "--until", settings.until);
+  if (!settings.since.empty()) periods.since = read_bound(comm, rows, "--since", settings.since);
   if (settings.since.empty() && settings.until.empty()) return periods;
   const Buffer<double>& times = rows.data.edges.time;
   const TimeRange range = time_range(comm, rows.data.edges);

@@ -93,6 +93,12 @@ StatisticOutcome run_calibrated(Job& job, const Graph& graph, const FittedModel&
 
 }  // namespace
 
+std::vector<std::string> all_statistic_names() {
+  std::vector<std::string> names = statistic_names();
+  names.insert(names.begin(), kDefaultStatistic);
+  return names;
+}
+
 ModelOptions model_for(ModelOptions model, const StatisticSettings& settings) {
   if (model.degree_offset == DegreeOffset::automatic && settings.name == kDefaultStatistic)
     model.degree_offset = DegreeOffset::if_needed;

@@ -12,6 +12,9 @@ namespace residua {
 /// Stands for `detect_subgraphs` beside the `statistic_names()`.
 inline constexpr const char* kDefaultStatistic = "evidence";
 
+/// The default, and then those.
+std::vector<std::string> all_statistic_names();
+
 struct StatisticSettings {
   std::string name = kDefaultStatistic;
   std::size_t null_samples = 0;  ///< 0 chooses 99, or as many more as the level needs.

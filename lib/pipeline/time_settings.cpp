@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "core/plural.hpp"
 
 namespace residua {
 namespace {
@@ -22,17 +23,6 @@ TimeScan scan_of(const Communicator& comm, const GraphData& data) {
   };
 }
 
-/// Collective.
-double parse_origin(const Communicator& comm, const std::string& text, const TimeFormat& format) {
-  return agree(comm, [&] {
-    try {
-      return format.parse(text);
-    } catch (const InputError& error) {
-      throw InputError(std::string("--origin: ") + error.what());
-    }
-  });
-}
-
 /// The unit of a column of a spreadsheet's dates is the day, though they are held as seconds.
 TimeSpan as_held(TimeSpan step, const TimeFormat& format) {
   constexpr double kDaySeconds = 86400;
@@ -47,7 +37,8 @@ TimeGrid new_grid(const Communicator& comm, const InputRows& rows, const Snapsho
   TimeGrid grid;
   grid.step = settings.step ? as_held(*settings.step, format)
                             : default_step(comm, scan_of(comm, rows.data), range, format.dates());
-  grid.origin = settings.origin.empty() ? range.earliest : parse_origin(comm, settings.origin, format);
+  grid.origin =
+      settings.origin.empty() ? range.earliest : read_time(comm, format, "--origin", settings.origin);
   const double largest = std::max({std::abs(range.earliest), std::abs(range.latest), std::abs(grid.origin)});
   require_input(
       grid.step.unit == TimeSpan::Unit::column || format.dates() || largest < kLargestSeconds,
@@ -77,12 +68,23 @@ void require_same_grid(const Communicator& comm, const InputRows& rows, const Sn
                 "--serial-dates no, or name a new file");
   require_input(
       (!settings.step || as_held(*settings.step, format) == saved.step) &&
-          (settings.origin.empty() || parse_origin(comm, settings.origin, format) == saved.origin),
+          (settings.origin.empty() || read_time(comm, format, "--origin", settings.origin) == saved.origin),
       fmt::format("--state: the saved run has --step {} and --origin {}; give those, or name a new file",
                   saved.step.spell(), format.spell(saved.origin)));
 }
 
 }  // namespace
+
+double read_time(const Communicator& comm, const TimeFormat& format, const char* flag,
+                 const std::string& text) {
+  return agree(comm, [&] {
+    try {
+      return format.parse(text);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}: {}", flag, error.what()));
+    }
+  });
+}
 
 Timeline plan_timeline(const Communicator& comm, const InputRows& rows, const SnapshotSettings& settings,
                        const std::optional<TimeGrid>& earlier) {
@@ -111,7 +113,7 @@ Timeline plan_timeline(const Communicator& comm, const InputRows& rows, const Sn
 std::string describe_timeline(const Timeline& timeline, const TimeFormat& format, bool chosen) {
   const TimeSpan step = timeline.grid.step;
   return fmt::format(
-      "{} snapshot{} of {} from {}{}{}", timeline.snapshots, timeline.snapshots == 1 ? "" : "s", step.spell(),
+      "{} of {} from {}{}{}", plural(timeline.snapshots, "snapshot"), step.spell(),
       format.spell(timeline.grid.start_of(0)),
       step.unit == TimeSpan::Unit::column || format.dates() ? "" : ", taking times as Unix seconds",
       chosen ? " (--step sets another width)" : "");

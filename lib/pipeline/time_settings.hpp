@@ -38,6 +38,10 @@ struct Timeline {
   std::uint32_t snapshots = 0;
 };
 
+/// Collective. The time that a flag gives, spelled as the input spells times.
+double read_time(const Communicator& comm, const TimeFormat& format, const char* flag,
+                 const std::string& text);
+
 /// Collective. Settles the snapshots of timed rows, or carries on those of an earlier run. Refuses more than
 /// `kMostSnapshots`.
 Timeline plan_timeline(const Communicator& comm, const InputRows& rows, const SnapshotSettings& settings,

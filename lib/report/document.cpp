@@ -1,6 +1,10 @@
 #include "report/document.hpp"
 
+#include <cmath>
+
 namespace residua {
+
+Value known(double number) { return std::isfinite(number) ? Value(number) : Value(); }
 
 void write_document(const Document& document, Format format, std::ostream& out) {
   switch (format) {

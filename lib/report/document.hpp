@@ -34,6 +34,9 @@ struct Value {
   std::variant<std::monostate, bool, std::int64_t, double, std::string, List, Record> content;
 };
 
+/// Nothing, unless the number is finite.
+Value known(double number);
+
 enum class Format { text, json, csv };
 
 /// The formats in which something appears; combine them with |.
@@ -41,7 +44,8 @@ using Formats = unsigned;
 inline constexpr Formats kInText = 1;
 inline constexpr Formats kInJson = 2;
 inline constexpr Formats kInCsv = 4;
-inline constexpr Formats kEverywhere = kInText | kInJson | kInCsv;
+inline constexpr Formats kInData = kInJson | kInCsv;
+inline constexpr Formats kEverywhere = kInText | kInData;
 /// The HTML page shows what text does, and what has this.
 inline constexpr Formats kOnPage = 8;
 /// For a field too bulky to print, which only the JSON of a result file has.

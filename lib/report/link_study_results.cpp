@@ -12,8 +12,6 @@ namespace {
 
 constexpr std::size_t kMostHistograms = 3;
 
-Value figure(double value) { return std::isnan(value) ? Value() : Value(value); }
-
 void add_protocol(Document& document, const LinkStudy& study) {
   document.say(fmt::format(
       "{} core vertices have {:.0f} unlinked pairs, and {} of those {}. A random guess is right {:.3g}% of "
@@ -49,8 +47,8 @@ void add_predictors(Document& document, const LinkStudy& study) {
     for (const auto& [real, random] : evaluation.roc) roc.emplace_back(List{real, random});
     table.add_row({table.rows.size() + 1, label, evaluation.precision,
                    evaluation.precision / study.random_precision(),
-                   evaluation.precision_spread / study.random_precision(), figure(evaluation.auc_near),
-                   figure(evaluation.auc_all), seconds, roc});
+                   evaluation.precision_spread / study.random_precision(), known(evaluation.auc_near),
+                   known(evaluation.auc_all), seconds, roc});
   }
   document.add(std::move(table));
   document.say(
@@ -137,7 +135,7 @@ void add_skew(Document& document, const LinkStudy& study) {
     if (table.rows.size() % 3 == (study.skew.size() - 1) % 3) chart.x.ticks.emplace_back(place, time);
     chart.series[0].points.push_back({place, possible});
     chart.series[1].points.push_back({place, static_cast<double>(links)});
-    table.add_row({time, vertices, possible, links, figure(static_cast<double>(links) / possible)});
+    table.add_row({time, vertices, possible, links, known(static_cast<double>(links) / possible)});
   }
   document.show(Section{"Class skew"});
   if (timed) document.show(std::move(chart));

@@ -12,8 +12,6 @@ namespace {
 
 using Methods = std::vector<MethodFigures>;
 
-Value figure(double value) { return std::isnan(value) ? Value() : Value(value); }
-
 std::string spell(const Interval& interval) {
   if (std::isnan(interval.value)) return "";
   return fmt::format("{:.3f}", interval.value) +
@@ -116,9 +114,9 @@ ResultTable all_figures(const NodeStudy& study) {
                     kInJson | kInCsv};
   const auto add = [&](const char* experiment, const Value& value, const Methods& methods) {
     for (const auto& [detector, reproduce, by_seed, area, labels, gain] : methods) {
-      table.add_row({experiment, value, detector, reproduce, area.value, figure(area.low), figure(area.high),
-                     figure(labels.low), figure(labels.high), figure(gain.value), figure(gain.low),
-                     figure(gain.high), by_seed});
+      table.add_row({experiment, value, detector, reproduce, area.value, known(area.low), known(area.high),
+                     known(labels.low), known(labels.high), known(gain.value), known(gain.low),
+                     known(gain.high), by_seed});
     }
   };
   add("original", {}, study.original);

@@ -150,7 +150,7 @@ struct Packer {
   template <class T>
   static Value pack(T item) {
     if constexpr (std::is_same_v<T, double>) {
-      return std::isfinite(item) ? Value(item) : Value();
+      return known(item);
     } else if constexpr (std::is_same_v<T, bool> || std::is_same_v<T, std::string>) {
       return item == T() ? Value() : Value(item);
     } else if constexpr (std::is_same_v<T, Value> || std::is_integral_v<T>) {

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/memory_limits.hpp"
+#include "core/plural.hpp"
 
 namespace residua {
 namespace {
@@ -13,22 +14,20 @@ const char* command_of(const Plan& plan) {
   return plan.work.task == Workload::Task::eigs ? "eigs" : "detect";
 }
 
-std::string counted(int count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 Value whole(double number) { return std::llround(number); }
 
 std::string headline(const Plan& plan) {
-  return fmt::format("{} on {} needs about {} for {}.", command_of(plan), counted(plan.ranks, "rank"),
-                     spell_bytes(plan.bytes_per_rank()), plan.ranks == 1 ? "it" : "the largest");
+  return fmt::format("{} on {} needs about {} for {}.", command_of(plan),
+                     plural(static_cast<unsigned>(plan.ranks), "rank"), spell_bytes(plan.bytes_per_rank()),
+                     plan.ranks == 1 ? "it" : "the largest");
 }
 
 std::string placement(const Plan& plan) {
   if (!plan.obstacle.empty())
     return fmt::format("It does not fit on nodes with {}: {}.", spell_bytes(plan.node_bytes), plan.obstacle);
-  return fmt::format("It fits on {} with {}, at {} a node; ask for {} a node.", counted(plan.nodes, "node"),
-                     spell_bytes(plan.node_bytes), counted(plan.ranks_per_node, "rank"),
+  return fmt::format("It fits on {} with {}, at {} a node; ask for {} a node.",
+                     plural(static_cast<unsigned>(plan.nodes), "node"), spell_bytes(plan.node_bytes),
+                     plural(static_cast<unsigned>(plan.ranks_per_node), "rank"),
                      spell_bytes(plan.bytes_to_request()));
 }
 
@@ -104,7 +103,6 @@ rm -rf -- "$result.checkpoint"
 }  // namespace
 
 Document describe_plan(const Plan& plan) {
-  constexpr Formats kInData = kInJson | kInCsv;
   const Grid grid = plan.grid();
   Document document;
   document.say(headline(plan) + " " + placement(plan));

@@ -12,9 +12,6 @@
 namespace residua {
 namespace {
 
-constexpr Formats kInData = kInJson | kInCsv;
-
-Value finite(double number) { return std::isfinite(number) ? Value(number) : Value(); }
 Value counted(const std::optional<std::uint32_t>& count) { return count ? Value(*count) : Value(); }
 
 bool has_evidence(const RocResult& result) {
@@ -130,7 +127,7 @@ Record points_of(const std::vector<RocPoint>& curve) {
   for (const RocPoint& point : curve) {
     false_alarms.emplace_back(point.false_alarms);
     detections.emplace_back(point.detections);
-    thresholds.push_back(finite(point.threshold));
+    thresholds.push_back(known(point.threshold));
   }
   return {{"false_alarm_rate", false_alarms}, {"detection_rate", detections}, {"threshold", thresholds}};
 }
@@ -164,14 +161,14 @@ ResultTable curve_table(const RocResult& result, const Labels& labels) {
     const Recovery& recovery = outcome.recovery;
     const Value spelled =
         outcome.curve.empty() ? Value() : Value(fmt::format("{:.3f} ({:.3f} to {:.3f})", area, low, high));
-    const Value equal_errors = finite(outcome.equal_error_rate);
-    const Value false_alarms = finite(outcome.compared_false_alarms);
-    table.add_row(labels.cells(
-        table.rows.size(),
-        {finite(area), finite(low), finite(high), spelled, equal_errors, false_alarms, equal_errors,
-         false_alarms, recovery.precision, recovery.recall, recovery.recovered, finite(recovery.median_rank),
-         counted(outcome.false_alarms), counted(outcome.detections), result.null_trials, recovery.plantings,
-         points_of(outcome.curve)}));
+    const Value equal_errors = known(outcome.equal_error_rate);
+    const Value false_alarms = known(outcome.compared_false_alarms);
+    table.add_row(
+        labels.cells(table.rows.size(),
+                     {known(area), known(low), known(high), spelled, equal_errors, false_alarms, equal_errors,
+                      false_alarms, recovery.precision, recovery.recall, recovery.recovered,
+                      known(recovery.median_rank), counted(outcome.false_alarms), counted(outcome.detections),
+                      result.null_trials, recovery.plantings, points_of(outcome.curve)}));
   }
   return table;
 }
@@ -269,13 +266,13 @@ ResultTable search_table(const RocResult& result, const Labels& labels) {
                                 {"recovered", recovery.recovered},
                                 {"precision", recovery.precision},
                                 {"recall", recovery.recall},
-                                {"median_rank", finite(recovery.median_rank)}});
+                                {"median_rank", known(recovery.median_rank)}});
       tried.push_back(fmt::format("{}: {}", size, out_of(recovery)));
     }
     List cells(4);
     if (const auto& found = outcome.smallest)
       cells = {found->size, found->recovery.recovered, found->recovery.plantings,
-               finite(found->recovery.median_rank)};
+               known(found->recovery.median_rank)};
     cells.insert(cells.end(), {fmt::to_string(fmt::join(tried, ", ")), steps});
     table.add_row(labels.cells(table.rows.size(), cells));
   }

@@ -5,16 +5,16 @@
 #include <algorithm>
 #include <array>
 
+#include "core/plural.hpp"
+
 namespace residua {
 namespace {
 
-constexpr Formats kInData = kInJson | kInCsv;
 constexpr const char* kOversubscribed =
     "More ranks ran than a node has cores, so their measured times say little.";
 
 const char* basis_of(bool measured) { return measured ? "measured" : "modelled"; }
 
-Value known(double number) { return std::isfinite(number) ? Value(number) : Value(); }
 Value known_count(double number) {
   return number < 0x1p62 ? Value(static_cast<std::int64_t>(number)) : Value();
 }
@@ -103,8 +103,8 @@ void add_trials(Document& document, const std::vector<PartitionTrial>& trials, b
     }
     if (some.rows.empty()) continue;
     all.rows.insert(all.rows.end(), some.rows.begin(), some.rows.end());
-    document.say(subject + (measured ? fmt::format(", with times measured on {} rank{} (95% intervals):",
-                                                   ranks, ranks == 1 ? "" : "s")
+    document.say(subject + (measured ? fmt::format(", with times measured on {} (95% intervals):",
+                                                   plural(static_cast<unsigned>(ranks), "rank"))
                                      : ", with exact counts and modelled times:"));
     document.add(std::move(some));
   }

@@ -101,8 +101,7 @@ Document describe_detection(const DetectSeries& result, std::optional<std::size_
              {"p_value", "", kNotInCsv, 2},
              {"sets", "", kEverywhere, 4, tracked_set_columns(series)}},
             [&](const TimeStep& step, Formats format) {
-              return List{!step.sets.empty(), std::isnan(step.statistic) ? Value() : Value(step.statistic),
-                          step.sets.size(), step.p_value,
+              return List{!step.sets.empty(), known(step.statistic), step.sets.size(), step.p_value,
                           tracked_set_rows(series, step, top.value_or(format == kInText ? kSetsInText : 0))};
             });
   document.say(

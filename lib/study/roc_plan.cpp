@@ -99,8 +99,7 @@ RocPlan plan_study(const RocSettings& settings) {
   require_input(!plan.smallest || settings.trials == 0,
                 "a search for the smallest set takes --plantings, not --trials; for curves, give --plant");
 
-  Names statistics = statistic_names();
-  statistics.insert(statistics.begin(), kDefaultStatistic);
+  const Names statistics = all_statistic_names();
   check_names("--statistic", settings.statistics, statistics);
   check_names("--baselines", settings.baselines, baseline_names());
   for (const std::string& observation : settings.observations) {

@@ -73,14 +73,12 @@ std::vector<Trait> traits_of(const Graph& graph, const FittedModel& model) {
 }
 
 std::string settings_of(const Graph& graph, const ModelSummary& model, const StatisticOptions& asked) {
-  constexpr std::array kKinds = {"undirected", "directed", "bipartite"};
   const StatisticOptions options = with_defaults(asked);
   const DegreeOffset offset =
       model.dispersion && model.matches_degrees ? DegreeOffset::always : DegreeOffset::automatic;
   return fmt::format("--statistic {} -k {} --tol {} --max-size {} {} ({}, {})", options.name,
                      options.eigenvectors, options.tolerance, options.max_size,
-                     spell_model({model.name, model.category, model.covariates, offset}),
-                     kKinds.at(static_cast<std::size_t>(graph.kind)),
+                     spell_model({model.name, model.category, model.covariates, offset}), name_of(graph.kind),
                      graph.weighted ? "weighted" : "unweighted");
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "core/plural.hpp"
 #include "io/formats/edge_doubts.hpp"
 #include "io/formats/edge_parser.hpp"
 #include "io/formats/formats.hpp"
@@ -25,7 +26,7 @@ void record_facts(const EdgeTable& table, GraphCollector& collector) {
     if (!is_used) collector.note_unused(columns[column]);
   }
   if (const std::size_t titles = table.layout.title_lines; titles > 0) {
-    collector.remark(fmt::format("{} title line{} skipped", titles, titles == 1 ? "" : "s"));
+    collector.remark(plural(titles, "title line") + " skipped");
   }
 }
 

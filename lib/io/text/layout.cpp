@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/plural.hpp"
 #include "graph/attributes.hpp"
 #include "graph/vertex_names.hpp"
 #include "io/text/numbers.hpp"
@@ -280,11 +281,11 @@ bool is_data_row(const TableLayout& layout, const RecordReader& record) {
     return true;
   }
   if (layout.allows_ragged_rows) return true;
-  throw InputError(fmt::format(
-      "the row has {} field{} where {} {}; fix the row, {}", fields.size(), fields.size() == 1 ? "" : "s",
-      layout.has_header ? "the header has" : "most have", columns.size(),
-      fields.size() > columns.size() ? "or put quotes around a name that holds the separator"
-                                     : "or put # before it if it is not data"));
+  throw InputError(fmt::format("the row has {} where {} {}; fix the row, {}", plural(fields.size(), "field"),
+                               layout.has_header ? "the header has" : "most have", columns.size(),
+                               fields.size() > columns.size()
+                                   ? "or put quotes around a name that holds the separator"
+                                   : "or put # before it if it is not data"));
 }
 
 std::string TableLayout::description() const {

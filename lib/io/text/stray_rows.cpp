@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/plural.hpp"
 #include "io/text/strings.hpp"
 
 namespace residua {
@@ -31,8 +32,6 @@ bool is_total_label(std::string_view cell) {
          kLabels.end();
 }
 
-std::string totals_remark(std::uint64_t rows) {
-  return std::to_string(rows) + (rows == 1 ? " row" : " rows") + " of totals skipped";
-}
+std::string totals_remark(std::uint64_t rows) { return plural(rows, "row") + " of totals skipped"; }
 
 }  // namespace residua

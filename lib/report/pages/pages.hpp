@@ -5,8 +5,8 @@
 
 namespace residua {
 
-// These add to a page from the JSON of a result. The commands that are older than pages get their charts
-// here, so the files that they wrote then get them too. Any other command describes its own, in its Document.
+// These add to a page from the JSON of a result. These four commands get their charts here, so that saved
+// standard output and results of version 0.1.0 have them too. Any other describes its own, in its Document.
 
 /// All that the page says of a detection, in one graph or in time.
 void add_detection(Document& page, Stored result);
