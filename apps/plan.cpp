@@ -8,6 +8,7 @@
 #include "apps/frame/partition_settings.hpp"
 #include "apps/frame/time_settings.hpp"
 #include "core/memory_limits.hpp"
+#include "io/read_graph.hpp"
 #include "report/plan_results.hpp"
 
 namespace residua {
@@ -89,10 +90,9 @@ BatchCommand batch_command(const Job& job, const GraphFiles& files, Words flags)
   const fs::path program = fs::read_symlink("/proc/self/exe");
   BatchCommand command{home_of(program), program, {}, std::move(flags)};
   if (job.seed != Job(job.comm).seed) command.flags.push_back("--seed=" + std::to_string(job.seed));
-  for (const std::string& path : files.paths) {
-    require_input(path != "-", "a batch job cannot read this standard input; save the graph to a file first");
-    command.graph.push_back(fs::absolute(path));
-  }
+  require_input(can_read_again(job.comm, files.paths),
+                "a batch job cannot read this standard input or pipe; save the graph to a file first");
+  for (const std::string& path : files.paths) command.graph.push_back(fs::absolute(path));
   return command;
 }
 

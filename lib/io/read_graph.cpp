@@ -194,14 +194,16 @@ GraphProfile survey_graph(const Communicator& comm, const std::vector<std::strin
   return profile;
 }
 
-std::uint64_t rereadable_bytes(const Communicator& comm, const std::vector<std::string>& paths) {
+bool can_read_again(const Communicator& comm, const std::vector<std::string>& paths) {
   const auto is_stream = [&](const std::string& path) {
     std::error_code absent;
     return path == "-" || std::filesystem::is_other(path, absent);
   };
-  return comm.any(comm.is_root() && std::any_of(paths.begin(), paths.end(), is_stream))
-             ? 0
-             : list_inputs(comm, paths, {}).bytes;
+  return !comm.any(comm.is_root() && std::any_of(paths.begin(), paths.end(), is_stream));
+}
+
+std::uint64_t rereadable_bytes(const Communicator& comm, const std::vector<std::string>& paths) {
+  return can_read_again(comm, paths) ? list_inputs(comm, paths, {}).bytes : 0;
 }
 
 }  // namespace residua

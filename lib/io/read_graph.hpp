@@ -20,7 +20,10 @@ GraphData read_graph(const Communicator& comm, const std::vector<std::string>& p
 GraphProfile survey_graph(const Communicator& comm, const std::vector<std::string>& paths,
                           ReadOptions options);
 
-/// Collective. The size of the files on disk, or 0 if one of them, such as a pipe, can be read only once.
+/// Collective. Whether none is standard input, a pipe or a device.
+bool can_read_again(const Communicator& comm, const std::vector<std::string>& paths);
+
+/// Collective. The size of the files on disk, or 0 unless they can be read again.
 std::uint64_t rereadable_bytes(const Communicator& comm, const std::vector<std::string>& paths);
 
 }  // namespace residua

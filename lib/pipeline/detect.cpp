@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "io/read_graph.hpp"
 #include "pipeline/follow_up.hpp"
 #include "pipeline/layout.hpp"
 #include "pipeline/resumable.hpp"
@@ -27,9 +28,8 @@ void export_sets(Job& job, const Graph& graph, const InputRows& rows, const Dete
 
 DetectOptions prepare_detection(Job& job, InputRows& rows, const DetectSettings& settings) {
   const std::vector<std::string>& paths = rows.files.paths;
-  require_input(
-      settings.export_rows.empty() || (!paths.empty() && std::count(paths.begin(), paths.end(), "-") == 0),
-      "--export-rows reads the input again, so the graph must come from a file");
+  require_input(settings.export_rows.empty() || (!paths.empty() && can_read_again(job.comm, paths)),
+                "--export-rows reads the input again, so the graph must come from a file");
   check_statistic_settings(job, settings.statistic, settings.search.level);
   prepare_for_model(job, rows, settings.model);
   DetectOptions options = settings.search;

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <functional>
 
 #include "core/error.hpp"
@@ -174,12 +173,8 @@ GroupRows load_groups(Job& job, const InputRows& rows, const std::string& column
   const ReadFacts& facts = rows.data.facts;
   require_input(!files.paths.empty() && !facts.source.empty(),
                 rows.origin + ": --group needs a table of edges with a column of groups, and this is none");
-  agree(job.comm, [&] {
-    for (const std::string& path : files.paths) {
-      if (std::filesystem::is_regular_file(path) || std::filesystem::is_directory(path)) continue;
-      throw InputError(rows.origin + ": cannot be read a second time for --group; save it to a file first");
-    }
-  });
+  require_input(can_read_again(job.comm, files.paths),
+                rows.origin + ": cannot be read a second time for --group; save it to a file first");
   ReadOptions read = files.read;
   read.kind = GraphKind::undirected;
   read.attributes.clear();

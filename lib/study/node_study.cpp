@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "io/read_graph.hpp"
 #include "nodes/methods.hpp"
 #include "study/node_trial.hpp"
 #include "study/study_graph.hpp"

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "core/error.hpp"
+#include "io/read_graph.hpp"
 #include "pipeline/eigs.hpp"
 #include "study/product_timer.hpp"
 
@@ -161,8 +162,9 @@ void compare_points(std::vector<ScalingPoint>& points) {
 
 ScalingResult run_scaling(Job& job, const ScalingSettings& settings) {
   const std::vector<std::string>& paths = settings.graph.files.paths;
-  require_input(std::count(paths.begin(), paths.end(), "-") == 0,
-                "study scaling reads its graph once for each rank count; give a file, not standard input");
+  require_input(
+      can_read_again(job.comm, paths),
+      "study scaling reads its graph once for each rank count; give a file, not standard input or a pipe");
   ScalingResult result;
   for (const std::string& path : settings.gather) {
     const std::vector<ScalingPoint> points = read_scaling_points(job.comm, path);

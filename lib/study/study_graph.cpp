@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "io/read_graph.hpp"
+
 namespace residua {
 
 InputRows study_rows(Job& job, const StudyGraph& graph) {

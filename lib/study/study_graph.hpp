@@ -1,6 +1,7 @@
 #pragma once
 
 #include "graph/generate.hpp"
+#include "io/read_graph.hpp"
 #include "pipeline/input.hpp"
 
 namespace residua {
