@@ -39,7 +39,6 @@ add_executable(residua
   frame/output.cpp
   frame/partition_settings.cpp
   frame/program.cpp
-  frame/provenance.cpp
   frame/settings.cpp
   frame/time_settings.cpp)
 target_include_directories(residua PRIVATE "${PROJECT_SOURCE_DIR}")
@@ -48,7 +47,7 @@ target_link_libraries(residua PRIVATE residua_report residua::cli11 residua::tom
 target_link_options(residua PRIVATE LINKER:--as-needed)
 # These parsers read a few lines, and optimising them would take much of the build.
 set_source_files_properties(frame/config_file.cpp frame/flags.cpp PROPERTIES COMPILE_OPTIONS -O0)
-set_source_files_properties(frame/checkpoint_settings.cpp frame/information.cpp frame/provenance.cpp
+set_source_files_properties(frame/checkpoint_settings.cpp frame/information.cpp
   PROPERTIES COMPILE_DEFINITIONS RESIDUA_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(plan.cpp PROPERTIES COMPILE_DEFINITIONS RESIDUA_SOURCES="${PROJECT_SOURCE_DIR}")
 set_target_properties(residua PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

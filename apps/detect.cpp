@@ -5,7 +5,6 @@
 #include "apps/frame/partition_settings.hpp"
 #include "apps/frame/time_settings.hpp"
 #include "pipeline/memory_guard.hpp"
-#include "pipeline/resumable.hpp"
 #include "report/results.hpp"
 #include "report/time_results.hpp"
 
@@ -43,8 +42,7 @@ Command detect_command() {
     InputRows rows = load_rows(job, files);
     if (files.read.time.empty())
       return Outcome{describe_detection(run_detect(job, std::move(rows), detect), top)};
-    return Outcome{describe_detection(
-        run_detect_in_time(job, std::move(rows), detect, with_checkpoints(job, time)), top)};
+    return Outcome{describe_detection(run_detect_in_time(job, std::move(rows), detect, time), top)};
   };
   add_partition_settings(command);
   add_checkpoint_settings(command);

@@ -7,7 +7,6 @@
 #include "apps/frame/partition_settings.hpp"
 #include "apps/frame/time_settings.hpp"
 #include "pipeline/memory_guard.hpp"
-#include "pipeline/resumable.hpp"
 #include "report/results.hpp"
 #include "report/time_results.hpp"
 
@@ -37,7 +36,7 @@ Outcome run(Job& job, const GraphFiles& files, const EigsSettings& eigs, const T
     Document document = describe_eigenvalues(result);
     return conclude(job, std::move(document), std::move(result), eigs);
   }
-  EigsSeries result = run_eigs_in_time(job, std::move(rows), eigs, with_checkpoints(job, time));
+  EigsSeries result = run_eigs_in_time(job, std::move(rows), eigs, time);
   Document document = describe_eigenvalues(result);
   return conclude(job, std::move(document), std::move(result.last), eigs);
 }

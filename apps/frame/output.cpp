@@ -8,23 +8,18 @@
 #include <sstream>
 #include <system_error>
 
-#include "apps/frame/provenance.hpp"
 #include "io/output_file.hpp"
 #include "io/store.hpp"
 #include "io/text/strings.hpp"
 #include "report/page.hpp"
-#include "report/results.hpp"
+#include "report/run_record.hpp"
 
 namespace residua {
 namespace {
 
 /// Collective. The command's document, with what the run cost and how to repeat it.
 Document with_record(const Job& job, const Command& command, const Outcome& outcome) {
-  Document document = outcome.document;
-  const Costs costs = job.costs();
-  add_costs(document, costs);
-  document.add("run", describe_run(job, command, costs), kInJson);
-  return document;
+  return with_run_record(outcome.document, job, command.name, command.settings.record());
 }
 
 /// Collective. Only rank 0's stream is used.

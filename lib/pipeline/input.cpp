@@ -58,6 +58,8 @@ void check_rows(const EdgeList& edges) {
                    [](double weight) { return std::isfinite(weight) && weight >= 0; })) {
     throw InputError("edges in memory: a weight is negative or not finite; fix it or leave the weights out");
   }
+  if (!std::all_of(edges.time.begin(), edges.time.end(), [](double time) { return std::isfinite(time); }))
+    throw InputError("edges in memory: a time is not finite; fix it or leave the row out");
 }
 
 void record_input(Job& job, const InputRows& rows) {

@@ -151,6 +151,8 @@ double Plan::bytes_to_request() const {
 }
 
 Plan run_plan(Job& job, const GraphFiles& files, const GraphSize& size, const PlanSettings& settings) {
+  require_input(settings.ranks != 0U && settings.node_cores != 0U,
+                "--ranks and --node-cores must be at least 1");
   const auto process_bytes = static_cast<double>(job.comm.max(bytes_listed("/proc/self/status", "VmRSS:")));
   const double node_bytes =
       settings.node_bytes ? static_cast<double>(*settings.node_bytes) : job.comm.min(memory_of_this_node());

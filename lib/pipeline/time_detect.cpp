@@ -8,6 +8,7 @@
 #include "graph/overlay.hpp"
 #include "graph/totals.hpp"
 #include "pipeline/follow_up.hpp"
+#include "pipeline/resumable.hpp"
 #include "pipeline/set_tracker.hpp"
 #include "pipeline/time_jobs.hpp"
 #include "subgraphs/lasting_ties.hpp"
@@ -173,7 +174,8 @@ void export_rows_by_id(Job& job, const InputRows& rows, const TimeSeries& series
 }  // namespace
 
 DetectSeries run_detect_in_time(Job& job, InputRows rows, const DetectSettings& settings,
-                                const TimeSettings& time) {
+                                const TimeSettings& asked) {
+  const TimeSettings time = with_checkpoints(job, asked);
   require_input(settings.export_graphml.empty(),
                 "--export-graphml draws one graph; with --time, use --export-rows");
   require_input(

@@ -4,6 +4,7 @@
 
 #include "model/singular.hpp"
 #include "pipeline/fitting.hpp"
+#include "pipeline/resumable.hpp"
 #include "pipeline/time_jobs.hpp"
 
 namespace residua {
@@ -42,7 +43,8 @@ Eigenpairs solve_step(Job& job, const InputRows& rows, const EigsSettings& setti
 }  // namespace
 
 EigsSeries run_eigs_in_time(Job& job, InputRows rows, const EigsSettings& settings,
-                            const TimeSettings& time) {
+                            const TimeSettings& asked) {
+  const TimeSettings time = with_checkpoints(job, asked);
   const auto analyse = [&](FilteredWindow window, TimeState& state, TimeStep& step) {
     Eigenpairs pairs = solve_step(job, rows, settings, std::move(window), state.start);
     step.eigenvalues = std::move(pairs.values);

@@ -42,6 +42,7 @@ residua_layer(report
     relational_results.cpp
     results.cpp
     roc_results.cpp
+    run_record.cpp
     sketch_results.cpp
     speed_results.cpp
     stored.cpp
@@ -51,3 +52,5 @@ residua_layer(report
     "${CMAKE_CURRENT_BINARY_DIR}/style.cpp"
   USES study
   PRIVATE residua::json)
+
+set_source_files_properties(run_record.cpp PROPERTIES COMPILE_DEFINITIONS RESIDUA_VERSION="${PROJECT_VERSION}")

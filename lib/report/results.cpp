@@ -189,10 +189,4 @@ Document describe_detection(const DetectResult& result, std::optional<std::size_
   return document;
 }
 
-void add_costs(Document& document, const Costs& costs) {
-  document.add("seconds", Record(costs.seconds.begin(), costs.seconds.end()), kInJson);
-  document.add("peak_memory_bytes", costs.peak_memory_bytes, kInJson);
-  document.add("products", costs.products, kInJson);
-}
-
 }  // namespace residua

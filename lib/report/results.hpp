@@ -33,7 +33,4 @@ List set_row(GraphKind kind, std::size_t rank, const AnomalousSet& set,
 /// all, but text shows only the first few.
 Document describe_detection(const DetectResult& result, std::optional<std::size_t> top = std::nullopt);
 
-/// Adds `seconds`, `peak_memory_bytes` and `products`, for JSON.
-void add_costs(Document& document, const Costs& costs);
-
 }  // namespace residua

@@ -76,11 +76,17 @@ class Installed(ProgramTest):
             self.assertRegex(self.shell(f"{MPIEXEC} -n {ranks} example/find_sets"),
                              r"\Ap = \S+e-\d+: " + " ".join(map(str, range(100, 110))) + r"\n\Z")
 
-    def test_code_in_the_manual_compiles(self) -> None:
-        (code,) = [step.text for step in steps_of(ROOT / "docs/library.md") if step.language == "cpp"]
+    def test_code_in_the_manual_runs(self) -> None:
+        code = "".join(step.text for step in steps_of(ROOT / "docs/library.md") if step.language == "cpp")
         include, body = code.split("\n", 1)
-        self.write("shown.cpp", f"#include <iostream>\n{include}\nvoid shown(MPI_Comm ranks) {{{body}}}")
-        self.shell('mpicxx -std=c++17 -fsyntax-only -I "$prefix/include" shown.cpp')
+        self.write("shown.cpp", f"#include <iostream>\n{include}\nint main() {{ MPI_Init(nullptr, nullptr); "
+                                f"MPI_Comm ranks = MPI_COMM_WORLD; {{{body}}} MPI_Finalize(); }}")
+        (library,) = self.prefix.rglob("libresidua.so")
+        printed = self.shell(f"""residua generate er --plant 12:1 -o edges.csv
+            mpicxx -std=c++17 -I "$prefix/include" shown.cpp '{library}' -Wl,-rpath,'{library.parent}'
+            {MPIEXEC} -n 1 ./a.out""")
+        self.assertIn('"detected": false', printed)
+        self.assertIn("1 set stands out", self.read("sets.html"))
 
 
 if __name__ == "__main__":
