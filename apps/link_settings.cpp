@@ -1,5 +1,9 @@
 #include "apps/link_settings.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "apps/frame/graph_settings.hpp"
 #include "apps/frame/time_settings.hpp"
 #include "core/error.hpp"
@@ -127,6 +131,22 @@ void add_learning_settings(Settings& settings, LinkLearningSettings& learning) {
       .shown_as("COLUMN,...");
 }
 
+void add_settings_of_method(Settings& settings, links::ScoreOptions& options) {
+  add_score_settings(settings, options);
+  const std::vector<std::pair<std::string, Words>> users = {
+      {"beta", {"katz", "low-rank-katz"}},
+      {"length", {"local-walk", "katz", "simrank"}},
+      {"restart", {"rooted-pagerank"}},
+      {"gamma", {"simrank"}},
+      {"rank", {"low-rank", "low-rank-inner-product", "low-rank-katz"}}};
+  for (const auto& [name, methods] : users) {
+    settings.find(name)->afterwards = [&options, methods = methods] {
+      if (std::count(methods.begin(), methods.end(), options.method) > 0) return;
+      throw InputError(fmt::format("needs --method {}", fmt::join(methods, " or ")));
+    };
+  }
+}
+
 void add_sides_setting(Settings& settings, links::Sides& sides) {
   settings.add_choice("within", sides,
                       {{"none", links::Sides::across},
@@ -169,6 +189,11 @@ Predictor parse_predictor(const std::string& text, const links::ScoreOptions& co
       throw InputError("\"" + part + "\" is not a setting with its value, as in katz:beta=0.05");
     }
     setting->assign({equals == std::string::npos ? "true" : part.substr(equals + 1)}, "in " + text);
+    try {
+      if (setting->afterwards) setting->afterwards();
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("has {}, which {}", part, error.what()));
+    }
   }
   return predictor;
 }

@@ -34,6 +34,9 @@ void add_activity_setting(Settings& settings, LearnedSettings& learned);
 /// How a model is learned, but for the periods.
 void add_learning_settings(Settings& settings, LinkLearningSettings& learning);
 
+/// The same for one method. A parameter that it would ignore is refused.
+void add_settings_of_method(Settings& settings, links::ScoreOptions& options);
+
 /// --within.
 void add_sides_setting(Settings& settings, links::Sides& sides);
 

@@ -14,23 +14,6 @@ namespace {
 /// Each needs the neighbourhoods of its ends on one rank, and perhaps a search of the graph.
 constexpr std::size_t kMostExplained = 256;
 
-/// The parameters and modifiers of one method. A parameter that it would ignore is refused.
-void add_settings_of_method(Settings& settings, links::ScoreOptions& options) {
-  add_score_settings(settings, options);
-  const std::vector<std::pair<std::string, Words>> users = {
-      {"beta", {"katz", "low-rank-katz"}},
-      {"length", {"local-walk", "katz", "simrank"}},
-      {"restart", {"rooted-pagerank"}},
-      {"gamma", {"simrank"}},
-      {"rank", {"low-rank", "low-rank-inner-product", "low-rank-katz"}}};
-  for (const auto& [name, methods] : users) {
-    settings.find(name)->afterwards = [&options, methods = methods] {
-      if (std::count(methods.begin(), methods.end(), options.method) > 0) return;
-      throw InputError(fmt::format("needs --method {}", fmt::join(methods, " or ")));
-    };
-  }
-}
-
 }  // namespace
 
 Command links_score_command() {
