@@ -61,7 +61,7 @@ class Router {
   /// Item i of `count` goes to rank `destination(i)`.
   template <class Destination>
   Router(const Communicator& comm, std::size_t count, const Destination& destination)
-      : ranks_(count), exchange_(comm, record(comm, destination)) {}
+      : ranks_(comm.size() > 1 ? count : 0), exchange_(comm, record(comm, count, destination)) {}
 
   [[nodiscard]] std::size_t sent() const { return exchange_.sent(); }
   [[nodiscard]] std::size_t received() const { return exchange_.received(); }
@@ -72,7 +72,11 @@ class Router {
   /// Sends `value(e)` for each element e; an item has `width` consecutive elements.
   template <class Value, class T = std::decay_t<decltype(std::declval<Value>()(0))>>
   [[nodiscard]] Buffer<T> send_each(const Value& value, std::size_t width = 1) const {
-    Buffer<T> grouped(ranks_.size() * width);
+    Buffer<T> grouped(sent() * width);
+    if (is_alone()) {
+      for (std::size_t element = 0; element < grouped.size(); ++element) grouped[element] = value(element);
+      return grouped;
+    }
     for_each_slot(width, [&](std::size_t element, std::size_t slot) { grouped[slot] = value(element); });
     Buffer<T> arrivals(received() * width);
     exchange_.forward(grouped.data(), arrivals.data(), width);
@@ -88,7 +92,8 @@ class Router {
   /// `replies` holds `width` elements for each item received.
   template <class Container, class T = std::decay_t<decltype(*std::declval<const Container&>().data())>>
   [[nodiscard]] Buffer<T> reply(const Container& replies, std::size_t width = 1) const {
-    Buffer<T> grouped(ranks_.size() * width);
+    if (is_alone()) return Buffer<T>(replies.data(), replies.data() + sent() * width);
+    Buffer<T> grouped(sent() * width);
     exchange_.backward(replies.data(), grouped.data(), width);
     Buffer<T> answers(grouped.size());
     for_each_slot(width, [&](std::size_t element, std::size_t slot) { answers[element] = grouped[slot]; });
@@ -96,8 +101,13 @@ class Router {
   }
 
  private:
+  /// On one rank nothing moves, and no destination is asked for.
+  [[nodiscard]] bool is_alone() const { return exchange_.send_starts().size() == 2; }
+
   template <class Destination>
-  std::vector<std::uint64_t> record(const Communicator& comm, const Destination& destination) {
+  std::vector<std::uint64_t> record(const Communicator& comm, std::size_t count,
+                                    const Destination& destination) {
+    if (comm.size() == 1) return {count};
     std::vector<std::uint64_t> counts(static_cast<std::size_t>(comm.size()));
     for (std::size_t item = 0; item < ranks_.size(); ++item) {
       ranks_[item] = static_cast<std::uint32_t>(destination(item));
