@@ -180,7 +180,7 @@ Predictor parse_predictor(const std::string& text, const links::ScoreOptions& co
     add_learning_settings(settings, predictor.learning.emplace());
   } else {
     add_method_setting(settings, predictor.options, "");
-    add_score_settings(settings, predictor.options);
+    add_settings_of_method(settings, predictor.options);
   }
   for (const std::string& part : parts) {
     const std::size_t equals = part.find('=');
@@ -189,10 +189,12 @@ Predictor parse_predictor(const std::string& text, const links::ScoreOptions& co
       throw InputError("\"" + part + "\" is not a setting with its value, as in katz:beta=0.05");
     }
     setting->assign({equals == std::string::npos ? "true" : part.substr(equals + 1)}, "in " + text);
+  }
+  for (const Setting& setting : settings.all()) {
     try {
-      if (setting->afterwards) setting->afterwards();
+      if (setting.given && setting.afterwards) setting.afterwards();
     } catch (const InputError& error) {
-      throw InputError(fmt::format("has {}, which {}", part, error.what()));
+      throw InputError(fmt::format("{}: {} {}", text, setting.name, error.what()));
     }
   }
   return predictor;

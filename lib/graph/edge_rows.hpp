@@ -20,15 +20,17 @@ EdgeList select_rows(const EdgeList& rows, const Keep& keep) {
   return kept;
 }
 
+template <class T>
+void append_to(Buffer<T>& column, const Buffer<T>& more) {
+  column.insert(column.end(), more.begin(), more.end());
+}
+
 /// Adds what `more` has in each column, but not its declared vertices.
 inline void append_rows(EdgeList& rows, const EdgeList& more) {
-  const auto append = [](auto& column, const auto& added) {
-    column.insert(column.end(), added.begin(), added.end());
-  };
-  append(rows.source, more.source);
-  append(rows.target, more.target);
-  append(rows.weight, more.weight);
-  append(rows.time, more.time);
+  append_to(rows.source, more.source);
+  append_to(rows.target, more.target);
+  append_to(rows.weight, more.weight);
+  append_to(rows.time, more.time);
 }
 
 }  // namespace residua

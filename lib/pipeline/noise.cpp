@@ -51,8 +51,8 @@ class Series {
       require_input(rows.data.time_format.dates() == times.data.time_format.dates(),
                     fmt::format("{}: its times and those of {} are not both dates or both numbers",
                                 rows.origin, times.origin));
-      append(rows.data.edges.time, times.data.edges.time);
-      append(rows.data.edges.declared, written_.declared);
+      append_to(times.data.edges.time, rows.data.edges.time);
+      append_to(written_.declared, rows.data.edges.declared);
       agree(job.comm, [&] { rows.data.spool.take(rows.data.edges); });
       const bool weighted = rows.data.edges.weighted;
       rows.data.edges = {};

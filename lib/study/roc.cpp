@@ -65,7 +65,7 @@ RocResult run_roc(Job& job, const RocSettings& settings) {
       rows ? job.comm.sum(static_cast<double>(rows->data.edges.size()))
            : static_cast<double>(result.counts.edges) * std::max(settings.generator.snapshots, 1U);
   TrialPool pool(
-      job, teams_can_read(job.comm, settings.files) ? team_size_for(job, settings, size) : job.comm.size());
+      job, can_read_again(job.comm, settings.files) ? team_size_for(job, settings, size) : job.comm.size());
   if (pool.teams() > 1) rows.reset();
 
   std::optional<Background> background;

@@ -1,8 +1,5 @@
 #include "study/study_graph.hpp"
 
-#include <algorithm>
-#include <filesystem>
-
 #include "io/read_graph.hpp"
 
 namespace residua {
@@ -22,11 +19,7 @@ InputRows study_rows(Job& job, const StudyGraph& graph) {
 bool can_read_again(const Communicator& comm, const GraphFiles& files) {
   std::vector<std::string> paths = files.paths;
   if (!files.read.attributes.empty()) paths.push_back(files.read.attributes);
-  return !comm.any(std::any_of(paths.begin(), paths.end(), [](const std::string& path) {
-    std::error_code unknown;
-    return path == "-" ||
-           !(std::filesystem::is_regular_file(path, unknown) || std::filesystem::is_directory(path, unknown));
-  }));
+  return can_read_again(comm, paths);
 }
 
 }  // namespace residua
