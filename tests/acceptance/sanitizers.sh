@@ -1,0 +1,17 @@
+#!/bin/bash
+# Usage: sanitizers.sh FOLDER [CTEST_OPTION...]
+# Builds everything in FOLDER with AddressSanitizer and UBSan, and runs the tests there.
+set -euo pipefail
+source=$(realpath "$(dirname "$0")/../..")
+folder=${1:?give a folder to build in}
+
+# The instrumentation makes GCC warn of things that are not there.
+cmake -S "$source" -B "$folder" -G Ninja -DRESIDUA_BUILD_TESTS=ON -DRESIDUA_WARNINGS_ARE_ERRORS=OFF \
+  -DCMAKE_BUILD_TYPE=Sanitized -DCMAKE_CXX_FLAGS="-O1 -fsanitize=address,undefined -fno-sanitize-recover=all"
+cmake --build "$folder" --parallel "$(nproc)" -- -k 0
+
+# Open MPI does not free all that it takes.
+export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1
+# These measure memory or link other programs against the library, which the sanitizers upset.
+ctest --test-dir "$folder" --output-on-failure --parallel "$(nproc)" \
+  --exclude-regex '^(sizing\.(memory|plan)|install\.installed)' "${@:2}"
