@@ -113,7 +113,7 @@ def labelled() -> bool:
     for name in LABELLED:
         (edges,), (features,) = (DATA / name).glob("edges.*"), (DATA / name).glob("features.*")
         score = rank(edges, "--attributes", features)["score"]
-        truth = np.array([label for _, label in sorted(np.array(rows_of(f"{name}/labels.csv"), int).tolist())])
+        truth = np.array([row[1] for row in sorted(np.array(rows_of(f"{name}/labels.csv"), int).tolist())])
         figures.append(auc(score[truth > 0], score[truth == 0]))
         print_row(name, np.count_nonzero(truth), interval(*figures[-1]))
     print_row("Mean", "", interval(*mean_of(figures)))

@@ -149,7 +149,9 @@ StructureEvidence test_stray_edges(const links::SharedNetwork& network) {
   if (network->graph().kind == GraphKind::undirected) discount_triangles(without_weights(network), counts);
   // A few stray edges are nothing, even in a graph that has hardly any.
   Buffer<double> sizes = network->by_owned([&](LocalId vertex) { return std::log(counts[vertex] + 3.0); });
-  return {surprise_of(network->graph(), std::move(sizes), 0.15), std::move(counts)};
+  // Degrees often have a heavier tail than their body shows, and hubs are no anomaly.
+  const double least_scale = std::max(0.15, scale_of_tail(network->graph(), sizes));
+  return {surprise_of(network->graph(), std::move(sizes), least_scale), std::move(counts)};
 }
 
 }  // namespace residua::nodes

@@ -12,9 +12,14 @@ namespace {
 constexpr std::size_t kSampleSize = 1 << 15;
 constexpr double kBody = 0.6;
 constexpr double kTail = 0.9;
+constexpr double kFarTail = 0.98;
 
 /// Values that differ only by the order of their terms, and so by the rank count, tie on this grid.
 constexpr double kGrid = 0x1p-23;
+
+double scale_between(const std::vector<double>& sample, double low, double high) {
+  return (quantile(sample, high) - quantile(sample, low)) / std::log((1 - low) / (1 - high));
+}
 
 }  // namespace
 
@@ -28,8 +33,7 @@ Buffer<double> surprise_of(const Graph& graph, Buffer<double> statistic, double 
       by_rank.add(sample[below], std::log(places / (places - static_cast<double>(below))));
   }
   const double start = quantile(sample, kTail);
-  const double scale =
-      std::max(least_scale, (start - quantile(sample, kBody)) / std::log((1 - kBody) / (1 - kTail)));
+  const double scale = std::max(least_scale, scale_between(sample, kBody, kTail));
   const double at_start = by_rank(start);
   for (double& value : statistic) {
     const double ranked = by_rank(value) + std::max(0.0, value - sample.back()) / scale;
@@ -52,6 +56,10 @@ Buffer<double> surprise_of_wide(const Graph& graph, Buffer<double> statistic, do
                                  std::numeric_limits<double>::epsilon() * (sample.back() - sample.front()));
   for (double& value : statistic) value = spread > 0 ? std::asinh((value - median) / spread) : 0;
   return surprise_of(graph, std::move(statistic), 0.1);
+}
+
+double scale_of_tail(const Graph& graph, const Buffer<double>& values) {
+  return scale_between(sorted_sample(graph, values, kSampleSize), kTail, kFarTail);
 }
 
 double median_of(const Graph& graph, const Buffer<double>& values) {

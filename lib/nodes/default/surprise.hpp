@@ -35,6 +35,9 @@ Buffer<double> joint_surprise(const Graph& graph, Buffer<double> first, const Bu
 /// interquartile range of its median, and logarithmic beyond.
 Buffer<double> surprise_of_wide(const Graph& graph, Buffer<double> statistic, double unit);
 
+/// The scale of an exponential tail between the 90th and the 98th percentile.
+double scale_of_tail(const Graph& graph, const Buffer<double>& values);
+
 double median_of(const Graph& graph, const Buffer<double>& values);
 
 }  // namespace residua::nodes
