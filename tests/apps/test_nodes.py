@@ -100,6 +100,13 @@ class Nodes(ProgramTest):
         rows = self.ranked("--bipartite")["nodes"]
         self.assertEqual(sorted(row["side"] for row in rows if row["vertex"] == "v3"), ["source", "target"])
 
+    def test_a_reproduction_informs_the_default(self) -> None:
+        plain = self.ranked("--top", 12)["nodes"]
+        informed = self.ranked("--top", 12, "--reproduce", "mask", "--epochs", 30)["nodes"]
+        self.assertEqual({row["vertex"] for row in informed}, {"v3", "v5", *self.clique})
+        self.assertNotEqual(informed, plain)
+        self.assertIn("needs attributes", self.refusal("nodes", "edges.csv", "--reproduce", "mask"))
+
     def test_a_result_file_gives_the_page(self) -> None:
         text = self.run_program("nodes", "edges.csv", "--attributes", "people.csv", "-o", "r.h5", ranks=2).stdout
         self.assertIn("The first 20 (--top 0 shows all)", " ".join(text.split()))

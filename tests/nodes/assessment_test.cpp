@@ -145,6 +145,12 @@ TEST(Assessment, FindsAWrongLabelAmongMany) {
   EXPECT_EQ(labels.at(static_cast<std::size_t>(first.differences[0].expected)), "37");
 }
 
+TEST(Assessment, TakesNoOffenceAtTheCommonestOfManyRandomLabels) {
+  const Graph graph = test::graph_of(test::cycle(6000));
+  const auto code = [](VertexId id) { return std::to_string(static_cast<int>(1500 * uniform(id, 1))); };
+  EXPECT_GT(ranking(graph, test::TableOf(graph).texts("code", code))[0].p_value, 1e-4);
+}
+
 TEST(Assessment, CountsEdgesInNoTriangle) {
   const test::Rows rows = test::random_rows(80, 400, 3);
   std::vector<std::vector<bool>> joined(80, std::vector<bool>(80));

@@ -13,6 +13,10 @@ constexpr std::size_t kSampleSize = 1 << 13;
 constexpr double kKnotSpacing = 0.125;
 constexpr int kKnotsPerSide = 30;
 
+/// The indicator of a rarer label is left at 0. Among thousands, the few labels with indicators would stand
+/// out.
+constexpr double kLeastLabelShare = 0.02;
+
 double normal_quantile(double share) { return -std::sqrt(2.0) * boost::math::erfc_inv(2 * share); }
 
 /// Collective.
@@ -57,7 +61,8 @@ void score_flag(const Graph& graph, NormalScores& scores, std::size_t column) {
   std::uint64_t raised = 0;
   for (std::size_t row = 0; row < values.rows; ++row) raised += values.row(row)[column] > 0 ? 1 : 0;
   const double share = static_cast<double>(graph.comm.sum(raised)) / static_cast<double>(feature.known);
-  const double gap = normal_quantile(1 - share / 2) - normal_quantile((1 - share) / 2);
+  const bool idle = feature.labels.size() > 2 && std::min(share, 1 - share) < kLeastLabelShare;
+  const double gap = idle ? 0 : normal_quantile(1 - share / 2) - normal_quantile((1 - share) / 2);
   Curve& curve = scores.curves.emplace_back();
   curve.add(feature.least, -share * gap);
   curve.add(feature.greatest, (1 - share) * gap);
