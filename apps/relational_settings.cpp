@@ -17,9 +17,9 @@ void add_join_settings(Settings& settings, RelationalSettings& relational) {
   };
   add_columns("vertex-columns", tables.vertex_columns,
               "The tables' columns of vertices, where that is unclear");
-  add_columns(
-      "measures", tables.measures,
-      "Their columns of amounts, or none. Without it, the columns of numbers after a table's first two");
+  add_columns("measures", tables.measures,
+              "Their columns of amounts, or none. Without it, those of fractions, or of numbers after a "
+              "table's first two");
   add_columns(
       "table-times", tables.times,
       "Their columns of times, or none. Without it, those headed like the graph's, or time, date or year");

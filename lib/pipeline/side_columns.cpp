@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <map>
 #include <set>
 
 #include "core/error.hpp"
 #include "io/text/strings.hpp"
+#include "io/text/times.hpp"
 #include "links/queries.hpp"
 
 namespace residua {
@@ -38,16 +40,36 @@ void require_found(const std::vector<SideText>& texts, const char* flag, const H
   }
 }
 
-/// The header of a table's times; empty if it has none, or the graph has none.
-std::string time_header(const SideText& text, const InputRows& rows, const Headers& given) {
+/// Collective.
+Headers columns_of_dates(const Communicator& comm, const Table& table) {
+  Headers headers;
+  for (std::size_t column = 0; column < table.columns.size(); ++column) {
+    std::size_t row = 0;
+    while (row < table.rows() && is_date(table.cells[column][row])) ++row;
+    if (!comm.any(row < table.rows())) headers.push_back(table.columns[column]);
+  }
+  return headers;
+}
+
+/// Collective.
+bool has_fractions(const Communicator& comm, const Buffer<double>& numbers) {
+  return comm.any(
+      std::any_of(numbers.begin(), numbers.end(), [](double number) { return number > std::floor(number); }));
+}
+
+/// Collective. The header of a table's times; empty if it has none, or the graph has none.
+std::string time_header(const Communicator& comm, const SideText& text, const InputRows& rows,
+                        const Headers& given) {
+  if (!rows.data.edges.timed) return "";
   Headers found;
-  for (const Headers& likely :
-       given.empty() ? std::vector<Headers>{{rows.data.facts.time}, {"time", "timestamp", "date", "year"}}
-                     : std::vector<Headers>{given}) {
-    if (!found.empty() || !rows.data.edges.timed) break;
+  const auto look_for = [&](const Headers& likely) {
     std::copy_if(text.table.columns.begin(), text.table.columns.end(), std::back_inserter(found),
                  [&](const std::string& header) { return is_among(likely, header); });
-  }
+    return !found.empty() || !given.empty();
+  };
+  if (!look_for(given) && !look_for({rows.data.facts.time}) &&
+      !look_for({"time", "timestamp", "date", "year"}))
+    found = columns_of_dates(comm, text.table);
   require_input(found.size() < 2, fmt::format("{}: its times may be in {}; say which with --table-times",
                                               text.path, fmt::join(found, " or ")));
   return found.empty() ? "" : found[0];
@@ -160,7 +182,7 @@ std::vector<TableSchema> find_schemas(const std::vector<SideText>& texts, const 
     for (const TableSchema& other : schemas) {
       if (other.name == name) name += fmt::format(" ({})", schemas.size() + 1);
     }
-    schemas.push_back({name, {}, {}, time_header(text, rows, files.times)});
+    schemas.push_back({name, {}, {}, time_header(network.comm(), text, rows, files.times)});
     std::size_t taken = 0;
     for (const std::string& header : text.table.columns) {
       if (header != schemas.back().time && taken++ < 2) leading.push_back(header);
@@ -172,8 +194,10 @@ std::vector<TableSchema> find_schemas(const std::vector<SideText>& texts, const 
     for (std::size_t column = 0; column < text.typed.size(); ++column) {
       const std::string& header = text.table.columns[column];
       if (header == schemas[table].time) continue;
-      if (files.measures.empty() ? text.typed[column].numeric && !is_among(leading, header)
-                                 : is_among(files.measures, header)) {
+      const AttributeColumn& typed = text.typed[column];
+      if (files.measures.empty()
+              ? typed.numeric && (!is_among(leading, header) || has_fractions(network.comm(), typed.numbers))
+              : is_among(files.measures, header)) {
         schemas[table].measures.push_back(header);
       } else {
         schemas[table].keys.push_back({header, 0});

@@ -48,6 +48,12 @@ SideText read_text(const Communicator& comm, const InputRows& rows, const std::s
   SideText text{path, read_table(comm, path, options), {}, {}};
   Table& table = text.table;
   drop_totals(table);
+  // pandas and R put the rows' numbers first, without a header.
+  if (table.columns.size() > 2 && table.columns[0] == "column 1") {
+    table.columns.erase(table.columns.begin());
+    table.cells.erase(table.cells.begin());
+    text.remarks.emplace_back("the first column has no header, and is unused");
+  }
   require_input(comm.any(table.rows() > 0), path + ": the table has no rows below its header");
   require_input(table.columns.size() > 1 && table.columns.size() <= kMostColumns,
                 fmt::format("{}: a side table needs from 2 to {} columns, and this has {}", path,
@@ -60,6 +66,10 @@ SideText read_text(const Communicator& comm, const InputRows& rows, const std::s
         ids[column] == kNoVertex && !is_number_or_date(header),
         fmt::format("{}: the first row holds {}, so it is no header; add one that names the columns", path,
                     shown(header)));
+    require_input(!starts_with(header, "column ") || !is_number(header.substr(7)) ||
+                      !comm.any(!table.cells[column].bytes.empty()),
+                  fmt::format("{}: {} has no header; start the table with one row that names all its columns",
+                              path, header));
     typed.columns.push_back({header, false, {}, table.cells[column]});
   }
   infer_column_types(comm, typed, {options.decimal, table.separator}, path, text.remarks);

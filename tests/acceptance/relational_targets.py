@@ -72,10 +72,11 @@ def dblp() -> bool:
         for word in re.findall("[a-z]{4,}", row["title"].lower())))
     later = {frozenset((row["source"], row["target"])) for row in rows_of("edges")
              if 2021 < int(row["year"]) < 2025}
-    graph = [folder / "edges.csv.gz", "--time", "year", "--until", 2021]
+    graph = [str(folder / "edges.csv.gz"), "--time=year", "--until=2021"]
     tables = ["--table", str(folder / "paper_author.csv.gz"), "--table", "paper_word.csv"]
     print_row("Model", "Links in the top 2,000", "Seconds to learn", "To predict")
-    for name, flags in {"plain": [], "joins": tables, "triads": ["--markov=triad"]}.items():
+    models: dict[str, list[str]] = {"plain": [], "joins": tables, "triads": ["--markov=triad"]}
+    for name, flags in models.items():
         learned = run("links", "learn", *graph, "--since", 2019, *flags, "-o", "model")
         given = tables if name == "joins" else []
         result = run("links", "predict", *graph, *given, "--learned", "model", "--top", 2000)

@@ -85,7 +85,8 @@ class Joins(RelationalTest):
                    ((user, film) for user, film in itertools.product(range(300), repeat=2)
                     if draw.random() < (0.1 if user % 10 == film // 30 else 0.005)))
         self.table("tastes.csv", "user,genre", ((user, f"g{user % 10}") for user in range(300)))
-        self.table("genres.csv", "film;genre", ([f"{film};g{film // 30}"] for film in range(300)))
+        self.table("genres.csv", ";length;film;genre",
+                   ([f"{film};1,5;{film};g{film // 30}"] for film in range(300)))
         result = self.learn("seen.csv", "--bipartite", "--table", "tastes.csv", "--table", "genres.csv",
                             "--join-depth", 2)
         self.assertIn("genres of the source among the genres of the target", result["joins"][0]["feature"])
@@ -98,8 +99,9 @@ class Joins(RelationalTest):
                                  ("1,chess\n2,golf\n", 'the first row holds "1", so it is no header'),
                                  ("team,town\nchess,Oslo\n", "bad.csv: nothing joins it to the graph"),
                                  ("person,club\n", "no rows"),
+                                 ("who,,when\nperson,club,year\n1,golf,2001\n", "column 2 has no header"),
                                  ("person,club,year\n1,golf,2001\n2,golf,soon\n", 'bad.csv:3: time "soon"'),
-                                 ("person,club,date\n1,golf,2001-02-03\n", "the graph's times are numbers")):
+                                 ("person,club,joined\n1,golf,2001-02-03\n", "the graph's times are numbers")):
             self.write("bad.csv", content)
             self.assertIn(message, self.refusal("links", "learn", "edges.csv", "--time", "year", "--table",
                                                 "good.csv", "--table", "bad.csv", "-o", "model"))
