@@ -1,4 +1,4 @@
-"""Attributed graphs of many kinds, and anomalies to inject into them. None has labelled anomalies of its own."""
+"""Attributed graphs of many kinds, none with labelled anomalies, and anomalies to inject into them."""
 
 import collections
 import csv
@@ -24,7 +24,8 @@ class Case(NamedTuple):
 
 
 def rows_of(path: str) -> list[list[str]]:
-    with (gzip.open if path.endswith(".gz") else open)(DATA / path, "rt", encoding="utf-8") as file:
+    opener: Any = gzip.open if path.endswith(".gz") else open
+    with opener(DATA / path, "rt", encoding="utf-8") as file:
         return list(csv.reader(file))[1:] if ".csv" in path else [line.split() for line in file]
 
 
@@ -160,7 +161,8 @@ def tiny(random: Random) -> Case:
 
 def clusters(random: Random) -> Case:
     centres = random.normal(size=(10, 32)) * 0.7
-    return Case(communities(2000, 10, 10, random), centres[np.arange(2000) % 10] + random.normal(size=(2000, 32)))
+    edges = communities(2000, 10, 10, random)
+    return Case(edges, centres[np.arange(2000) % 10] + random.normal(size=(2000, 32)))
 
 
 def unrelated(random: Random) -> Case:
@@ -207,12 +209,13 @@ def inject(case: Case, random: Random) -> tuple[Case, Array]:
             elif kind == "spike":
                 column = random.integers(case.categories, width)
                 values = clean[:, column]
-                features[first, column] = values.max() + (2 * values.std() if len(np.unique(values)) > 2 else 0)
+                excess = 2 * values.std() if len(np.unique(values)) > 2 else 0
+                features[first, column] = values.max() + excess
             elif kind == "spam":
                 edges.append(np.column_stack([np.full(20, first), others[:20]]))
             else:
-                columns = columns[columns >= case.categories][:max(1, min(width // 10, 15))]
-                for column in columns if kind != "clique" else []:
+                shifted = 0 if kind == "clique" else max(1, min(width // 10, 15))
+                for column in columns[columns >= case.categories][:shifted]:
                     values = np.unique(clean[:, column])
                     high = np.quantile(values, random.uniform(0.95, 1, members), method="higher")
                     features[chosen, column] = high + (clean[:, column].std() if len(values) > 10 else 0)

@@ -25,7 +25,8 @@ LEVELS = [0.01, 0.001]
 
 def rank(*arguments: object) -> dict[str, Array]:
     """The columns of the result, by vertex."""
-    text = subprocess.check_output([PROGRAM, "nodes", *map(str, arguments), "--format=csv", "--quiet"], text=True)
+    command = [PROGRAM, "nodes", *map(str, arguments), "--format=csv", "--quiet"]
+    text = subprocess.check_output(command, text=True)
     rows = sorted(csv.DictReader(io.StringIO(text)), key=lambda row: int(row["vertex"]))
     return {key: np.array([row[key] for row in rows], kind)
             for key, kind in [("score", float), ("p_value", float), ("kind", str)]}
@@ -54,7 +55,7 @@ def interval(value: float, error: float) -> str:
 
 def mean_of(figures: list[tuple[float, float]]) -> tuple[float, float]:
     values, errors = np.array(figures).T
-    return values.mean(), np.linalg.norm(errors) / len(errors)
+    return values.mean(), float(np.linalg.norm(errors)) / len(errors)
 
 
 def seeds_of(name: str) -> list[int]:
@@ -63,7 +64,7 @@ def seeds_of(name: str) -> list[int]:
 
 def injected() -> bool:
     by_kind = collections.defaultdict(list)
-    flagged = collections.defaultdict(list)
+    flagged: dict[str, list[str]] = collections.defaultdict(list)
     print_row("Graph", "AUC (95% interval)")
     for name, make in CASES.items():
         trials = []

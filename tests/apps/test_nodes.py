@@ -14,7 +14,7 @@ class Nodes(ProgramTest):
         """Two towns, with an outlier v3, a stranger v5, a clique, and a vertex v8 that writes to anyone."""
         super().setUp()
         chance = random.Random(1)
-        pairs = [(index, (index + 2 * chance.randint(1, 12)) % 1000) for index in range(1000) for _ in range(5)]
+        pairs = [(end, (end + 2 * chance.randint(1, 12)) % 1000) for end in range(1000) for _ in range(5)]
         pairs += [(8, 2 * chance.randrange(500)) for _ in range(60)]
         clique = range(100, 1000, 90)
         self.clique = {f"v{index}" for index in clique}
@@ -75,8 +75,8 @@ class Nodes(ProgramTest):
         self.assertEqual({(each["name"], type(each["value"])) for row in rows for each in row["features"]},
                          {("age", str)})
         self.assertEqual(self.ranked("--features", "spend")["columns"]["used"], 1)
-        self.assertIn("choose from name, town", self.refusal("nodes", "edges.csv", "--attributes", "people.csv",
-                                                             "--features", "height", ranks=2))
+        message = self.refusal("nodes", "edges.csv", "--attributes=people.csv", "--features=height", ranks=2)
+        self.assertIn("choose from name, town", message)
 
     def test_dates_are_amounts_unless_they_are_ambiguous(self) -> None:
         table = "id,joined\n" + "".join(
@@ -85,7 +85,8 @@ class Nodes(ProgramTest):
         self.assertRegex(self.run_program("nodes", "edges.csv", "--attributes", "people.csv").stderr,
                          'attribute "joined" is text.*--date-order')
         self.write("people.csv", table + "v999,13/06/2021\n")
-        self.assertRegex(self.ranked(ranks=2)["nodes"][0]["reason"], "^joined 1970-06-05, expected 2021-06-0.$")
+        first = self.ranked(ranks=2)["nodes"][0]
+        self.assertRegex(first["reason"], "^joined 1970-06-05, expected 2021-06-0.$")
 
     def test_directions_and_the_unit_of_weights_do_not_matter(self) -> None:
         self.assertEqual(self.ranked("--directed")["nodes"], self.ranked()["nodes"])
@@ -108,7 +109,7 @@ class Nodes(ProgramTest):
         self.assertIn("needs attributes", self.refusal("nodes", "edges.csv", "--reproduce", "mask"))
 
     def test_a_result_file_gives_the_page(self) -> None:
-        text = self.run_program("nodes", "edges.csv", "--attributes", "people.csv", "-o", "r.h5", ranks=2).stdout
+        text = self.run_program("nodes", "edges.csv", "--attributes=people.csv", "-o", "r.h5", ranks=2).stdout
         self.assertIn("The first 20 (--top 0 shows all)", " ".join(text.split()))
         self.run_program("report", "r.h5", "-o", "r.html")
         self.assertIn("town Ayr, expected =Ely", self.read("r.html"))

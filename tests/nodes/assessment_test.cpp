@@ -111,6 +111,18 @@ TEST(Assessment, NamesOrdinaryValuesThatDoNotGoTogether) {
   EXPECT_NEAR(first.differences[0].expected, -first.differences[0].value, 0.3);
 }
 
+TEST(Assessment, HoldsNoMissingValueAgainstAVertex) {
+  const Graph graph = test::graph_of(communities(2));
+  test::TableOf table(graph);
+  for (std::uint64_t column = 0; column < 6; ++column) {
+    table.numbers("twin", [&](VertexId id) {
+      return id < 20 && column > 0 ? NAN : (id < 20 ? 1.5 : noise(id, 9)) + 0.1 * noise(id, column);
+    });
+  }
+  for (const Verdict& verdict : ranking(graph, table))
+    EXPECT_TRUE(verdict.vertex >= 20 || verdict.kind_scores[0] < 1) << verdict.kind_scores[0];
+}
+
 TEST(Assessment, FindsAValueFromTheOtherCommunityAmongIdleColumns) {
   const Graph graph = test::graph_of(communities(2));
   const auto side = [](VertexId id) { return id % 2 == 1 && id != 7 ? 1.0 : 0.0; };

@@ -28,6 +28,46 @@ struct Precision {
   std::vector<double> diagonal;
 };
 
+/// Moves a row's `holes`, which are 0, to what its other entries make of them, so that they add nothing to
+/// its distance. A few steps of conjugate gradients; `coordinates` follow the row.
+void fill_holes(const Precision& precision, const Precise& axes, const std::vector<std::size_t>& holes,
+                double* row, double* coordinates) {
+  constexpr int kSteps = 8;
+  const auto pull = [&](std::size_t column, double entry, const double* along) {
+    double sum = precision.rest * entry;
+    for (std::size_t axis = 0; axis < axes.width; ++axis)
+      sum += axes.row(column)[axis] * precision.gains[axis] * along[axis];
+    return sum;
+  };
+  std::vector<double> residual(holes.size());
+  std::vector<double> direction(holes.size());
+  std::vector<double> along(axes.width);
+  double last_square = 1;
+  for (int step = 0; step < kSteps; ++step) {
+    double square = 0;
+    for (std::size_t hole = 0; hole < holes.size(); ++hole) {
+      residual[hole] = -pull(holes[hole], row[holes[hole]], coordinates);
+      square += residual[hole] * residual[hole];
+    }
+    if (square < 1e-16) return;
+    std::fill(along.begin(), along.end(), 0.0);
+    double curvature = 0;
+    for (std::size_t hole = 0; hole < holes.size(); ++hole) {
+      direction[hole] = residual[hole] + square / last_square * direction[hole];
+      curvature += precision.rest * direction[hole] * direction[hole];
+      for (std::size_t axis = 0; axis < axes.width; ++axis)
+        along[axis] += direction[hole] * axes.row(holes[hole])[axis];
+    }
+    for (std::size_t axis = 0; axis < axes.width; ++axis)
+      curvature += precision.gains[axis] * along[axis] * along[axis];
+    for (std::size_t hole = 0; hole < holes.size(); ++hole)
+      row[holes[hole]] += square / curvature * direction[hole];
+    for (std::size_t axis = 0; axis < axes.width; ++axis)
+      coordinates[axis] += square / curvature * along[axis];
+    last_square = square;
+  }
+}
+
 /// Squared, by owned vertex.
 struct Distances {
   Buffer<double> plain;
@@ -39,8 +79,15 @@ Distances measure(const NormalScores& scores, const Directions& directions, Buff
   const Precision precision(directions);
   Distances distances{Buffer<double>(clues.size(), 0.0), Buffer<double>(clues.size(), 0.0)};
   Precise pulls;
-  directions.for_each_run([&](std::size_t first, const Precise& rows, Precise& coordinates) {
+  std::vector<std::size_t> holes;
+  directions.for_each_run([&](std::size_t first, Precise& rows, Precise& coordinates) {
     for (std::size_t row = 0; row < rows.rows; ++row) {
+      holes.clear();
+      for (std::size_t column = 0; column < scores.matrix.missing.width; ++column) {
+        if (!scores.matrix.is_known(first + row, column)) holes.push_back(column);
+      }
+      if (!holes.empty())
+        fill_holes(precision, directions.axes().vectors, holes, rows.row(row), coordinates.row(row));
       for (std::size_t axis = 0; axis < coordinates.width; ++axis)
         coordinates.row(row)[axis] *= precision.gains[axis];
     }
