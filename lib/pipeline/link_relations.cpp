@@ -26,8 +26,8 @@ std::shared_ptr<Database> load_database(Job& job, const InputRows& rows, const l
   std::vector<std::string> names;
   for (const learning::TableSchema& schema : schemas) names.push_back(schema.name);
   require_input(paths.size() == schemas.size(),
-                fmt::format("the model joins side tables, and links score, predict and anomalous need them "
-                            "again; give --table for each of {}, in that order",
+                fmt::format("the model joins side tables; give --table for each of {}, in that order, to "
+                            "links score, predict or anomalous. study links cannot read them",
                             fmt::join(names, ", ")));
   return std::make_shared<Database>(network, load_side_tables(job, rows, *network, paths, schemas, end));
 }

@@ -20,7 +20,7 @@ sys.path.append(str(pathlib.Path(__file__).resolve().parents[1] / "apps"))
 import relational_worlds as worlds  # noqa: E402
 
 HERE = pathlib.Path(".")
-SEEDS = range(1001, 1021)
+SEEDS = range(2001, 2021)
 
 
 def search() -> bool:

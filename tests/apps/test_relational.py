@@ -86,7 +86,7 @@ class Joins(RelationalTest):
                     if draw.random() < (0.1 if user % 10 == film // 30 else 0.005)))
         self.table("tastes.csv", "user,genre", ((user, f"g{user % 10}") for user in range(300)))
         self.table("genres.csv", ";length;film;genre",
-                   ([f"{film};1,5;{film};g{film // 30}"] for film in range(300)))
+                   ([f"{film};1,{film % 7};{film};g{film // 30}"] for film in range(300)))
         result = self.learn("seen.csv", "--bipartite", "--table", "tastes.csv", "--table", "genres.csv",
                             "--join-depth", 2)
         self.assertIn("genres of the source among the genres of the target", result["joins"][0]["feature"])

@@ -49,10 +49,10 @@ class Search {
         schema_(database.schema()),
         echoes_(std::move(echoes)),
         pairs_(examples.table.pairs),
-        stride_(std::max<std::size_t>(1, divide_up(pairs_.size(), PairBatch::kMostPairs))),
+        probed_(examples, PairBatch::kMostPairs),
         stepwise_(examples),
         base_(stepwise_.fit()) {
-    for (std::size_t row = 0; row < pairs_.size(); row += stride_) sample_.push_back(pairs_[row]);
+    for (const std::size_t row : probed_.rows) sample_.push_back(pairs_[row]);
     leads_.push_back({{}, 0});
     if (!schema_.unordered()) leads_.push_back({{{}, true}, 0});
   }
@@ -76,7 +76,7 @@ class Search {
                      [](const JoinFeature& a, const JoinFeature& b) { return a.join.key() < b.join.key(); });
     std::vector<Buffer<float>> values = values_of(features, sample_);
     tried_ += features.size();
-    const Residuals residuals = stepwise_.residuals(stride_);
+    const Residuals residuals = stepwise_.residuals(probed_);
     for (std::size_t index = 0; index < features.size(); ++index) {
       const Join& join = features[index].join;
       const double promise = residuals.promise(values[index]).robust;
@@ -175,7 +175,7 @@ class Search {
   /// For each short chain, the few values at its end with which the sample's misses add up most.
   void add_constants(const std::vector<Lead>& leads, std::vector<JoinFeature>& features) {
     const Communicator& comm = database_.comm();
-    const Residuals residuals = stepwise_.residuals(stride_);
+    const Residuals residuals = stepwise_.residuals(probed_);
     const std::size_t first = even_share(sample_.size(), comm).first;
     PairBatch batch(database_, echoes_, share_of(sample_));
     for (const Lead& lead : leads) {
@@ -204,7 +204,7 @@ class Search {
 
   /// Offers the regression the features that do best on the sample.
   void promote() {
-    const Residuals residuals = stepwise_.residuals(stride_);
+    const Residuals residuals = stepwise_.residuals(probed_);
     std::vector<std::pair<double, std::size_t>> hopes;
     for (std::size_t probe = 0; probe < probes_.size(); ++probe) {
       const double promise =
@@ -231,7 +231,7 @@ class Search {
   const Schema& schema_;
   std::vector<Chain> echoes_;
   const links::Pairs& pairs_;
-  std::size_t stride_;
+  Subsample probed_;
   links::Pairs sample_;
   Stepwise stepwise_;
   LogisticFit base_;

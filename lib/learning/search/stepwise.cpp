@@ -25,18 +25,33 @@ bool keep_fresh_part(const Buffer<double>& basis, Eigen::VectorXd& column) {
 
 }  // namespace
 
+Subsample::Subsample(const Examples& examples, std::size_t most) {
+  const auto linked = static_cast<std::size_t>(std::count(examples.links.begin(), examples.links.end(), 1));
+  const std::array<std::size_t, 2> sizes = {examples.links.size() - linked, linked};
+  const std::size_t links_kept = std::min(linked, most - std::min(most / 2, sizes[0]));
+  const std::array<std::size_t, 2> kept = {std::min(sizes[0], most - links_kept), links_kept};
+  std::array<std::size_t, 2> seen{};
+  for (std::size_t row = 0; row < examples.links.size(); ++row) {
+    const std::uint8_t link = examples.links[row];
+    if (++seen[link] * kept[link] % sizes[link] < kept[link]) rows.push_back(row);
+  }
+  if (kept[0] > 0 && kept[1] > 0)
+    offset = std::log(static_cast<double>(kept[1] * sizes[0]) / static_cast<double>(kept[0] * sizes[1]));
+}
+
 Residuals::Residuals(const Examples& examples, const Columns& columns, const Logistic& model,
-                     std::size_t stride) {
+                     const Subsample& sample) {
   const Buffer<double> log_odds = model.log_odds(columns, examples.links.size());
   Buffer<VertexId> ends;
-  for (std::size_t row = 0; row < log_odds.size(); row += stride)
+  for (const std::size_t row : sample.rows)
     ends.insert(ends.end(), {examples.table.pairs[row].source, examples.table.pairs[row].target});
   IdIndex index({ends});
   const Buffer<VertexId> distinct = index.distinct();
   index.number(distinct);
   vertices_ = distinct.size();
-  for (std::size_t row = 0; row < log_odds.size(); row += stride) {
-    const double chance = std::clamp(probability_of(log_odds[row] + examples.offsets[row]), 1e-12, 1 - 1e-12);
+  for (const std::size_t row : sample.rows) {
+    const double chance =
+        std::clamp(probability_of(log_odds[row] + examples.offsets[row] + sample.offset), 1e-12, 1 - 1e-12);
     const links::Pair pair = examples.table.pairs[row];
     rows_.push_back({examples.links[row] - chance,
                      std::sqrt(chance * (1 - chance)),
@@ -46,7 +61,7 @@ Residuals::Residuals(const Examples& examples, const Columns& columns, const Log
   Eigen::VectorXd next(rows_.size());
   for (std::size_t column = 0; column <= columns.size(); ++column) {
     for (std::size_t row = 0; row < rows_.size(); ++row)
-      next.data()[row] = rows_[row].deviation * (column == 0 ? 1 : columns[column - 1][row * stride]);
+      next.data()[row] = rows_[row].deviation * (column == 0 ? 1 : columns[column - 1][sample.rows[row]]);
     if (!keep_fresh_part(basis_, next)) continue;
     next.normalize();
     basis_.insert(basis_.end(), next.begin(), next.end());
@@ -72,7 +87,9 @@ Residuals::Promise Residuals::promise(Span<const float> values) const {
 }
 
 Stepwise::Stepwise(const Examples& examples)
-    : examples_(examples), fit_(fit_logistic(columns_with({}), examples.links, examples.offsets, kRidge)) {}
+    : examples_(examples),
+      all_(examples, examples.links.size()),
+      fit_(fit_logistic(columns_with({}), examples.links, examples.offsets, kRidge)) {}
 
 Columns Stepwise::columns_with(const std::vector<std::size_t>& chosen) const {
   Columns columns;
@@ -81,8 +98,8 @@ Columns Stepwise::columns_with(const std::vector<std::size_t>& chosen) const {
   return columns;
 }
 
-Residuals Stepwise::residuals(std::size_t stride) const {
-  return {examples_, columns_with(chosen_), fit_.model, stride};
+Residuals Stepwise::residuals(const Subsample& sample) const {
+  return {examples_, columns_with(chosen_), fit_.model, sample};
 }
 
 LogisticFit Stepwise::fit_without(std::size_t place) const {
@@ -101,7 +118,7 @@ double Stepwise::worth(std::size_t place) const {
 }
 
 bool Stepwise::add_best(double price) {
-  const Residuals left = residuals(1);
+  const Residuals left = residuals(all_);
   std::vector<std::pair<double, std::size_t>> hopes;
   for (std::size_t candidate = 0; candidate < candidates_.size(); ++candidate) {
     if (std::count(used_.begin(), used_.end(), candidate) > 0) continue;

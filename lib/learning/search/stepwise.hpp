@@ -8,6 +8,15 @@
 
 namespace residua::learning {
 
+/// Some of the examples, with each class thinned evenly.
+struct Subsample {
+  /// At most `most` rows. Where they allow it, half are links, which say the most.
+  Subsample(const Examples& examples, std::size_t most);
+
+  std::vector<std::size_t> rows;
+  double offset = 0;  ///< What the thinning adds to the log-odds.
+};
+
 /// What a logistic regression leaves unexplained on some of its examples.
 class Residuals {
  public:
@@ -19,8 +28,7 @@ class Residuals {
     double robust = 0;
   };
 
-  /// Of every `stride`th example.
-  Residuals(const Examples& examples, const Columns& columns, const Logistic& model, std::size_t stride);
+  Residuals(const Examples& examples, const Columns& columns, const Logistic& model, const Subsample& sample);
 
   /// The score test, for a value on each of those rows.
   [[nodiscard]] Promise promise(Span<const float> values) const;
@@ -56,7 +64,7 @@ class Stepwise {
 
   [[nodiscard]] const std::vector<std::size_t>& chosen() const { return chosen_; }
   [[nodiscard]] const LogisticFit& fit() const { return fit_; }
-  [[nodiscard]] Residuals residuals(std::size_t stride) const;
+  [[nodiscard]] Residuals residuals(const Subsample& sample) const;
 
   /// How far twice the log-likelihood would fall without the chosen candidate at this place.
   [[nodiscard]] double worth(std::size_t place) const;
@@ -67,6 +75,7 @@ class Stepwise {
   bool add_best(double price);
 
   const Examples& examples_;
+  Subsample all_;
   std::vector<Buffer<float>> candidates_;
   std::vector<std::size_t> chosen_;
   std::vector<std::size_t> used_;  ///< Chosen now or once, and not offered again.
