@@ -120,7 +120,7 @@ Buffer<Prediction> LearnedScorer::predict_per_vertex(std::size_t top,
       pairs.push_back(each.pair);
   }
   Wanted wanted{count, true, sources};
-  if (sources) links::sort_distinct(*wanted.sources = comm().gather_all(*sources));
+  if (sources) sort_distinct(*wanted.sources = comm().gather_all(*sources));
   for (const auto& source : sources_) source->propose(wanted, pairs);
   Buffer<Prediction> predictions = rescored(std::move(pairs));
   std::sort(predictions.begin(), predictions.end(), links::BySource());

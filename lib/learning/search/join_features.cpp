@@ -2,9 +2,9 @@
 
 #include <set>
 
+#include "core/merging.hpp"
 #include "graph/vertex_names.hpp"
 #include "learning/search/pair_batch.hpp"
-#include "links/merging.hpp"
 #include "links/queries.hpp"
 
 namespace residua::learning {
@@ -46,9 +46,9 @@ void JoinFeatures::propose(const Wanted& wanted, links::Pairs& pairs) {
     if (network.directed() || (id & kTargetBit) == target_role)
       ids.push_back({vertex_entity(id), id | target_role});
   }
-  links::sort_distinct(starts);
+  sort_distinct(starts);
   ids = links::deliver(comm, std::move(ids));
-  links::sort_distinct(ids);
+  sort_distinct(ids);
   const auto id_of = [&](Entity entity) {
     const auto found = std::lower_bound(ids.begin(), ids.end(), links::Pair{entity, 0});
     return found != ids.end() && found->source == entity ? found->target : kNoVertex;
@@ -79,7 +79,7 @@ void JoinFeatures::propose(const Wanted& wanted, links::Pairs& pairs) {
       }
     }
   };
-  links::for_each_run(
+  for_each_run(
       comm, starts.size(), PairBatch::kMostPairs, [](std::size_t) { return 1; }, run);
 }
 

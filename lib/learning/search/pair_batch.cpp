@@ -4,8 +4,8 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "core/merging.hpp"
 #include "graph/id_index.hpp"
-#include "links/merging.hpp"
 
 namespace residua::learning {
 namespace {
@@ -108,29 +108,29 @@ void PairBatch::hide_shared(const Chain& echo) {
       return (sizes[1][pair].entities < sizes[0][pair].entities) == (light == 1) ? sizes[light][pair].entities
                                                                                  : 0;
     };
-    links::for_each_run(database_.comm(), pairs_.size(), kRowsPerRun, cost,
-                        [&](std::size_t first, std::size_t last) {
-                          links::Pairs ranges;
-                          for (std::size_t pair = first; pair < last; ++pair)
-                            ranges.push_back({ends[light][pair], cost(pair) > 0 ? kNoEntity : 0});
-                          const ReachedLists lists = database_.relation(steps[light]).fetch(ranges);
-                          links::Pairs rows;
-                          Buffer<std::size_t> owners;
-                          for (std::size_t pair = first; pair < last; ++pair) {
-                            for (const Reached& item : lists[pair - first])
-                              rows.push_back({ends[heavy][pair], item.entity});
-                            owners.resize(rows.size(), pair);
-                          }
-                          const std::size_t before = hidden_.size();
-                          hide(steps[heavy], rows, owners);
-                          rows.clear();
-                          owners.clear();
-                          for (std::size_t shared = before; shared < hidden_.size(); shared += 2) {
-                            rows.push_back({ends[light][hidden_[shared].pair], hidden_[shared].row.target});
-                            owners.push_back(hidden_[shared].pair);
-                          }
-                          hide(steps[light], rows, owners);
-                        });
+    for_each_run(database_.comm(), pairs_.size(), kRowsPerRun, cost,
+                 [&](std::size_t first, std::size_t last) {
+                   links::Pairs ranges;
+                   for (std::size_t pair = first; pair < last; ++pair)
+                     ranges.push_back({ends[light][pair], cost(pair) > 0 ? kNoEntity : 0});
+                   const ReachedLists lists = database_.relation(steps[light]).fetch(ranges);
+                   links::Pairs rows;
+                   Buffer<std::size_t> owners;
+                   for (std::size_t pair = first; pair < last; ++pair) {
+                     for (const Reached& item : lists[pair - first])
+                       rows.push_back({ends[heavy][pair], item.entity});
+                     owners.resize(rows.size(), pair);
+                   }
+                   const std::size_t before = hidden_.size();
+                   hide(steps[heavy], rows, owners);
+                   rows.clear();
+                   owners.clear();
+                   for (std::size_t shared = before; shared < hidden_.size(); shared += 2) {
+                     rows.push_back({ends[light][hidden_[shared].pair], hidden_[shared].row.target});
+                     owners.push_back(hidden_[shared].pair);
+                   }
+                   hide(steps[light], rows, owners);
+                 });
   }
 }
 
@@ -315,7 +315,7 @@ std::vector<Buffer<float>> join_values(Database& database, const std::vector<Cha
     }
   };
   if (!features.empty())
-    links::for_each_run(
+    for_each_run(
         database.comm(), pairs.size(), PairBatch::kMostPairs, [](std::size_t) { return 1; }, run);
   return columns;
 }

@@ -4,9 +4,9 @@
 
 #include <cmath>
 
+#include "core/merging.hpp"
 #include "learning/search/pair_batch.hpp"
 #include "learning/search/stepwise.hpp"
-#include "links/merging.hpp"
 #include "links/queries.hpp"
 
 namespace residua::learning {
@@ -197,7 +197,7 @@ class Search {
       }
       std::sort(ranked.begin(), ranked.end());
       tried_ += comm.sum<std::uint64_t>(values);
-      for (const links::Pair best : links::first_of_all(comm, ranked, kConstantsProbed))
+      for (const links::Pair best : first_of_all(comm, ranked, kConstantsProbed))
         add_aggregates({join.chain, join.from_target, Join::Ending::at_constant, best.target}, features);
     }
   }

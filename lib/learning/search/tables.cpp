@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "links/merging.hpp"
+#include "core/merging.hpp"
 #include "links/queries.hpp"
 
 namespace residua::learning {
@@ -42,9 +42,9 @@ void drop_later_rows(std::vector<SideTable>& tables, const links::Network& earli
     }
   }
   for (auto& [kind, values] : known) {
-    links::sort_distinct(values);
+    sort_distinct(values);
     values = links::deliver(comm, std::move(values));
-    links::sort_distinct(values);
+    sort_distinct(values);
   }
   for (SideTable& table : tables) {
     if (!table.schema.time.empty()) continue;
