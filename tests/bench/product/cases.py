@@ -50,6 +50,8 @@ def all_cases(program: str) -> list[Case]:
         Case("links predict", "per-vertex", "graph.h5 --per-vertex --top 5"),
         *map(link_score, choices("links score", "--method")),
         *each("links learn", "--classifier", "graph.h5 -o out.model"),
+        Case("links learn", "table", "graph.h5 -o out.model --table words.csv --vertex-columns vertex"),
+        Case("links learn", "markov", "graph.h5 -o out.model --markov triad --candidates 4"),
         *each("links complete", "--method", "edges.csv --group paper --member {vertex}"),
         *each("nodes", "--detector", "graph.h5 --top 20"),
         *(case for case in each("nodes", "--reproduce", "graph.h5 --top 20") if case.method != "none"),

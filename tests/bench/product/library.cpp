@@ -73,7 +73,14 @@ void links_score(Case& at) {
 
 void links_learn(Case& at) {
   LinkLearningSettings settings;
-  settings.classifier = at.method;
+  if (at.method == "table") {
+    settings.relational.tables.paths = {"words.csv"};
+    settings.relational.tables.vertex_columns = {"vertex"};
+  } else if (at.method == "markov") {
+    settings.relational.markov = {true, "", "", 4};
+  } else {
+    settings.classifier = at.method;
+  }
   run_link_learning(at.job, at.rows(), settings, "library-out.model");
 }
 
