@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Follows the manual as an ordinary user of a bare Debian 12, on the committed state of this checkout.
 
-It needs root, debootstrap and unshare. The stages build on one another in FOLDER, and may be run one at a time.
+It needs root, debootstrap and unshare. The stages build on one another in FOLDER, and may run singly.
 """
 
 import argparse
@@ -17,7 +17,7 @@ from pages import ROOT, commands_of  # noqa: E402
 
 OWN_GRAPH = """(echo From,To,Subject
   for i in $(seq 600); do echo "user$((RANDOM % 300)),user$((RANDOM % 300)),hello"; done
-  for a in Ann Bo Cy Di Ed Flo; do for b in Ann Bo Cy Di Ed Flo; do echo "$a,$b,plot"; done; done) > edges.csv"""
+  printf '%s,plot\\n' {Ann,Bo,Cy,Di,Ed,Flo},{Ann,Bo,Cy,Di,Ed,Flo}) > edges.csv"""
 
 
 def run(*command: object) -> None:
@@ -34,8 +34,8 @@ class System:
         """The mounts are private to the command, and end with it."""
         print(f"{self.root.name} {folder}$ {command}", flush=True)
         start = time.monotonic()
-        enter = ('mount -t proc proc "$0/proc" && mount --rbind /sys "$0/sys" && mount --rbind /dev "$0/dev" && '
-                 'exec chroot "$0" "$@"')
+        enter = ('mount -t proc proc "$0/proc" && mount --rbind /sys "$0/sys" && '
+                 'mount --rbind /dev "$0/dev" && exec chroot "$0" "$@"')
         run("unshare", "--mount", "sh", "-c", enter, self.root, "su", "--login", user, "-c",
             f"set -e; cd {folder}; {command}")
         print(f"took {time.monotonic() - start:.0f} s", flush=True)
@@ -57,9 +57,11 @@ class System:
 
 
 def bare(folder: pathlib.Path, mirror: str) -> None:
-    run("debootstrap", "--variant=minbase", "--include=sudo,git", "bookworm", folder / "bare", *filter(None, [mirror]))
+    run("debootstrap", "--variant=minbase", "--include=sudo,git", "bookworm", folder / "bare",
+        *filter(None, [mirror]))
     System(folder, "bare").shell("useradd --create-home --shell /bin/bash visitor; "
-                                 "echo 'visitor ALL=(ALL) NOPASSWD: ALL' > /etc/sudoers.d/visitor", user="root")
+                                 "echo 'visitor ALL=(ALL) NOPASSWD: ALL' > /etc/sudoers.d/visitor",
+                                 user="root")
 
 
 def quickstart(folder: pathlib.Path) -> None:

@@ -100,10 +100,12 @@ class Slurm(InterruptionTest):
     def test_steps_of_the_manual_end_with_a_result(self) -> None:
         write_files(self.folder)
         steps = [step for step in commands_of("docs/cluster.md") if not step.startswith("mpirun")]
-        steps += ["mv sets.h5 first.h5", *(step for step in commands_of("docs/sizing.md") if "sbatch" in step)]
+        steps += ["mv sets.h5 first.h5"]
+        steps += [step for step in commands_of("docs/sizing.md") if "sbatch" in step]
         script = "\n".join(steps)
-        for shown, here in [("/path/to/residua", str(ROOT)), ("^residua", '"$RESIDUA"'), (r"--ntasks=\d+", "--ntasks=2"),
-                            ("--nodes=2", "--nodes=1"), ("--mem=200G", ""), ("--node-cores 64", "--node-cores 2")]:
+        for shown, here in [("/path/to/residua", str(ROOT)), ("^residua", '"$RESIDUA"'),
+                            (r"--ntasks=\d+", "--ntasks=2"), ("--nodes=2", "--nodes=1"), ("--mem=200G", ""),
+                            ("--node-cores 64", "--node-cores 2")]:
             script = re.sub(shown, here, script, flags=re.MULTILINE)
         # sbatch --wait looks too seldom.
         waiting = 'sbatch() { command sbatch "$@"; while [[ $(squeue -h) ]]; do sleep 0.1; done; }'

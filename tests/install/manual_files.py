@@ -20,9 +20,10 @@ def write_files(folder: pathlib.Path) -> None:
     edges = [(first, second, year, paper) for paper, authors, year in papers
              for place, first in enumerate(authors) for second in authors[:place]]
     messages = [(*draw.sample(NAMES, 2), FIRST_MONDAY + step * WEEK // 20) for step in range(41 * 20)]
+    people = [(name, "north" if place < 100 else "south", draw.randrange(20, 70),
+               draw.choice(["staff", "lead"])) for place, name in enumerate(NAMES)]
     files = {
-        "people.csv": table("id,office,age,role", [(name, "north" if place < 100 else "south", draw.randrange(20, 70),
-                                                    draw.choice(["staff", "lead"])) for place, name in enumerate(NAMES)]),
+        "people.csv": table("id,office,age,role", people),
         "pairs.csv": table("source,target", [draw.sample(NAMES, 2) for _ in range(5)]),
         "messages.csv": table("source,target,sent", messages[:200]),
         "week-01-to-40.csv": table("source,target,sent", messages[:800]),

@@ -9,7 +9,8 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 class Step(NamedTuple):
-    language: str  # "shell" for one command, or else that of a fenced block; "text" quotes the last command's output.
+    # "shell" for one command, or else that of a fenced block; "text" quotes the last command's output.
+    language: str
     text: str
 
 

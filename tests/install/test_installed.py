@@ -1,4 +1,4 @@
-"""An installation in a scratch folder, which is moved before use so that nothing can rely on its first place."""
+"""An installation in a scratch folder, moved before use so that nothing can rely on its first place."""
 
 import os
 import pathlib
@@ -21,12 +21,12 @@ class Installed(ProgramTest):
         folder = tempfile.TemporaryDirectory()
         cls.addClassCleanup(folder.cleanup)
         first = pathlib.Path(folder.name, "first")
-        subprocess.run(["cmake", "--install", BUILD, "--prefix", first], check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(["cmake", "--install", BUILD, "--prefix", first], check=True, capture_output=True)
         cls.prefix = first.rename(first.resolve().with_name("moved here"))
 
     def shell(self, command: str) -> str:
-        return self.launch(["env", f"PATH={self.prefix}/bin:{os.environ['PATH']}", f"prefix={self.prefix}", "RESIDUA=",
-                            "bash", "-ec", command], 0).stdout
+        return self.launch(["env", f"PATH={self.prefix}/bin:{os.environ['PATH']}", f"prefix={self.prefix}",
+                            "RESIDUA=", "bash", "-ec", command], 0).stdout
 
     def test_program_runs_alone_and_under_the_launcher(self) -> None:
         self.shell("residua generate rmat --plant 12:1 -o g.h5")
@@ -51,7 +51,8 @@ class Installed(ProgramTest):
     def test_bash_completes_commands_flags_and_choices(self) -> None:
         for typed, offered in [("de", "detect"), ("links an", "anomalous"), ("detect g.h5 --expo",
                                "--export-graphml --export-rows"), ("eigs g.h5 --format ''", "csv json text"),
-                               ("generate ch", "chung-lu"), ("detect ''", ""), ("detect -o ''", ""), ("no such", "")]:
+                               ("generate ch", "chung-lu"), ("detect ''", ""), ("detect -o ''", ""),
+                               ("no such", "")]:
             with self.subTest(typed):
                 self.assertEqual(offered + "\n", self.shell(f"""
                     source "$prefix/share/bash-completion/completions/residua"
@@ -70,8 +71,8 @@ class Installed(ProgramTest):
         # A header of the user's own must not be taken for the library's of that name.
         (self.folder / "own/core").mkdir(parents=True)
         self.write("own/core/error.hpp", "#error this is not residua's\n")
-        self.shell('cmake -S "$prefix/share/doc/residua/docs/example" -B example -DCMAKE_PREFIX_PATH="$prefix" '
-                   '-DCMAKE_CXX_FLAGS="-I$PWD/own"; cmake --build example')
+        self.shell('cmake -S "$prefix/share/doc/residua/docs/example" -B example '
+                   '-DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_CXX_FLAGS="-I$PWD/own"; cmake --build example')
         for ranks in (1, 4):
             self.assertRegex(self.shell(f"{MPIEXEC} -n {ranks} example/find_sets"),
                              r"\Ap = \S+e-\d+: " + " ".join(map(str, range(100, 110))) + r"\n\Z")

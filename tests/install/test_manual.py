@@ -23,7 +23,8 @@ ELSEWHERE = {
 CHECKS = r"(python3? |RESIDUA_DATA=\S+ )?(tests/|build/tests/|\.ci/)|cmake (-B|--build) |ninja |time mpirun"
 
 # Later flags override earlier ones.
-SMALLER = {"study roc --": "--trials 4 --null-samples 4 --scale 8", "study scaling --config": "--scale 8 --repeats 1",
+SMALLER = {"study roc --": "--trials 4 --null-samples 4 --scale 8",
+           "study scaling --config": "--scale 8 --repeats 1",
            "study scaling --scale": "--scale 8 --repeats 1", "figure-1.sh": "--trials 4",
            "study amortization": "--repeats 2 --fractions 0.5", "--null-samples 199": "--null-samples 19"}
 MOST_RANKS = 3
@@ -52,7 +53,8 @@ class Manual(ProgramTest):
     def check_names(self, command: str) -> None:
         for script in re.findall(r"(?<![\w/])(?:tests|\.ci)/[\w./-]+", command):
             self.assertTrue((ROOT / script).exists(), command)
-        lists = "".join(path.read_text() for top in ("apps", "tests") for path in (ROOT / top).rglob("CMakeLists.txt"))
+        lists = "".join(path.read_text() for top in ("apps", "tests")
+                        for path in (ROOT / top).rglob("CMakeLists.txt"))
         for target in re.findall(r"(?:--target|-C build) (\w+)", command):
             self.assertRegex(lists, rf"\b{target}\b")
 
@@ -69,8 +71,9 @@ class Manual(ProgramTest):
         elif re.match(CHECKS, step.text):
             self.check_names(step.text)
         else:
-            command = re.sub(r"mpirun -n (\d+)", lambda ranks: f"mpirun -n {min(int(ranks[1]), MOST_RANKS)}", step.text)
-            printed = self.shell(" ".join([command, *(flags for key, flags in SMALLER.items() if key in command)]))
+            command = re.sub(r"(?<=mpirun -n )\d+", lambda n: str(min(int(n[0]), MOST_RANKS)), step.text)
+            smaller = [flags for key, flags in SMALLER.items() if key in command]
+            printed = self.shell(" ".join([command, *smaller]))
             if "-o 16.json" in command:
                 shutil.copy(self.folder / "16.json", self.folder / "256.json")
         return printed
@@ -96,7 +99,8 @@ class Manual(ProgramTest):
                     self.assertTrue(target.exists())
                     if anchor:
                         headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
-                        self.assertIn(anchor, [re.sub(r"[^\w -]", "", line).replace(" ", "-") for line in headings])
+                        self.assertIn(anchor, [re.sub(r"[^\w -]", "", line).replace(" ", "-")
+                                               for line in headings])
 
     def test_readme_lists_every_page(self) -> None:
         readme = (ROOT / "README.md").read_text("utf-8")

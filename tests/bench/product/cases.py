@@ -34,15 +34,16 @@ def all_cases(program: str) -> list[Case]:
 
     def link_score(name: str) -> Case:
         few = name.endswith(GLOBAL_SCORES)
-        return Case("links score", name + " pairs" * few,
-                    f"graph.h5 --method {name}" + " --pairs pairs.csv" * few + " --time time" * (name == "recency"))
+        more = " --pairs pairs.csv" * few + " --time time" * (name == "recency")
+        return Case("links score", name + " pairs" * few, f"graph.h5 --method {name}{more}")
 
     cases = [
         Case("detect", "", "graph.h5"),
         *(Case("detect", name, f"graph.h5 {flags}") for name, flags in VARIANTS.items()),
         *(Case("detect", name, f"graph.h5 --model {name} {MODELS.get(name, '')}")
           for name in choices("detect", "--model") if name not in ("auto", "degree")),
-        *(case for case in each("detect", "--statistic", "graph.h5 --null-samples 19") if case.method != "evidence"),
+        *(case for case in each("detect", "--statistic", "graph.h5 --null-samples 19")
+          if case.method != "evidence"),
         Case("eigs", "", "graph.h5"),
         *(Case("eigs", name, f"graph.h5 {flags}") for name, flags in VARIANTS.items()),
         Case("links anomalous", "", "graph.h5"),

@@ -41,14 +41,15 @@ def write_inputs(program: str, folder: pathlib.Path, edges: Integers, seed: int)
     write_table(folder / "edges.csv", {"source": source, "target": target, "time": time, "paper": paper,
                                        "weight": random.geometric(1 / 3, size=len(edges))})
     vertices = np.unique(edges)
-    features = {f"x{index}": random.normal(0, 100, len(vertices)).astype(np.int64) for index in range(FEATURES)}
+    features = {f"x{index}": random.normal(0, 100, len(vertices)).astype(np.int64)
+                for index in range(FEATURES)}
     write_table(folder / "vertices.csv",
                 {"id": vertices, "category": random.integers(CATEGORIES, size=len(vertices)), **features})
-    write_table(folder / "words.csv",
-                {"vertex": vertices.repeat(2), "word": random.integers(len(vertices), size=2 * len(vertices))})
+    words = random.integers(len(vertices), size=2 * len(vertices))
+    write_table(folder / "words.csv", {"vertex": vertices.repeat(2), "word": words})
     # Sixteen pairs among the ends of random edges, so that they have paths between them.
-    write_table(folder / "pairs.csv",
-                {"source": random.choice(source, 4).repeat(4), "target": np.tile(random.choice(target, 4), 4)})
+    write_table(folder / "pairs.csv", {"source": random.choice(source, 4).repeat(4),
+                                       "target": np.tile(random.choice(target, 4), 4)})
     for arguments in ["import edges.csv --weight weight --time time --attributes vertices.csv -o graph.h5",
                       "corrupt graph.h5 -o seen.h5", "detect graph.h5 -o result.h5"]:
         subprocess.run([program, *arguments.split(), "-q"], cwd=folder, check=True, stdout=subprocess.DEVNULL)

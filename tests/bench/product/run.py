@@ -1,8 +1,8 @@
 #!/usr/bin/python3
 """Times every command and method, by the command line and by the library, and prints a Markdown table.
 
-The graphs are email-Eu-core from $RESIDUA_DATA, an R-MAT graph, and one with ten times its edges. The folder keeps the
-inputs and the timings, so a run that was stopped goes on.
+The graphs are email-Eu-core from $RESIDUA_DATA, an R-MAT graph, and one with ten times its edges.
+The folder keeps the inputs and the timings, so a run that was stopped goes on.
 """
 
 import argparse
@@ -82,7 +82,8 @@ class Benchmark:
     def measure(self, case: Case) -> None:
         row = self.timings.setdefault(case.name, {})
         for columns in ROUNDS:
-            wanted = [column for column in columns if column.size in self.options.sizes and str(column) not in row]
+            wanted = [column for column in columns
+                      if column.size in self.options.sizes and str(column) not in row]
             if not wanted:
                 continue
             self.inputs_of(wanted[0].size)
@@ -97,7 +98,8 @@ class Benchmark:
             return f"over {self.options.limit}" if seconds is None else f"{float(f'{seconds:.2g}'):g}"
 
         large, tenfold = (row.get(str(Column(size, library=True))) for size in ("large", "tenfold"))
-        return [*(spell(row[str(column)]) if str(column) in row else "" for columns in ROUNDS for column in columns),
+        return [*(spell(row[str(column)]) if str(column) in row else ""
+                  for columns in ROUNDS for column in columns),
                 f"{tenfold / large:.0f}" if large and tenfold else ""]
 
 
@@ -105,7 +107,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=pathlib.Path, help="for the inputs and the timings")
     parser.add_argument("--build", type=pathlib.Path, default=ROOT / "build")
-    parser.add_argument("--scale", type=int, default=16, help="the large graph has 2^scale vertices at degree 8")
+    parser.add_argument("--scale", type=int, default=16, help="the large graph has 2^scale vertices")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--sizes", nargs="+", default=["small", "large", "tenfold"])
     parser.add_argument("--only", default="", help="a pattern that the case's name must match")
@@ -113,7 +115,8 @@ def main() -> None:
     options = parser.parse_args()
     if "small" in options.sizes and not os.environ.get("RESIDUA_DATA"):
         parser.error("the small graph needs RESIDUA_DATA; or give --sizes large tenfold")
-    os.environ.update(OPENBLAS_NUM_THREADS="1", OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1")
+    os.environ.update(OPENBLAS_NUM_THREADS="1", OMPI_ALLOW_RUN_AS_ROOT="1",
+                      OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1")
 
     benchmark = Benchmark(options)
     headings = ["Case", *(str(column) for columns in ROUNDS for column in columns), "growth"]
