@@ -194,7 +194,7 @@ TEST(SideTables, KeepOnlyTheRowsKnownInTime) {
     std::vector<Entity> expected = kept[table];
     std::transform(expected.begin(), expected.end(), expected.begin(), vertex_entity);
     EXPECT_EQ(test::world().gather_all(tables[table].keys[0]), expected);
-    EXPECT_EQ(tables[table].may_hold_later_rows, table == 2);
+    EXPECT_EQ(tables[table].may_hold_later_rows, table > 0);
   }
 }
 

@@ -117,7 +117,8 @@ std::vector<Chain> Database::find_echoes(const links::Network& later) {
     const auto drawn = comm().sum<std::uint64_t>(pairs.size());
     if (drawn < kLeastDrawn) continue;
     const double share = static_cast<double>(comm().sum(linked)) / static_cast<double>(drawn);
-    const SideTable& table = tables_[chain.back().table];
+    const SideTable& table =
+        tables_[(tables_[chain[0].table].may_hold_later_rows ? chain[0] : chain.back()).table];
     require_input(
         !(table.may_hold_later_rows && share > kUndatedEchoShare && comm().any(foretells)),
         fmt::format("{}: {:.0f}% of the vertices that it joins are linked, some only after the split, "

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <map>
 
 #include "core/merging.hpp"
 #include "learning/search/pair_batch.hpp"
@@ -18,7 +19,7 @@ constexpr std::size_t kMostChains = 160;
 /// Longer chains are probed only where they end at the target.
 constexpr std::size_t kLongestOpen = 3;
 constexpr std::size_t kLongestToConstant = 2;
-constexpr std::size_t kConstantsProbed = 3;
+constexpr std::size_t kConstantsProbed = 8;
 /// How many features go from the sample to all the examples at once, and the promise that they need.
 constexpr std::size_t kPromoted = 12;
 constexpr double kLeastPromise = 3;
@@ -62,14 +63,13 @@ class Search {
     std::vector<Lead> longer;
     std::vector<JoinFeature> features;
     std::size_t closed = 0;
-    for (const Lead& lead : leads_) {
-      for (const Join& join : extensions(lead.join)) {
-        if (closes(join) && closed++ < kMostChains)
-          add_aggregates({join.chain, false, Join::Ending::at_target}, features);
-        if (longer.size() == kMostChains) continue;
-        longer.push_back({join, lead.promise});
-        if (join.chain.size() <= kLongestOpen) add_aggregates(join, features);
-      }
+    for (const Lead& lead : extended_leads()) {
+      const Join& join = lead.join;
+      if (closes(join) && closed++ < kMostChains)
+        add_aggregates({join.chain, false, Join::Ending::at_target}, features);
+      if (longer.size() == kMostChains) continue;
+      longer.push_back(lead);
+      if (join.chain.size() <= kLongestOpen && !counts_held_out_links(join)) add_aggregates(join, features);
     }
     add_constants(longer, features);
     std::stable_sort(features.begin(), features.end(),
@@ -137,6 +137,48 @@ class Search {
     return columns;
   }
 
+  /// In turns, so that no wide table or busy lead takes all the places. Chains with a measure come last.
+  std::vector<Lead> extended_leads() {
+    std::multimap<std::pair<bool, std::size_t>, Lead> turns;
+    for (const Lead& lead : leads_) {
+      std::map<std::pair<bool, std::uint32_t>, std::size_t> taken;
+      for (const Join& join : extensions(lead.join)) {
+        const bool measured = is_measured(join.chain);
+        turns.insert({{measured, taken[{measured, join.chain.back().table}]++}, {join, lead.promise}});
+      }
+    }
+    std::vector<Lead> leads;
+    for (const auto& turn : turns) leads.push_back(turn.second);
+    return leads;
+  }
+
+  /// Whether `test` holds for a step of an echo, in either direction.
+  template <class Test>
+  [[nodiscard]] bool echoes_have(const Test& test) const {
+    return std::any_of(echoes_.begin(), echoes_.end(), [&](const Chain& echo) {
+      return std::any_of(echo.begin(), echo.end(),
+                         [&](Step step) { return test(step) || test(schema_.reversed(step)); });
+    });
+  }
+
+  /// Only an echo's own steps hide its rows. Another between its table and a vertex would still count them.
+  [[nodiscard]] bool bypasses_echo(Step plain) const {
+    return std::min(schema_.kind_after(plain), schema_.kind_after(schema_.reversed(plain))) <= kTargets &&
+           echoes_have([&](Step step) { return step.table == plain.table; }) &&
+           !echoes_have([&](Step step) { return step == plain; });
+  }
+
+  /// Without times an echo keeps the rows of the links that were held out, and so tells which vertices lost
+  /// some.
+  [[nodiscard]] bool counts_held_out_links(const Join& join) const {
+    const Step first = join.chain[0];
+    const auto has_times = [](const TableSchema& table) { return !table.time.empty(); };
+    return std::none_of(schema_.tables.begin(), schema_.tables.end(), has_times) &&
+           echoes_have([&](Step step) {
+             return step == Step{first.table, first.from, first.to};
+           });
+  }
+
   /// Leaves out a step back that can only return to where the chain was.
   std::vector<Join> extensions(const Join& join) {
     const Chain& chain = join.chain;
@@ -146,7 +188,7 @@ class Search {
       const Step plain{step.table, step.from, step.to};
       const Step back = chain.empty() ? plain : schema_.reversed(chain.back());
       const bool returns = !chain.empty() && plain == Step{back.table, back.from, back.to};
-      if ((step.measure != 0 && is_measured(chain)) ||
+      if ((step.measure != 0 && is_measured(chain)) || bypasses_echo(plain) ||
           database_.relation(plain).fan_out() <= (returns ? 1 : 0))
         continue;
       joins.emplace_back(join).chain.push_back(step);

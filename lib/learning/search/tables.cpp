@@ -52,7 +52,6 @@ void drop_later_rows(std::vector<SideTable>& tables, const links::Network& earli
     for (std::size_t key = 0; key < table.keys.size(); ++key) {
       const auto dated = known.find(table.schema.keys[key].kind);
       if (dated == known.end()) continue;
-      if (dated->first > kTargets) table.may_hold_later_rows = false;
       const auto value_in = [&](std::size_t row) { return table.keys[key][row]; };
       const auto is_known = [&](Entity value) -> std::uint8_t {
         return value == kNoEntity || std::binary_search(dated->second.begin(), dated->second.end(), value);
