@@ -20,7 +20,7 @@ sys.path.append(str(pathlib.Path(__file__).resolve().parents[1] / "apps"))
 import relational_worlds as worlds  # noqa: E402
 
 HERE = pathlib.Path(".")
-SEEDS = range(2001, 2021)
+SEEDS = range(3001, 3021)
 
 
 def search() -> bool:
@@ -90,7 +90,7 @@ def dblp() -> bool:
 def common() -> bool:
     """The cost of a search where every vertex has one word in common, and four of Zipf's."""
     print_row("Vertices", "Ranks", "Seconds", "Peak MB")
-    for scale, ranks in ((15, 1), (18, 1), (18, 2)):
+    for scale, ranks in ((14, 1), (17, 1), (17, 2)):
         run("generate", "rmat", "--scale", scale, "--degree", 8, "-o", "graph.h5")
         draw = random.Random(1)
         worlds.write_table(HERE / "words.csv", "vertex,word", (

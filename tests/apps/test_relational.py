@@ -36,7 +36,9 @@ class Joins(RelationalTest):
         self.table("edges.csv", "source,target,year", ((*authors, year) for _, year, _, authors in papers))
         rows = [(paper, author, year) for paper, year, _, authors in papers for author in authors]
         self.table("authors.csv", "paper,author,year", rows)
-        self.table("undated.csv", "paper,author", (row[:2] for row in rows))
+        self.table("undated.csv", "paper,author,venue",
+                   ((paper, author, f"v{int(paper[1:]) % 5}") for paper, author, _ in rows))
+        self.table("chairs.csv", "venue,chair,year", ((f"v{each}", f"c{each}", 2010) for each in range(5)))
         self.table("topics.csv", "paper,topic", ((paper, f"t{topic}") for paper, _, topic, _ in papers))
 
     def test_the_planted_rule_is_found_and_predicts(self) -> None:
@@ -71,7 +73,8 @@ class Joins(RelationalTest):
             outcomes.append((self.read("model"), scores))
         self.assertEqual(outcomes[0], outcomes[1])
         self.assertIn("undated.csv: 100% of the vertices that it joins are linked",
-                      self.refusal("links", "learn", *COAUTHORS[:4], "undated.csv", "-o", "other"))
+                      self.refusal("links", "learn", *COAUTHORS[:4], "undated.csv", "--table", "chairs.csv",
+                                   "-o", "other"))
 
     def test_a_held_out_link_is_not_read_from_its_paper(self) -> None:
         self.write_papers(on_topic=False)
@@ -91,6 +94,17 @@ class Joins(RelationalTest):
                             "--join-depth", 2)
         self.assertIn("genres of the source among the genres of the target", result["joins"][0]["feature"])
 
+    def test_a_wide_table_does_not_crowd_out_the_next(self) -> None:
+        links, circle = worlds.circles(1)
+        draw = random.Random(1)
+        self.table("edges.csv", "source,target", draw.sample(links, len(links) // 5))
+        self.table("wide.csv", ",".join(["person", *(f"x{column}" for column in range(26))]),
+                   ((each, *(f"k{draw.randrange(5)}" for _ in range(13)), *draw.choices(range(9), k=13))
+                    for each in circle))
+        self.table("clubs.csv", "person,club", circle.items())
+        result = self.learn("edges.csv", "--table", "wide.csv", "--table", "clubs.csv", "--join-depth", 2)
+        self.assertIn("clubs of one end among the clubs of the other", result["joins"][0]["feature"])
+
     def test_unclear_tables_are_refused(self) -> None:
         self.table("edges.csv", "source,target,year",
                    ((each, each * 7 % 31, 2000 + each % 9) for each in range(99)))
@@ -101,7 +115,7 @@ class Joins(RelationalTest):
                                  ("person,club\n", "no rows"),
                                  ("who,,when\nperson,club,year\n1,golf,2001\n", "column 2 has no header"),
                                  ("person,club,year\n1,golf,2001\n2,golf,soon\n", 'bad.csv:3: time "soon"'),
-                                 ("person,club,joined\n1,golf,2001-02-03\n", "the graph's times are numbers")):
+                                 ("person,club,joined\n1,golf,2001-02-03\n", "times are numbers")):
             self.write("bad.csv", content)
             self.assertIn(message, self.refusal("links", "learn", "edges.csv", "--time", "year", "--table",
                                                 "good.csv", "--table", "bad.csv", "-o", "model"))

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <map>
+#include <numeric>
 
 #include "core/merging.hpp"
 #include "learning/search/pair_batch.hpp"
@@ -75,7 +76,7 @@ class Search {
     std::stable_sort(features.begin(), features.end(),
                      [](const JoinFeature& a, const JoinFeature& b) { return a.join.key() < b.join.key(); });
     std::vector<Buffer<float>> values = values_of(features, sample_);
-    tried_ += features.size();
+    for (const JoinFeature& feature : features) ++tried_[family_of(feature.join)];
     const Residuals residuals = stepwise_.residuals(probed_);
     for (std::size_t index = 0; index < features.size(); ++index) {
       const Join& join = features[index].join;
@@ -90,14 +91,19 @@ class Search {
                      [](const Lead& a, const Lead& b) { return a.promise > b.promise; });
     leads_ = std::move(longer);
     do promote();
-    while (stepwise_.select(price_of_column() + 2 * std::log(static_cast<double>(tried_))));
+    while (stepwise_.select(prices()));
   }
 
   SearchResult result() const {
     const auto bic = [&](const LogisticFit& fit) {
       return static_cast<double>(fit.model.weights.size() + 1) * price_of_column() - 2 * fit.log_likelihood;
     };
-    SearchResult found{{schema_, {}, echoes_}, {}, {}, pairs_.size(), tried_, bic(base_),
+    SearchResult found{{schema_, {}, echoes_},
+                       {},
+                       {},
+                       pairs_.size(),
+                       std::accumulate(tried_.begin(), tried_.end(), std::uint64_t{0}),
+                       bic(base_),
                        bic(stepwise_.fit())};
     for (std::size_t place = 0; place < stepwise_.chosen().size(); ++place) {
       JoinFeature& feature = found.model.features.emplace_back(offered_[stepwise_.chosen()[place]]);
@@ -122,6 +128,20 @@ class Search {
   };
 
   [[nodiscard]] double price_of_column() const { return std::log(static_cast<double>(pairs_.size())); }
+
+  /// With or without a measure, and with or without a constant.
+  static std::size_t family_of(const Join& join) {
+    return (is_measured(join.chain) ? 1U : 0U) + (join.ending == Join::Ending::at_constant ? 2U : 0U);
+  }
+
+  /// A feature pays for those of its own family that were tried, so the many specific joins do not raise the
+  /// bar for the few general ones.
+  [[nodiscard]] std::vector<double> prices() const {
+    std::vector<double> all;
+    for (const JoinFeature& feature : offered_)
+      all.push_back(price_of_column() + 2 * std::log(static_cast<double>(tried_[family_of(feature.join)])));
+    return all;
+  }
 
   [[nodiscard]] Span<const links::Pair> share_of(const links::Pairs& pairs) const {
     const Share share = even_share(pairs.size(), database_.comm());
@@ -238,8 +258,8 @@ class Search {
         ranked.push_back({~links::exact_order_key(promise), sums[value].source});
       }
       std::sort(ranked.begin(), ranked.end());
-      tried_ += comm.sum<std::uint64_t>(values);
-      for (const links::Pair best : first_of_all(comm, ranked, kConstantsProbed))
+      tried_[family_of({join.chain, false, Join::Ending::at_constant})] += comm.sum<std::uint64_t>(values);
+      for (const links::Pair best : links::first_of_all(comm, ranked, kConstantsProbed))
         add_aggregates({join.chain, join.from_target, Join::Ending::at_constant, best.target}, features);
     }
   }
@@ -280,7 +300,7 @@ class Search {
   std::vector<Lead> leads_;
   std::vector<Probe> probes_;
   std::vector<JoinFeature> offered_;
-  std::uint64_t tried_ = 0;
+  std::array<std::uint64_t, 4> tried_{};  ///< By family.
 };
 
 }  // namespace

@@ -117,23 +117,26 @@ double Stepwise::worth(std::size_t place) const {
   return 2 * (fit_.log_likelihood - fit_without(place).log_likelihood);
 }
 
-bool Stepwise::add_best(double price) {
+bool Stepwise::add_best(const std::vector<double>& prices) {
   const Residuals left = residuals(all_);
   std::vector<std::pair<double, std::size_t>> hopes;
   for (std::size_t candidate = 0; candidate < candidates_.size(); ++candidate) {
     if (std::count(used_.begin(), used_.end(), candidate) > 0) continue;
     const Residuals::Promise promise = left.promise(candidates_[candidate]);
-    if (promise.robust > price) hopes.emplace_back(-promise.plain, candidate);
+    if (promise.robust > prices[candidate]) hopes.emplace_back(prices[candidate] - promise.plain, candidate);
   }
   std::sort(hopes.begin(), hopes.end());
   std::vector<std::size_t> best;
-  LogisticFit best_fit{{}, fit_.log_likelihood + price / 2};
+  LogisticFit best_fit;
+  double best_gain = 0;
   for (std::size_t hope = 0; hope < hopes.size() && (hope < kFitted || best.empty()); ++hope) {
     std::vector<std::size_t> more = chosen_;
     more.push_back(hopes[hope].second);
     LogisticFit fit =
         fit_logistic(columns_with(more), examples_.links, examples_.offsets, kRidge, &fit_.model);
-    if (fit.log_likelihood <= best_fit.log_likelihood) continue;
+    const double gain = 2 * (fit.log_likelihood - fit_.log_likelihood) - prices[more.back()];
+    if (gain <= best_gain) continue;
+    best_gain = gain;
     best = std::move(more);
     best_fit = std::move(fit);
   }
@@ -144,13 +147,13 @@ bool Stepwise::add_best(double price) {
   return true;
 }
 
-bool Stepwise::select(double price) {
+bool Stepwise::select(const std::vector<double>& prices) {
   const std::size_t before = used_.size();
-  while (chosen_.size() < kMostChosen && add_best(price)) continue;
+  while (chosen_.size() < kMostChosen && add_best(prices)) continue;
   if (used_.size() == before) return false;
   for (std::size_t place = chosen_.size(); place-- > 0;) {
     LogisticFit fit = fit_without(place);
-    if (2 * (fit_.log_likelihood - fit.log_likelihood) > price) continue;
+    if (2 * (fit_.log_likelihood - fit.log_likelihood) > prices[chosen_[place]]) continue;
     chosen_.erase(chosen_.begin() + static_cast<std::ptrdiff_t>(place));
     fit_ = std::move(fit);
   }

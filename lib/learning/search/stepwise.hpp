@@ -59,8 +59,8 @@ class Stepwise {
   void offer(Buffer<float> values) { candidates_.push_back(std::move(values)); }
 
   /// Adds the best candidate, and drops those that it makes needless, until none lowers the criterion.
-  /// `price` is what a candidate adds to it. Returns whether the model changed.
-  bool select(double price);
+  /// `prices` has what each candidate adds to it. Returns whether the model changed.
+  bool select(const std::vector<double>& prices);
 
   [[nodiscard]] const std::vector<std::size_t>& chosen() const { return chosen_; }
   [[nodiscard]] const LogisticFit& fit() const { return fit_; }
@@ -72,7 +72,7 @@ class Stepwise {
  private:
   [[nodiscard]] Columns columns_with(const std::vector<std::size_t>& chosen) const;
   [[nodiscard]] LogisticFit fit_without(std::size_t place) const;
-  bool add_best(double price);
+  bool add_best(const std::vector<double>& prices);
 
   const Examples& examples_;
   Subsample all_;
