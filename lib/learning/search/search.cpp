@@ -259,7 +259,7 @@ class Search {
       }
       std::sort(ranked.begin(), ranked.end());
       tried_[family_of({join.chain, false, Join::Ending::at_constant})] += comm.sum<std::uint64_t>(values);
-      for (const links::Pair best : links::first_of_all(comm, ranked, kConstantsProbed))
+      for (const links::Pair best : first_of_all(comm, ranked, kConstantsProbed))
         add_aggregates({join.chain, join.from_target, Join::Ending::at_constant, best.target}, features);
     }
   }
