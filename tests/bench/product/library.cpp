@@ -41,7 +41,7 @@ void detect(Case& at) {
   if (at.is_among(model_names())) settings.model.name = at.method;
   if (at.is_among({"block", "glm"})) settings.model.category = "category";
   if (at.method == "glm") settings.model.covariates = {"x0", "x1", "x2", "x3"};
-  if (at.is_among(statistic_names())) settings.statistic = {at.method, 19, "", ""};
+  if (at.is_among(all_statistic_names())) settings.statistic = {at.method, 19, "", ""};
   if (at.method == "time") {
     run_detect_in_time(at.job, at.rows());
   } else {
