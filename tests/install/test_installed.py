@@ -87,7 +87,7 @@ class Installed(ProgramTest):
             mpicxx -std=c++17 -I "$prefix/include" shown.cpp '{library}' -Wl,-rpath,'{library.parent}'
             {MPIEXEC} -n 1 ./a.out""")
         self.assertIn('"detected": false', printed)
-        self.assertIn("1 set stands out", self.read("sets.html"))
+        self.assertIn("One set stands out", self.read("sets.html"))
 
 
 if __name__ == "__main__":

@@ -20,7 +20,8 @@ ELSEWHERE = {
         "tests/acceptance/installation.py",
 }
 # These start a test or a measurement, so here it is enough that what they name exists.
-CHECKS = r"(python3? |RESIDUA_DATA=\S+ )?(tests/|build/tests/|\.ci/)|cmake (-B|--build) |ninja |time mpirun"
+CHECKS = (r"(RESIDUA_DATA=\S+ )?(python3? )?(tests/|build/tests/|\.ci/)|"
+          r"cmake (-B|--build) |ninja |time mpirun")
 
 # Later flags override earlier ones.
 SMALLER = {"study roc --": "--trials 4 --null-samples 4 --scale 8",
