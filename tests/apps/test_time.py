@@ -4,7 +4,7 @@ import datetime
 import itertools
 import random
 import unittest
-from typing import Any
+from typing import Any, Sequence
 
 import numpy as np
 
@@ -37,7 +37,7 @@ def found(result: Any) -> list[list[tuple[int, list[str]]]]:
 
 
 class TimeTest(ProgramTest):
-    def table(self, rows: list[Row], name: str = "rows.csv") -> list[str]:
+    def table(self, rows: Sequence[Row], name: str = "rows.csv") -> list[str]:
         lines = ["source,target,time,weight", *(",".join(map(str, row)) for row in rows)]
         return [self.write(name, "\n".join(lines) + "\n"), "--time", "time"]
 

@@ -2,13 +2,14 @@
 
 import pathlib
 import random
+from typing import Iterable
 
 NAMES = ["Alice", "Bob", *(f"person{number}" for number in range(198))]
 FIRST_MONDAY = 1704067200
 WEEK = 7 * 86400
 
 
-def table(header, rows):
+def table(header: str, rows: Iterable[Iterable[object]]) -> str:
     return header + "\n" + "".join(",".join(map(str, row)) + "\n" for row in rows)
 
 
