@@ -173,9 +173,8 @@ void export_rows_by_id(Job& job, const InputRows& rows, const TimeSeries& series
 
 }  // namespace
 
-DetectSeries run_detect_in_time(Job& job, InputRows rows, const DetectSettings& settings,
-                                const TimeSettings& asked) {
-  const TimeSettings time = with_checkpoints(job, asked);
+DetectSeries run_detect_in_time(Job& job, InputRows rows, const DetectSettings& settings, TimeSettings time) {
+  time = with_checkpoints(job, std::move(time));
   require_input(settings.export_graphml.empty(),
                 "--export-graphml draws one graph; with --time, use --export-rows");
   require_input(

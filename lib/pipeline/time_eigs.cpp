@@ -42,9 +42,8 @@ Eigenpairs solve_step(Job& job, const InputRows& rows, const EigsSettings& setti
 
 }  // namespace
 
-EigsSeries run_eigs_in_time(Job& job, InputRows rows, const EigsSettings& settings,
-                            const TimeSettings& asked) {
-  const TimeSettings time = with_checkpoints(job, asked);
+EigsSeries run_eigs_in_time(Job& job, InputRows rows, const EigsSettings& settings, TimeSettings time) {
+  time = with_checkpoints(job, std::move(time));
   const auto analyse = [&](FilteredWindow window, TimeState& state, TimeStep& step) {
     Eigenpairs pairs = solve_step(job, rows, settings, std::move(window), state.start);
     step.eigenvalues = std::move(pairs.values);

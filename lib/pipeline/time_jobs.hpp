@@ -19,7 +19,7 @@ struct DetectSeries {
 
 /// At each step, the vertex sets that the model cannot explain and that are news against their own past.
 DetectSeries run_detect_in_time(Job& job, InputRows rows, const DetectSettings& settings = {},
-                                const TimeSettings& time = {});
+                                TimeSettings time = {});
 
 struct EigsSeries {
   TimeSeries series;
@@ -28,6 +28,6 @@ struct EigsSeries {
 
 /// At each step, the largest eigenpairs of the filtered residual.
 EigsSeries run_eigs_in_time(Job& job, InputRows rows, const EigsSettings& settings = {},
-                            const TimeSettings& time = {});
+                            TimeSettings time = {});
 
 }  // namespace residua
