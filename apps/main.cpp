@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 
 #include "apps/frame/program.hpp"
@@ -35,6 +36,9 @@ int main(int argc, char** argv) {
   const residua::StopSignal warning(SIGUSR1);
   // A file past its size limit is then a failed write, with a message.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  // A launcher makes standard output a terminal, which would otherwise get each line by a call of its own.
+  static std::array<char, 1 << 16> output;
+  static_cast<void>(std::setvbuf(stdout, output.data(), _IOFBF, output.size()));
   residua::Program program({argv + 1, argv + argc});
   if (!has_launcher()) {
     // A cluster's login node may not let MPI start at all.

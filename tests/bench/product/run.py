@@ -84,7 +84,8 @@ class Benchmark:
         for columns in ROUNDS:
             wanted = [column for column in columns
                       if column.size in self.options.sizes and str(column) not in row]
-            if not wanted:
+            # A case that has passed the limit is not tried on a larger graph.
+            if not wanted or any(row[name] is None and not name.startswith(wanted[0].size) for name in row):
                 continue
             self.inputs_of(wanted[0].size)
             with concurrent.futures.ThreadPoolExecutor() as pool:
