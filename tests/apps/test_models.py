@@ -98,6 +98,20 @@ class Models(ProgramTest):
         self.write("v.csv", "id,team\n" + "".join(f"{v},{2**60 + v % 3}\n" for v in range(SIZE)))
         self.assertEqual(self.eigs("--category", "team")["model"]["categories"], 3)
 
+    def test_ranks_that_share_the_rates_of_many_categories_match_dense_algebra(self) -> None:
+        size, teams = 600, 200
+        upper = numpy.triu(numpy.random.default_rng(4).random((size, size)) < 0.15, 1)
+        self.write("g.txt", "".join(f"{u} {v}\n" for u, v in numpy.argwhere(upper)))
+        self.write("v.csv", "id,team\n" + "".join(f"{v},t{v % teams}\n" for v in range(size)))
+        graph, member = (upper + upper.T).astype(float), numpy.eye(teams)[numpy.arange(size) % teams]
+        between = member.T @ graph @ member
+        shares = member * graph.sum(axis=1)[:, None] / between.sum(axis=0)
+        expected = numpy.linalg.eigvalsh(graph - shares @ between @ shares.T)[:-4:-1]
+        self.assertGreater(numpy.count_nonzero(between), 2**14)
+        result = self.json("eigs", "g.txt", "--attributes", "v.csv", "--category", "team", "-k", 3,
+                           "--tol", 1e-8, ranks=3)
+        numpy.testing.assert_allclose(result["eigenvalues"], expected, rtol=1e-7)
+
     def test_refusals(self) -> None:
         self.assertIn("--attributes", self.refusal("eigs", "g.txt", "--category", "team"))
         self.assertIn("team, age", self.refusal("detect", "g.txt", "--attributes", "v.csv", "--covariates",

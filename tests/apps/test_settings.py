@@ -60,6 +60,8 @@ class Settings(ProgramTest):
             ("eigs g.txt --tol nan", '--tol: "nan" is not a number'),
             ("info g.txt --format xml", "one of text, json, csv"),
             ("info g.txt --directed --bipartite", "not both"),
+            ("study links g.txt --method jaccard:beta=0.5", "beta needs --method katz"),
+            ("study scaling /dev/stdin", "pipe"),
             ("generate rmat -o g.h5 --abc .5,.5", "three numbers"),
             ("generate rmat -o g.h5 --abc .5,.5,.5", "sum is at most 1"),
             ("generate rmat -o g.h5 --plant 12", "SIZE:DENSITY"),
