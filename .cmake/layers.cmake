@@ -1,6 +1,7 @@
-# Another compiler has warnings of its own, as does Eigen 5, and they must not stop a user's build.
+# Another compiler, Eigen 5 or another project's flags bring warnings of their own, and they must not stop a user's build.
 set(usual_tools OFF)
-if("${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" MATCHES "^GNU 12" AND Eigen3_VERSION VERSION_LESS 5)
+if(stands_alone AND "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" MATCHES "^GNU 12"
+   AND Eigen3_VERSION VERSION_LESS 5)
   set(usual_tools ON)
 endif()
 option(RESIDUA_WARNINGS_ARE_ERRORS "Stop at a warning; by default only with GCC 12 and Eigen 3" ${usual_tools})

@@ -21,7 +21,7 @@ set(page_sources
   pages/speed.cpp
   pages/time_line.cpp)
 # A page takes milliseconds to write, and optimising these further would only lengthen the build.
-set_source_files_properties(${page_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+set_source_files_properties(${page_sources} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
 
 residua_layer(report
   SOURCES
