@@ -157,9 +157,8 @@ bool run(const Communicator& comm, const Request& request) {
     try {
       const Totals totals = run_case(comm, check, request);
       all_pass = all_pass && passes(check, totals);
-      const char* verdict = check.at_edge ? "edge" : "ok  ";
       line =
-          fmt::format("{} {:<34} {}", passes(check, totals) ? verdict : "FAIL", check.name, summary(totals));
+          fmt::format("{} {:<34} {}", passes(check, totals) ? "ok  " : "FAIL", check.name, summary(totals));
       if (comm.size() > 1) line += fmt::format(", {} of {} as on one rank", totals.agreement, kTop);
     } catch (const InputError& missing) {
       line = fmt::format("skip {:<34} {}", check.name, missing.what());

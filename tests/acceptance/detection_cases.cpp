@@ -233,10 +233,7 @@ void add_weights_alone(Cases& cases) {
   add("faint-weights/12-times-20", family("er", 8, 100), 12, 20);
   add("faint-weights/30-times-20", family("er", 9, 64), 30, 20);
   add("faint-weights/12-sparser", family("er", 8, 64), 12, 100);
-  // These members have 1.8 edges each among them, and in 11% of the graphs no half of them is connected. So
-  // no detector of connected sets can find 9 in 10.
-  cases.push_back({"faint-weights/30-sparser", 100, with_heavy_set(from(family("er", 10, 64)), 30, 100), 0.6,
-                   1, 0, true});
+  add("faint-weights/30-sparser", family("er", 10, 64), 30, 100);
   for (const VertexId size : {12U, 30U}) {
     add(fmt::format("only-weights/{}-hubs", size), family("chung-lu"), size, 100);
     add(fmt::format("only-weights/{}-hubs-degree-32", size), family("chung-lu", 10, 32), size, 100, 40);

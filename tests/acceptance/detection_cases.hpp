@@ -21,7 +21,6 @@ struct DetectionCase {
   double share = 0;
   std::size_t worst_rank = 0;  ///< If above 0, a set ranked lower counts as missed.
   double accuracy = 0;         ///< The least mean precision and recall.
-  bool at_edge = false;  ///< Whether it measures where power ends. Its share then only guards against a loss.
 };
 
 std::vector<DetectionCase> detection_cases();

@@ -52,7 +52,7 @@ void fit(ml::StatModel& model, const Mat& rows, const Mat& responses, cv::FileSt
   save(model, out);
 }
 
-/// Cross-validated pruning, which is on by default, is not implemented and crashes.
+/// OpenCV asks for cross-validated pruning by default, and crashes on it.
 void shape_trees(ml::DTrees& trees, int depth) {
   trees.setCVFolds(0);
   trees.setMaxDepth(depth);
