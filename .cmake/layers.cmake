@@ -31,3 +31,9 @@ function(residua_layer name)
   residua_warnings(residua_${name})
   set_property(GLOBAL APPEND PROPERTY RESIDUA_LAYERS residua_${name})
 endfunction()
+
+# Gives the compiler leave to vectorise the plain loops in these files.
+function(residua_vectorise)
+  set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS
+    "$<$<CONFIG:Release>:-O3>;-fno-math-errno;-fno-trapping-math")
+endfunction()

@@ -4,6 +4,9 @@ residua_layer(linalg
   SOURCES
     basis.cpp
     chebyshev.cpp
+    dense/adam.cpp
+    dense/perceptron.cpp
+    dense/rows.cpp
     dense_pass.cpp
     dense_solve.cpp
     drift.cpp
@@ -25,3 +28,5 @@ residua_layer(linalg
     tiles.cpp
   USES partition
   PRIVATE trilinos_solver hwy::hwy hwy::hwy_contrib Eigen3::Eigen)
+
+residua_vectorise(dense/adam.cpp dense/perceptron.cpp)

@@ -1,5 +1,3 @@
-residua_trilinos(trilinos_blas teuchosnumerics teuchoscore)
-
 residua_layer(nodes
   SOURCES
     aggregator.cpp
@@ -17,9 +15,6 @@ residua_layer(nodes
     default/structure.cpp
     default/surprise.cpp
     default/surroundings.cpp
-    dense/adam.cpp
-    dense/perceptron.cpp
-    dense/rows.cpp
     detectors/energy_model.cpp
     detectors/heat_kernel.cpp
     detectors/madan.cpp
@@ -36,8 +31,6 @@ residua_layer(nodes
     reproduce/trainer.cpp
     reproduce/training.cpp
   USES links subgraphs
-  PRIVATE trilinos_blas Eigen3::Eigen)
+  PRIVATE Eigen3::Eigen)
 
-# The compiler vectorises the plain loops in these, given leave.
-set_source_files_properties(dense/adam.cpp dense/perceptron.cpp detectors/heat_kernel.cpp detectors/meg.cpp
-  detectors/svm_dual.cpp PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3>;-fno-math-errno;-fno-trapping-math")
+residua_vectorise(detectors/heat_kernel.cpp detectors/meg.cpp detectors/svm_dual.cpp)

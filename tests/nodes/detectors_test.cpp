@@ -131,10 +131,10 @@ TEST(OneClassSvm, ASampleLeavesTheShareNuOutside) {
 TEST(Meg, GradientsMatchFiniteDifferences) {
   if (world().size() > 1) GTEST_SKIP() << "the model does not communicate";
   nodes::EnergyModel<double> model(3, RandomKey(1, "test"));
-  nodes::Precise data(3, 3);
-  nodes::Precise noise(3, nodes::EnergyModel<double>::kNoiseWidth);
+  Precise data(3, 3);
+  Precise noise(3, nodes::EnergyModel<double>::kNoiseWidth);
   RandomStream random(2);
-  for (nodes::Precise* panel : {&data, &noise}) {
+  for (Precise* panel : {&data, &noise}) {
     for (double& value : panel->values) value = 4 * random.uniform() - 2;
   }
   model.differentiate(data, noise);
@@ -145,7 +145,7 @@ TEST(Meg, GradientsMatchFiniteDifferences) {
   expect_gradient(model.generator.parameters, found.generator.gradient, generator_loss, 211);
   expect_gradient(model.statistics.parameters, found.statistics.gradient, generator_loss, 809);
 
-  const nodes::Rows<double> slopes = model.energy_slopes(data);
+  const residua::Rows<double> slopes = model.energy_slopes(data);
   std::vector<double> point(data.row(0), data.row(1));
   expect_gradient(point, {slopes.row(0), slopes.row(1)}, [&] {
     return *model.energies({point.data(), 1, 3}).data;

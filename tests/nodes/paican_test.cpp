@@ -100,7 +100,7 @@ TEST(Paican, AStepMatchesTheSumOverAllPairs) {
     for (std::size_t column = 0; column < kColumns; ++column)
       levels.values.row(row)[column] = level_of(scene.graph.ids[row], column);
     RandomStream random = RandomKey(1, "test").stream(scene.graph.ids[row]);
-    for (nodes::Precise* chances : {&model.clusters, &model.states}) {
+    for (Precise* chances : {&model.clusters, &model.states}) {
       double rest = 1;
       for (std::size_t item = 0; item < chances->width; ++item)
         rest -= chances->row(row)[item] = rest * (item + 1 < chances->width ? random.uniform() : 1);

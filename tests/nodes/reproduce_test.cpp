@@ -4,15 +4,13 @@
 #include <numeric>
 
 #include "graph/generate_thanksgiving.hpp"
-#include "nodes/dense/adam.hpp"
+#include "linalg/dense/adam.hpp"
 #include "nodes/reproduce/training.hpp"
 #include "scene.hpp"
 #include "tables.hpp"
 
 namespace residua::test {
 namespace {
-
-using nodes::Precise;
 
 Precise precise(const nodes::Matrix& matrix) {
   Precise copy(matrix.rows, matrix.width);
@@ -21,7 +19,7 @@ Precise precise(const nodes::Matrix& matrix) {
 }
 
 TEST(Adam, FirstStepIsTheRateAndAParabolaIsDescended) {
-  nodes::Adam<double> adam(2, {0.1});
+  Adam<double> adam(2, {0.1});
   std::vector<double> point = {3, -40};
   for (int step = 0; step < 2000; ++step) {
     adam.step(point, std::vector<double>{2 * (point[0] - 1), 200 * (point[1] + 30)});

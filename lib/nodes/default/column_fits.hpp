@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/communicator.hpp"
-#include "nodes/dense/rows.hpp"
+#include "linalg/dense/rows.hpp"
 
 namespace residua::nodes {
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "core/communicator.hpp"
+#include "linalg/dense/rows.hpp"
 #include "nodes/default/normal_scores.hpp"
-#include "nodes/dense/rows.hpp"
 
 namespace residua::nodes {
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "linalg/dense/rows.hpp"
 #include "links/network.hpp"
 #include "nodes/aggregator.hpp"
-#include "nodes/dense/rows.hpp"
 
 namespace residua::nodes {
 

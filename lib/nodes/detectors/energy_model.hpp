@@ -1,6 +1,6 @@
 #pragma once
 
-#include "nodes/dense/perceptron.hpp"
+#include "linalg/dense/perceptron.hpp"
 
 namespace residua::nodes {
 

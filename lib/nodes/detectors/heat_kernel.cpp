@@ -7,7 +7,7 @@
 #include <numeric>
 #include <utility>
 
-#include "nodes/dense/rows.hpp"
+#include "linalg/dense/rows.hpp"
 
 namespace residua::nodes {
 namespace {

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "core/normal_draw.hpp"
-#include "nodes/dense/adam.hpp"
+#include "linalg/dense/adam.hpp"
 #include "nodes/detectors/detectors.hpp"
 #include "nodes/detectors/energy_model.hpp"
 #include "nodes/detectors/points.hpp"

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "nodes/dense/rows.hpp"
+#include "linalg/dense/rows.hpp"
 #include "nodes/detectors/detectors.hpp"
 #include "nodes/detectors/points.hpp"
 #include "nodes/detectors/svm_dual.hpp"

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "linalg/dense/rows.hpp"
 #include "nodes/aggregator.hpp"
-#include "nodes/dense/rows.hpp"
 
 namespace residua::nodes {
 

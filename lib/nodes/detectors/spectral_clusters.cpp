@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-#include "nodes/dense/rows.hpp"
+#include "linalg/dense/rows.hpp"
 #include "nodes/detectors/points.hpp"
 
 namespace residua::nodes {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "nodes/dense/perceptron.hpp"
+#include "linalg/dense/perceptron.hpp"
 #include "nodes/methods.hpp"
 
 namespace residua::nodes {

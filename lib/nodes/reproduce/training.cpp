@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 
-#include "nodes/dense/adam.hpp"
+#include "linalg/dense/adam.hpp"
 
 namespace residua::nodes {
 namespace {

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "core/random.hpp"
-#include "nodes/dense/rows.hpp"
+#include "linalg/dense/rows.hpp"
 
-namespace residua::nodes {
+namespace residua {
 
 /// Dense layers with leaky ReLUs between them, applied to each row of a matrix. Nothing here communicates.
 template <class T>
@@ -54,4 +54,4 @@ class Perceptron {
   std::vector<Panel<T>> tangents_;
 };
 
-}  // namespace residua::nodes
+}  // namespace residua

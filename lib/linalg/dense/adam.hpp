@@ -5,7 +5,7 @@
 
 #include "core/span.hpp"
 
-namespace residua::nodes {
+namespace residua {
 
 struct AdamOptions {
   double rate = 0.001;
@@ -29,4 +29,4 @@ class Adam {
   int steps_ = 0;
 };
 
-}  // namespace residua::nodes
+}  // namespace residua

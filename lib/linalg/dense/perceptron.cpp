@@ -1,10 +1,10 @@
-#include "nodes/dense/perceptron.hpp"
+#include "linalg/dense/perceptron.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
-namespace residua::nodes {
+namespace residua {
 
 template <class T>
 Perceptron<T>::Perceptron(std::vector<std::size_t> widths, T leak, RandomKey key)
@@ -103,4 +103,4 @@ void Perceptron<T>::add_gradient_of_slopes(const Trace& trace, T factor) {
 template class Perceptron<float>;
 template class Perceptron<double>;
 
-}  // namespace residua::nodes
+}  // namespace residua

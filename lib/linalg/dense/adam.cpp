@@ -1,8 +1,8 @@
-#include "nodes/dense/adam.hpp"
+#include "linalg/dense/adam.hpp"
 
 #include <cmath>
 
-namespace residua::nodes {
+namespace residua {
 
 template <class T>
 void Adam<T>::step(Span<T> parameters, Span<const double> gradient) {
@@ -23,4 +23,4 @@ void Adam<T>::step(Span<T> parameters, Span<const double> gradient) {
 template class Adam<float>;
 template class Adam<double>;
 
-}  // namespace residua::nodes
+}  // namespace residua

@@ -4,9 +4,9 @@
 
 #include "linalg/panel.hpp"
 
-namespace residua::nodes {
+namespace residua {
 
-/// A `Matrix` for iterations. They magnify rounding, which differs with the rank count, and in double
+/// A matrix for iterations. They magnify rounding, which differs with the rank count, and in double
 /// precision it stays out of sight.
 using Precise = Panel<double>;
 
@@ -45,4 +45,9 @@ enum class Transpose { neither, left, right };
 template <class T>
 void multiply(Rows<T> left, Rows<T> right, Transpose transpose, T* out, T factor = 1, T kept = 0);
 
-}  // namespace residua::nodes
+/// Adds the inner products of the rows with one another to a triangle of the square matrix `out`: the lower
+/// one, if it is stored by columns.
+template <class T>
+void add_inner_products(Rows<T> rows, T* out);
+
+}  // namespace residua
