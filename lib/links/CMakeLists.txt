@@ -1,41 +1,41 @@
 residua_layer(links
   SOURCES
     anomalies.cpp
-    best_ends.cpp
-  bigrams.cpp
     candidates.cpp
-    connection.cpp
-    current.cpp
-    distance.cpp
     evaluation.cpp
     explain.cpp
     groups.cpp
     history.cpp
-  hub_walks.cpp
-  hubs.cpp
-    low_rank.cpp
     methods.cpp
     network.cpp
-    overlap.cpp
     pairs.cpp
     predict.cpp
-    products.cpp
     queries.cpp
-    rebuilding.cpp
-  relay.cpp
     scorer.cpp
-    search.cpp
-    short_walks.cpp
-    simrank.cpp
-    simrank_samples.cpp
-    spectrum.cpp
-    spreading.cpp
     standing.cpp
-    trips.cpp
-    two_steps.cpp
     vertex_finder.cpp
-    walk_sample.cpp
-    walk_sums.cpp
-    walker.cpp
+    scores/bigrams.cpp
+    scores/current.cpp
+    scores/distance.cpp
+    scores/low_rank.cpp
+    scores/overlap.cpp
+    scores/products.cpp
+    scores/rebuilding.cpp
+    scores/simrank.cpp
+    scores/simrank_samples.cpp
+    scores/spectrum.cpp
+    scores/trips.cpp
+    scores/walk_sums.cpp
+    walks/best_ends.cpp
+    walks/connection.cpp
+    walks/hub_walks.cpp
+    walks/hubs.cpp
+    walks/relay.cpp
+    walks/search.cpp
+    walks/short_walks.cpp
+    walks/spreading.cpp
+    walks/two_steps.cpp
+    walks/walk_sample.cpp
+    walks/walker.cpp
   USES linalg
   PRIVATE hwy::hwy hwy::hwy_contrib)

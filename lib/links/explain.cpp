@@ -4,9 +4,9 @@
 
 #include "core/error.hpp"
 #include "core/merging.hpp"
-#include "links/connection.hpp"
 #include "links/queries.hpp"
-#include "links/search.hpp"
+#include "links/walks/connection.hpp"
+#include "links/walks/search.hpp"
 
 namespace residua::links {
 namespace {

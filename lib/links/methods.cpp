@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "links/families.hpp"
 #include "links/history.hpp"
+#include "links/scores/families.hpp"
 
 namespace residua::links {
 namespace {

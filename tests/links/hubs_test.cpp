@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <set>
 
-#include "links/best_ends.hpp"
 #include "links/dense_scores.hpp"
-#include "links/hubs.hpp"
 #include "links/methods.hpp"
 #include "links/predict.hpp"
+#include "links/walks/best_ends.hpp"
+#include "links/walks/hubs.hpp"
 #include "support/world.hpp"
 
 namespace residua::links {

@@ -4,10 +4,10 @@
 
 #include "core/error.hpp"
 #include "graph/vertex_names.hpp"
-#include "links/families.hpp"
 #include "links/queries.hpp"
-#include "links/search.hpp"
-#include "links/walker.hpp"
+#include "links/scores/families.hpp"
+#include "links/walks/search.hpp"
+#include "links/walks/walker.hpp"
 
 namespace residua::links {
 namespace {

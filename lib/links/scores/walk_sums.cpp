@@ -5,11 +5,11 @@
 #include <optional>
 
 #include "core/error.hpp"
-#include "links/families.hpp"
-#include "links/short_walks.hpp"
-#include "links/spectrum.hpp"
-#include "links/spreading.hpp"
-#include "links/walker.hpp"
+#include "links/scores/families.hpp"
+#include "links/scores/spectrum.hpp"
+#include "links/walks/short_walks.hpp"
+#include "links/walks/spreading.hpp"
+#include "links/walks/walker.hpp"
 
 namespace residua::links {
 namespace {

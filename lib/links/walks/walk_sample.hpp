@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "links/two_steps.hpp"
+#include "links/walks/two_steps.hpp"
 
 namespace residua::links {
 

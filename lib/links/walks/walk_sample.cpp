@@ -1,4 +1,4 @@
-#include "links/walk_sample.hpp"
+#include "links/walks/walk_sample.hpp"
 
 #include <algorithm>
 #include <vector>

@@ -1,4 +1,4 @@
-#include "links/search.hpp"
+#include "links/walks/search.hpp"
 
 #include <algorithm>
 

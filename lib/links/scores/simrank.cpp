@@ -5,9 +5,9 @@
 #include "core/error.hpp"
 #include "core/merging.hpp"
 #include "graph/vertex_names.hpp"
-#include "links/families.hpp"
-#include "links/simrank_samples.hpp"
-#include "links/walker.hpp"
+#include "links/scores/families.hpp"
+#include "links/scores/simrank_samples.hpp"
+#include "links/walks/walker.hpp"
 
 namespace residua::links {
 namespace {

@@ -1,4 +1,4 @@
-#include "links/hub_walks.hpp"
+#include "links/walks/hub_walks.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -2,8 +2,8 @@
 #include <array>
 #include <queue>
 
-#include "links/families.hpp"
 #include "links/queries.hpp"
+#include "links/scores/families.hpp"
 
 namespace residua::links {
 namespace {

@@ -1,4 +1,4 @@
-#include "links/relay.hpp"
+#include "links/walks/relay.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -1,11 +1,11 @@
-#include "links/spectrum.hpp"
+#include "links/scores/spectrum.hpp"
 
 #include <fmt/core.h>
 
 #include "core/error.hpp"
 #include "graph/overlay.hpp"
 #include "linalg/sparse_matrix.hpp"
-#include "links/walker.hpp"
+#include "links/walks/walker.hpp"
 
 namespace residua::links {
 namespace {

@@ -1,4 +1,4 @@
-#include "links/two_steps.hpp"
+#include "links/walks/two_steps.hpp"
 
 #include <hwy/contrib/sort/vqsort.h>
 

@@ -2,8 +2,8 @@
 
 #include <cstddef>
 
-#include "links/hubs.hpp"
 #include "links/scorer.hpp"
+#include "links/walks/hubs.hpp"
 
 namespace residua::links {
 

@@ -2,8 +2,8 @@
 
 #include "core/error.hpp"
 #include "core/merging.hpp"
-#include "links/families.hpp"
 #include "links/queries.hpp"
+#include "links/scores/families.hpp"
 #include "links/standing.hpp"
 
 namespace residua::links {

@@ -1,4 +1,4 @@
-#include "links/walker.hpp"
+#include "links/walks/walker.hpp"
 
 #include <algorithm>
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "links/queries.hpp"
-#include "links/relay.hpp"
+#include "links/walks/relay.hpp"
 
 namespace residua::links {
 

@@ -2,9 +2,9 @@
 #include <optional>
 
 #include "graph/overlay.hpp"
-#include "links/families.hpp"
-#include "links/search.hpp"
-#include "links/short_walks.hpp"
+#include "links/scores/families.hpp"
+#include "links/walks/search.hpp"
+#include "links/walks/short_walks.hpp"
 
 namespace residua::links {
 namespace {

@@ -3,8 +3,8 @@
 #include <numeric>
 
 #include "graph/vertex_names.hpp"
-#include "links/families.hpp"
 #include "links/queries.hpp"
+#include "links/scores/families.hpp"
 
 namespace residua::links {
 namespace {

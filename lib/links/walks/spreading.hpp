@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "links/best_ends.hpp"
-#include "links/hubs.hpp"
+#include "links/walks/best_ends.hpp"
+#include "links/walks/hubs.hpp"
 
 namespace residua::links {
 

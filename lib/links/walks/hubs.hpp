@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "links/two_steps.hpp"
+#include "links/walks/two_steps.hpp"
 
 namespace residua::links {
 

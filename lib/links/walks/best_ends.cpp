@@ -1,4 +1,4 @@
-#include "links/best_ends.hpp"
+#include "links/walks/best_ends.hpp"
 
 #include <numeric>
 #include <tuple>

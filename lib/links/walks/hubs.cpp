@@ -1,4 +1,4 @@
-#include "links/hubs.hpp"
+#include "links/walks/hubs.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "links/short_walks.hpp"
+#include "links/walks/short_walks.hpp"
 
 #include <fmt/core.h>
 

@@ -3,9 +3,9 @@
 #include <unordered_map>
 
 #include "core/merging.hpp"
-#include "links/best_ends.hpp"
-#include "links/families.hpp"
-#include "links/two_steps.hpp"
+#include "links/scores/families.hpp"
+#include "links/walks/best_ends.hpp"
+#include "links/walks/two_steps.hpp"
 
 namespace residua::links {
 namespace {

@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "core/merging.hpp"
-#include "links/connection.hpp"
-#include "links/families.hpp"
+#include "links/scores/families.hpp"
+#include "links/walks/connection.hpp"
 
 namespace residua::links {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "links/scorer.hpp"
-#include "links/two_steps.hpp"
+#include "links/walks/two_steps.hpp"
 
 namespace residua::links {
 

@@ -4,9 +4,9 @@
 
 #include "core/homes.hpp"
 #include "core/merging.hpp"
-#include "links/families.hpp"
 #include "links/queries.hpp"
-#include "links/spectrum.hpp"
+#include "links/scores/families.hpp"
+#include "links/scores/spectrum.hpp"
 
 namespace residua::links {
 namespace {

@@ -1,4 +1,4 @@
-#include "links/spreading.hpp"
+#include "links/walks/spreading.hpp"
 
 #include <numeric>
 

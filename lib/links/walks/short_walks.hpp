@@ -5,9 +5,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "links/hub_walks.hpp"
 #include "links/scorer.hpp"
-#include "links/walk_sample.hpp"
+#include "links/walks/hub_walks.hpp"
+#include "links/walks/walk_sample.hpp"
 
 namespace residua::links {
 

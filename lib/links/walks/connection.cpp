@@ -1,10 +1,10 @@
-#include "links/connection.hpp"
+#include "links/walks/connection.hpp"
 
 #include <algorithm>
 #include <tuple>
 
 #include "core/merging.hpp"
-#include "links/two_steps.hpp"
+#include "links/walks/two_steps.hpp"
 
 namespace residua::links {
 namespace {

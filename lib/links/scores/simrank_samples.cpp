@@ -1,4 +1,4 @@
-#include "links/simrank_samples.hpp"
+#include "links/scores/simrank_samples.hpp"
 
 #include <fmt/core.h>
 
