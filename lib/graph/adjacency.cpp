@@ -18,7 +18,7 @@ constexpr std::size_t kSmallestBucket = 1024;
 
 constexpr LocalId row_of(std::uint64_t entry) { return static_cast<LocalId>(entry >> 32); }
 constexpr LocalId column_of(std::uint64_t entry) { return static_cast<LocalId>(entry); }
-constexpr int bits_of(std::uint64_t value) { return value == 0 ? 0 : 64 - __builtin_clzll(value); }
+constexpr int bit_width(std::uint64_t value) { return value == 0 ? 0 : 64 - __builtin_clzll(value); }
 
 /// Cuts the rows into buckets, within which an entry's place fits a 32-bit key.
 struct Keying {
@@ -33,9 +33,9 @@ struct Keying {
 
 Keying keying_for(Span<const std::uint64_t> entries, LocalId rows) {
   const std::uint64_t any = std::accumulate(entries.begin(), entries.end(), std::uint64_t{0}, std::bit_or());
-  const int column_bits = bits_of(column_of(any));
-  const int bucket_bits = std::min(kBucketBits, bits_of(entries.size() / kSmallestBucket));
-  return {column_bits, std::clamp(bits_of(rows) - bucket_bits, 0, 32 - column_bits)};
+  const int column_bits = bit_width(column_of(any));
+  const int bucket_bits = std::min(kBucketBits, bit_width(entries.size() / kSmallestBucket));
+  return {column_bits, std::clamp(bit_width(rows) - bucket_bits, 0, 32 - column_bits)};
 }
 
 /// Fills the result's columns with keys, and its weights, bucket by bucket. Returns where each bucket ends.

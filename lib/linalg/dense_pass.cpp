@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #include "core/buffer.hpp"
-#include "linalg/instruction_sets.hpp"
+#include "core/instruction_sets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "linalg/dense_pass.cpp"

@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <type_traits>
 
-#include "linalg/instruction_sets.hpp"
+#include "core/instruction_sets.hpp"
 #include "linalg/tiles.hpp"
 
 #undef HWY_TARGET_INCLUDE

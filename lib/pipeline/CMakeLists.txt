@@ -32,7 +32,7 @@ residua_layer(pipeline
     resumable_steps.cpp
     saved_rows.cpp
     series_survey.cpp
-  set_sketch.cpp
+    set_sketch.cpp
     set_tracker.cpp
     side_columns.cpp
     side_tables.cpp

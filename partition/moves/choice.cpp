@@ -6,10 +6,8 @@
 
 // Highway includes this file again for each instruction set. Sixteen counts fill a 128-bit vector, so the
 // widest sets would add nothing.
-#ifndef HWY_DISABLED_TARGETS
-#define HWY_DISABLED_TARGETS \
-  (HWY_SSSE3 | HWY_AVX3 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
-#endif
+#define RESIDUA_NEEDLESS_TARGETS HWY_AVX3
+#include "core/instruction_sets.hpp"
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "partition/moves/choice.cpp"
 #include <hwy/foreach_target.h>
