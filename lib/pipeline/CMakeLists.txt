@@ -27,6 +27,7 @@ residua_layer(pipeline
     partition.cpp
     placement.cpp
     plan.cpp
+    recipe.cpp
     resumable_model.cpp
     resumable_solve.cpp
     resumable_steps.cpp

@@ -13,6 +13,7 @@
 #include "graph/fingerprint.hpp"
 #include "io/output_file.hpp"
 #include "io/store.hpp"
+#include "pipeline/recipe.hpp"
 
 namespace residua {
 namespace {
@@ -68,27 +69,6 @@ bool exists(const Communicator& comm, const std::string& path) {
   return comm.any(agree(comm, [&] { return comm.is_root() && fs::exists(path); }));
 }
 
-/// The first item of a recipe that the other lacks, in quotes; empty if there is none.
-std::string first_missing(const std::vector<std::string>& recipe, const std::vector<std::string>& other) {
-  for (const std::string& item : recipe) {
-    if (std::find(other.begin(), other.end(), item) == other.end()) return '"' + item + '"';
-  }
-  return {};
-}
-
-void require_same_recipe(const std::vector<std::string>& saved, const std::vector<std::string>& given,
-                         const std::string& folder) {
-  const std::string old = first_missing(saved, given);
-  const std::string now = first_missing(given, saved);
-  if (old.empty() && now.empty()) return;
-  const std::string difference = old.empty()   ? "without " + now
-                                 : now.empty() ? fmt::format("with {}, which this run lacks", old)
-                                               : fmt::format("with {} where this run has {}", old, now);
-  throw SharedError(ExitCode::bad_input,
-                    fmt::format("{}: the checkpoint was made {}; give the same settings, or {}", folder,
-                                difference, kOtherFolder));
-}
-
 }  // namespace
 
 Checkpoints::Checkpoints(Job& job, const CheckpointSettings& settings, std::vector<std::string> recipe)
@@ -100,7 +80,7 @@ Checkpoints::Checkpoints(Job& job, const CheckpointSettings& settings, std::vect
             [&](WordReader& record, const StoreReader& /*store*/) {
               std::vector<std::string> saved;
               record(saved, saved_input_.emplace());
-              require_same_recipe(saved, recipe_, folder_);
+              require_same_recipe(saved, recipe_, folder_ + ": the checkpoint", kOtherFolder);
             });
 }
 

@@ -8,6 +8,7 @@
 #include "graph/edges.hpp"
 #include "graph/id_index.hpp"
 #include "io/store.hpp"
+#include "pipeline/recipe.hpp"
 #include "pipeline/saved_rows.hpp"
 #include "pipeline/word_archive.hpp"
 
@@ -101,17 +102,6 @@ Graph load_snapshot(const Communicator& comm, const StoreReader& store, std::uin
   return build_graph(comm, std::move(edges), kind);
 }
 
-void require_same_recipe(const std::vector<std::string>& saved, const std::vector<std::string>& given,
-                         const std::string& path) {
-  const auto [old, now] = std::mismatch(saved.begin(), saved.end(), given.begin(), given.end());
-  if (old == saved.end() && now == given.end()) return;
-  throw SharedError(
-      ExitCode::bad_input,
-      fmt::format("{}: the saved run has \"{}\" where this one has \"{}\"; give the same settings, or "
-                  "name a new --state file",
-                  path, old == saved.end() ? "" : *old, now == given.end() ? "" : *now));
-}
-
 }  // namespace
 
 void save_state(const Communicator& comm, const std::string& path, const TimeState& state,
@@ -168,7 +158,7 @@ void load_state(const Communicator& comm, const std::string& path, GraphKind kin
   std::size_t width = 0;
   bool single = false;
   archive(recipe, held, width, single);
-  require_same_recipe(recipe, state.recipe, path);
+  require_same_recipe(recipe, state.recipe, path + ": the saved run", "name a new --state file");
   state.grid.emplace();
   transfer_steps(archive, state);
   if (store.has("sketches")) {
