@@ -11,4 +11,5 @@ residua_layer(core
     resources.cpp
     scratch_file.cpp
     stop_signal.cpp
+    team.cpp
   PUBLIC MPI::MPI_CXX fmt::fmt)

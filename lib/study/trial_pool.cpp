@@ -24,12 +24,6 @@ int team_of(const Communicator& comm, int teams) {
   return static_cast<int>(std::int64_t{comm.rank()} * teams / comm.size());
 }
 
-MPI_Comm split_into_teams(const Communicator& comm, int teams) {
-  MPI_Comm team = MPI_COMM_NULL;
-  MPI_Comm_split(comm.handle(), team_of(comm, teams), comm.rank(), &team);
-  return team;
-}
-
 template <class Archive, class Records>
 void transfer(Archive& archive, Records& records) {
   archive.each(records, [&](auto& record) {
@@ -43,8 +37,8 @@ void transfer(Archive& archive, Records& records) {
 TrialPool::TrialPool(Job& job, int team_size)
     : job_(job),
       teams_(std::max(1, job.comm.size() / team_size)),
-      handle_(split_into_teams(job.comm, teams_)),
-      team_(Communicator(handle_)) {
+      ranks_(job.comm, team_of(job.comm, teams_)),
+      team_(ranks_.comm()) {
   team_.seed = job.seed;
   if (!job.checkpoints) return;
   std::vector<std::pair<TrialId, Numbers>> saved;
@@ -52,18 +46,6 @@ TrialPool::TrialPool(Job& job, int team_size)
                         [&](WordReader& record, const StoreReader&) { transfer(record, saved); });
   done_.insert(saved.begin(), saved.end());
   if (!done_.empty()) job.checkpoints->note_resumed(job, fmt::format("{} trials", done_.size()));
-}
-
-TrialPool::~TrialPool() { MPI_Comm_free(&handle_); }
-
-void TrialPool::on_each_team(const std::function<void()>& work) {
-  std::exception_ptr error;
-  try {
-    work();
-  } catch (const SharedError&) {
-    error = std::current_exception();
-  }
-  share_error(job_.comm, error);
 }
 
 void TrialPool::run(const std::vector<TrialId>& wanted, const Trial& trial, const std::string& phase) {

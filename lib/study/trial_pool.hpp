@@ -7,6 +7,7 @@
 #include <tuple>
 #include <vector>
 
+#include "core/team.hpp"
 #include "pipeline/job.hpp"
 
 namespace residua {
@@ -33,16 +34,13 @@ class TrialPool {
 
   /// Collective. Teams have `team_size` ranks, or a few more where that does not divide the job's.
   TrialPool(Job& job, int team_size);
-  ~TrialPool();
-  TrialPool(const TrialPool&) = delete;
-  TrialPool& operator=(const TrialPool&) = delete;
 
   [[nodiscard]] int teams() const { return teams_; }
   /// This rank's team, as a silent job with the same seed.
   [[nodiscard]] Job& team() { return team_; }
 
   /// Collective. Runs `work` on each team. If it throws a SharedError on any, all ranks do.
-  void on_each_team(const std::function<void()>& work);
+  void on_each_team(const std::function<void()>& work) { ranks_.run(work); }
 
   /// Collective. Runs those of the trials that are not done yet. `phase` is for the display.
   void run(const std::vector<TrialId>& wanted, const Trial& trial, const std::string& phase);
@@ -59,7 +57,7 @@ class TrialPool {
 
   Job& job_;
   int teams_;
-  MPI_Comm handle_;
+  Team ranks_;
   Job team_;
   std::map<TrialId, Numbers> done_;
 };
