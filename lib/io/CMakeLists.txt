@@ -28,9 +28,10 @@ residua_layer(io
     hdf5/library.cpp
     hdf5/store_reader.cpp
     hdf5/store_writer.cpp
-    mapped_write.cpp
+    input_files.cpp
     output_file.cpp
     read_graph.cpp
+    shared_file.cpp
     table.cpp
     text/byte_stream.cpp
     text/decompression.cpp

@@ -10,6 +10,7 @@
 #include "io/csv.hpp"
 #include "io/formats/edge_columns.hpp"
 #include "io/formats/formats.hpp"
+#include "io/input_files.hpp"
 #include "io/output_file.hpp"
 #include "io/read_graph.hpp"
 
@@ -42,11 +43,10 @@ class Membership {
   std::unordered_map<std::string_view, SetNumbers> targets_;
 };
 
-/// The output, which grows on rank 0's disk round by round.
+/// The output, which grows round by round.
 class RowFile {
  public:
-  RowFile(const Communicator& comm, const std::string& path)
-      : comm_(comm), path_(path), pending_(comm, path) {}
+  RowFile(const Communicator& comm, const std::string& path) : comm_(comm), file_(comm, path) {}
 
   /// Starts a section, with a header unless the last one had the same. Call it on all ranks.
   void set_columns(Cells columns) {
@@ -67,26 +67,22 @@ class RowFile {
 
   /// Collective. Writes what the ranks have added, in rank order.
   void flush() {
-    const std::uint64_t offset = written_ + comm_.sum_before(text_.size());
-    written_ += comm_.sum<std::uint64_t>(text_.size());
-    agree(comm_, [&] { write_at(pending_.temporary(), offset, text_, path_); });
+    file_.append(text_);
     text_.clear();
   }
 
   /// Collective. Returns the number of rows.
   std::uint64_t commit() {
     flush();
-    pending_.commit();
+    file_.commit();
     return comm_.sum(rows_);
   }
 
  private:
   Communicator comm_;
-  std::string path_;
-  SharedPendingPath pending_;
+  SharedTextFile file_;
   Cells columns_;
   std::string text_;
-  std::uint64_t written_ = 0;
   std::uint64_t rows_ = 0;
 };
 

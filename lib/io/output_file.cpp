@@ -13,6 +13,7 @@
 #include <random>
 
 #include "core/error.hpp"
+#include "io/shared_file.hpp"
 
 namespace residua {
 namespace {
@@ -21,11 +22,6 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kPartPrefix = ".residua-";
 constexpr std::string_view kPartSuffix = ".part";
-
-[[noreturn]] void fail_to_write(const std::string& path, int error) {
-  throw std::runtime_error(
-      fmt::format("{}: writing failed: {}; make room or write elsewhere", path, std::strerror(error)));
-}
 
 /// A hidden name in the same folder, so that renaming is atomic and readers of the folder pass it over.
 std::string name_beside(const fs::path& path) {
@@ -82,29 +78,6 @@ void PendingPath::commit() {
   temporary_ = replaced;
 }
 
-void write_at(const std::string& path, std::uint64_t offset, std::string_view bytes,
-              const std::string& shown_path) {
-  if (bytes.empty()) return;
-  const int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC);
-  if (descriptor < 0) {
-    throw std::runtime_error(fmt::format("{}: cannot be written: {}; choose a folder that all ranks share",
-                                         shown_path, std::strerror(errno)));
-  }
-  int error = 0;
-  while (!bytes.empty() && error == 0) {
-    const ssize_t done =
-        TEMP_FAILURE_RETRY(pwrite(descriptor, bytes.data(), bytes.size(), static_cast<off_t>(offset)));
-    if (done < 0) {
-      error = errno;
-    } else {
-      bytes.remove_prefix(static_cast<std::size_t>(done));
-      offset += static_cast<std::uint64_t>(done);
-    }
-  }
-  if (close(descriptor) != 0 && error == 0) error = errno;
-  if (error != 0) fail_to_write(shown_path, error);
-}
-
 void reserve_space(const std::string& path, std::uint64_t bytes, const std::string& shown_path) {
   const int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC);
   if (descriptor < 0) fail_to_write(shown_path, errno);
@@ -139,7 +112,9 @@ void check_writable(const std::string& path) { const PendingPath trial(path); }
 
 void write_text_file(const std::string& path, std::string_view text) {
   PendingPath pending(path);
-  write_at(pending.temporary(), 0, text, path);
+  SharedFile file(pending.temporary(), path);
+  file.write(0, text);
+  file.close();
   pending.commit();
 }
 
@@ -158,18 +133,28 @@ void SharedPendingPath::commit() {
   });
 }
 
+SharedTextFile::SharedTextFile(const Communicator& comm, const std::string& path)
+    : comm_(comm), pending_(comm, path), file_(pending_.temporary(), path) {}
+
+bool SharedTextFile::append(std::string_view piece) {
+  const std::uint64_t offset = written_ + comm_.sum_before(piece.size());
+  const auto round = comm_.sum<std::uint64_t>(piece.size());
+  agree(comm_, [&] { file_.write(offset, piece); });
+  written_ += round;
+  return round > 0;
+}
+
+void SharedTextFile::commit() {
+  agree(comm_, [&] { file_.close(); });
+  pending_.commit();
+}
+
 void write_text_file(const Communicator& comm, const std::string& path,
                      const std::function<std::string()>& next_piece) {
-  SharedPendingPath pending(comm, path);
-  for (std::uint64_t written = 0;;) {
-    const std::string piece = next_piece();
-    const std::uint64_t offset = written + comm.sum_before(piece.size());
-    const auto round = comm.sum<std::uint64_t>(piece.size());
-    if (round == 0) break;
-    agree(comm, [&] { write_at(pending.temporary(), offset, piece, path); });
-    written += round;
+  SharedTextFile file(comm, path);
+  while (file.append(next_piece())) {
   }
-  pending.commit();
+  file.commit();
 }
 
 }  // namespace residua

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "core/communicator.hpp"
+#include "io/shared_file.hpp"
 
 namespace residua {
 
@@ -58,6 +59,22 @@ class SharedPendingPath {
   std::string temporary_;
 };
 
+/// A file of text that is spread over ranks, which appears when it is committed. Every call is collective.
+class SharedTextFile {
+ public:
+  SharedTextFile(const Communicator& comm, const std::string& path);
+
+  /// Adds the ranks' pieces, in rank order, and says whether any had text.
+  bool append(std::string_view piece);
+  void commit();
+
+ private:
+  Communicator comm_;
+  SharedPendingPath pending_;
+  SharedFile file_;
+  std::uint64_t written_ = 0;
+};
+
 /// Makes sure that an existing file can grow to `bytes`, and takes the space if the file system can do that.
 void reserve_space(const std::string& path, std::uint64_t bytes, const std::string& shown_path);
 
@@ -67,9 +84,5 @@ void flush_to_disk(const std::string& path, const std::string& shown_path);
 /// Removes what killed runs have left in a folder of their PendingPaths for the file `name`, or for all files
 /// of a kind if that is just an extension.
 void remove_abandoned_parts(const std::string& folder, std::string_view name);
-
-/// Writes into an existing file, in which other ranks may be writing other ranges. Messages say `shown_path`.
-void write_at(const std::string& path, std::uint64_t offset, std::string_view bytes,
-              const std::string& shown_path);
 
 }  // namespace residua

@@ -11,6 +11,7 @@
 #include "io/attribute_rows.hpp"
 #include "io/formats/attribute_table.hpp"
 #include "io/formats/formats.hpp"
+#include "io/input_files.hpp"
 
 namespace residua {
 namespace {
@@ -203,7 +204,7 @@ bool can_read_again(const Communicator& comm, const std::vector<std::string>& pa
 }
 
 std::uint64_t rereadable_bytes(const Communicator& comm, const std::vector<std::string>& paths) {
-  return can_read_again(comm, paths) ? list_inputs(comm, paths, {}).bytes : 0;
+  return can_read_again(comm, paths) ? list_inputs(comm, paths).bytes : 0;
 }
 
 }  // namespace residua

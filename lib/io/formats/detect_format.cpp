@@ -2,19 +2,14 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
-#include <set>
 
 #include "core/error.hpp"
 #include "io/formats/formats.hpp"
-#include "io/store.hpp"
 #include "io/text/sample.hpp"
 #include "io/text/strings.hpp"
 
 namespace residua {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// Formats that an edge list's rules would misread, by how a line near their top starts.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 12> kUnreadFormats = {{
@@ -71,24 +66,6 @@ void refuse_unread_formats(const TextInput& input, const std::vector<std::string
   if (names_graph && first.find('{') != std::string::npos) refuse("a DOT file");
 }
 
-std::vector<std::string> files_in(const std::string& folder, std::set<std::string>& companions) {
-  std::vector<std::string> files;
-  std::error_code error;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-    if (const std::string name = entry.path().filename(); is_companion_file(name)) {
-      if (name[0] != '.') companions.insert(name);
-      continue;
-    }
-    const std::vector<std::string> inner = entry.is_directory() && !entry.is_symlink()
-                                               ? files_in(entry.path(), companions)
-                                               : std::vector<std::string>{entry.path()};
-    files.insert(files.end(), inner.begin(), inner.end());
-  }
-  if (error) throw InputError(fmt::format("{}: cannot be listed: {}", folder, error.message()));
-  std::sort(files.begin(), files.end());
-  return files;
-}
-
 }  // namespace
 
 void require_text(const TextInput& input) {
@@ -122,32 +99,6 @@ InputFormat detect_format(const TextInput& input, InputFormat given) {
   if (ends_with(name, ".h5") || ends_with(name, ".hdf5"))
     input.refuse(0, "this is not an HDF5 file, despite its name; write or copy it again");
   return is_matrix_market(input) ? InputFormat::matrix_market : InputFormat::edges;
-}
-
-InputFiles list_inputs(const Communicator& comm, const std::vector<std::string>& paths,
-                       const std::string& attributes) {
-  StringList hdf5;
-  StringList text;
-  std::set<std::string> companions;
-  std::uint64_t bytes = 0;
-  agree(comm, [&] {
-    if (!comm.is_root()) return;
-    if (paths.empty()) throw InputError("no input is given; name a file, a folder, or - for standard input");
-    for (const std::string& path : paths) {
-      std::error_code error;
-      const std::vector<std::string> files =
-          path != "-" && fs::is_directory(path, error) ? files_in(path, companions) : std::vector{path};
-      if (files.empty()) throw InputError(path + ": the folder holds no data file");
-      for (const std::string& file : files) {
-        if (file != path && fs::equivalent(file, attributes, error)) continue;
-        (is_hdf5_file(file) ? hdf5 : text).push_back(file);
-        const std::uintmax_t size = fs::file_size(file, error);
-        bytes += error ? 0 : size;
-      }
-    }
-  });
-  return {gather_strings(comm, hdf5).strings(), gather_strings(comm, text).strings(), comm.sum(bytes),
-          gather_strings(comm, StringList::of({companions.begin(), companions.end()})).strings()};
 }
 
 }  // namespace residua

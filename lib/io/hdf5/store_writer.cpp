@@ -11,7 +11,6 @@
 
 #include "core/error.hpp"
 #include "io/hdf5/library.hpp"
-#include "io/mapped_write.hpp"
 #include "io/output_file.hpp"
 #include "io/store.hpp"
 
@@ -97,12 +96,6 @@ struct StoreWriter::State {
     return Handle(H5Dcreate2(file, name.c_str(), type, space, link, layout, H5P_DEFAULT));
   }
 
-  void put(std::uint64_t offset, std::string_view bytes) const {
-    const bool would_take_turns = comm.size() > 1 && bytes.size() > kHugePageBytes / 2;
-    if (!would_take_turns || !write_mapped(pending.temporary(), offset, bytes))
-      write_at(pending.temporary(), offset, bytes, path);
-  }
-
   /// Writes this rank's `rows` of `row_values` values each, which `piece(first, count)` supplies. The dataset
   /// has `width` elements of `type` to a row.
   template <class T, class Piece>
@@ -119,6 +112,7 @@ struct StoreWriter::State {
     comm.broadcast(address);
     std::uint64_t checksum = 0;
     agree(comm, [&] {
+      SharedFile shared(pending.temporary(), path);
       const std::size_t row_bytes = row_values * sizeof(T);
       for (std::size_t row = 0, count = 0; row < rows; row += count) {
         // Pieces that end with the file's huge pages let its cache use those.
@@ -127,8 +121,11 @@ struct StoreWriter::State {
         count = std::min({hdf5::rows_per_piece(row_bytes), to_boundary, rows - row});
         const Span<const T> values = piece(row, count);
         checksum += hdf5::checksum(values, (before + row) * row_values);
-        put(offset, {reinterpret_cast<const char*>(values.data()), count * row_bytes});
+        const std::string_view bytes(reinterpret_cast<const char*>(values.data()), count * row_bytes);
+        const bool would_take_turns = comm.size() > 1 && bytes.size() > kHugePageBytes / 2;
+        would_take_turns ? shared.fill(offset, bytes) : shared.write(offset, bytes);
       }
+      shared.close();
     });
     checksum = comm.sum(checksum);
     on_root([&] { write_attribute(dataset, hdf5::kChecksumAttribute, checksum); });
