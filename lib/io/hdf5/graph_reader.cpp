@@ -49,7 +49,8 @@ class GraphFile {
   [[nodiscard]] std::pair<std::uint64_t, std::uint64_t> shard() const {
     std::array<std::uint64_t, 2> place = {0, 1};
     if (is_ours() && store_.has(hdf5::kShard) && store_.shape(hdf5::kShard).rows == 2)
-      store_.read_rows(hdf5::kShard, {0, 2}, place.data());
+      store_.read_rows(hdf5::kShard, {0, comm_.is_root() ? place.size() : 0}, place.data());
+    comm_.broadcast(place);
     return {place[0], place[1]};
   }
 

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "core/error.hpp"
+#include "core/node.hpp"
 #include "io/hdf5/dataset.hpp"
 #include "io/store.hpp"
 #include "io/text/byte_stream.hpp"
@@ -14,7 +15,9 @@ using hdf5::check;
 using hdf5::Dataset;
 using hdf5::Handle;
 
-// Every rank opens the file by itself, so that no HDF5 call is collective and none can hang.
+// Each rank opens the file by itself, so that no HDF5 call is collective and none can hang. To spare a
+// cluster's file system, rank 0 answers what the file holds, and another opens it only when it has rows to
+// read.
 struct StoreReader::State {
   Communicator comm;
   std::string path;
@@ -40,6 +43,26 @@ struct StoreReader::State {
     });
   }
 
+  /// Collective. The same for work on rank 0 alone, whose result all ranks get.
+  template <class Work>
+  auto from_root(const std::string& name, const Work& work) const {
+    auto result = on(name, [&] { return comm.is_root() ? work() : decltype(work())(); });
+    comm.broadcast(result);
+    return result;
+  }
+
+  /// Collective.
+  void open_file_if(bool needed) {
+    on("", [&] {
+      if (!needed || file >= 0) return;
+      const hid_t opened = H5Fopen(path.c_str(), H5F_ACC_RDONLY, hdf5::file_access());
+      if (opened < 0)
+        throw InputError(
+            fmt::format("cannot be opened on {}; put it in a folder that all ranks share", node_name()));
+      file = Handle(opened);
+    });
+  }
+
   [[nodiscard]] bool has(const std::string& name) const {
     // The library wants to be asked about each step of a path in turn.
     for (std::size_t end = name.find('/', 1);; end = name.find('/', end + 1)) {
@@ -61,17 +84,20 @@ struct StoreReader::State {
 
   /// Collective. `read` takes the dataset, and returns the checksum of `rows` as values of type T.
   template <class T, class Read>
-  void read_checked(const std::string& name, Share rows, const Read& read) const {
+  void read_checked(const std::string& name, Share rows, const Read& read) {
     std::optional<std::uint64_t> expected;
     std::uint64_t all_rows = 0;
-    const std::uint64_t sum = comm.sum(on(name, [&] {
+    open_file_if(rows.size() > 0);
+    const std::uint64_t sum = comm.sum(on(name, [&]() -> std::uint64_t {
+      if (file < 0) return 0;
       const Dataset dataset = open(name);
       all_rows = dataset.shape().rows;
       if (rows.first > rows.last || rows.last > all_rows)
         throw InputError("is shorter than the rest of the file says");
-      if (is_ours) expected = dataset.template expected_checksum<T>();
+      if (is_ours && comm.is_root()) expected = dataset.template expected_checksum<T>();
       return read(dataset);
     }));
+    comm.broadcast(all_rows);
     const bool has_gaps = comm.any(comm.sum_before(rows.size()) != rows.first && rows.size() > 0);
     if (comm.sum(rows.size()) == all_rows && !has_gaps) verify(name, sum, expected);
   }
@@ -83,11 +109,11 @@ struct StoreReader::State {
   }
 
   template <class T>
-  void read_numbers(const std::string& name, Share rows, T* values) const {
+  void read_numbers(const std::string& name, Share rows, T* values) {
     read_checked<T>(name, rows, [&](const Dataset& dataset) { return dataset.read_numbers(rows, values); });
   }
 
-  [[nodiscard]] StringList read_dataset_strings(const std::string& name, Share rows) const {
+  [[nodiscard]] StringList read_dataset_strings(const std::string& name, Share rows) {
     StringList strings;
     read_checked<char>(name, rows,
                        [&](const Dataset& dataset) { return dataset.read_strings(rows, strings); });
@@ -97,8 +123,10 @@ struct StoreReader::State {
 
 StoreReader::StoreReader(const Communicator& comm, const std::string& path, std::string remedy)
     : state_(new State{comm, path, std::move(remedy), {}, false, {}}) {
-  agree(comm, [&] { const FileStream readable(path); });
-  const std::uint64_t version = state_->on("", [&] {
+  agree(comm, [&] {
+    if (comm.is_root()) const FileStream readable(path);
+  });
+  const std::uint64_t version = state_->from_root("", [&] {
     if (!is_hdf5_file(path)) throw InputError("is not in HDF5 format; " + state_->remedy);
     state_->file = Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, hdf5::file_access()));
     const std::uint64_t stored = hdf5::read_attribute(state_->file, hdf5::kVersionAttribute).value_or(0);
@@ -120,28 +148,29 @@ const std::string& StoreReader::content() const { return state_->content; }
 Share StoreReader::my_share(std::uint64_t rows) const { return even_share(rows, state_->comm); }
 
 bool StoreReader::has(const std::string& name) const {
-  return !name.empty() && state_->on(name, [&] { return state_->has(name); });
+  return !name.empty() && state_->from_root(name, [&] { return state_->has(name); });
 }
 
 std::vector<std::string> StoreReader::list(const std::string& group) const {
-  return state_->on(group, [&] {
-    std::vector<std::string> names;
-    if (!state_->has(group) || !state_->is_group(group)) return names;
+  const StringList found = state_->on(group, [&] {
+    StringList names;
+    if (!state_->comm.is_root() || !state_->has(group) || !state_->is_group(group)) return names;
     const Handle opened(H5Gopen2(state_->file, group.c_str(), H5P_DEFAULT));
     unsigned order = 0;
     check(H5Pget_link_creation_order(Handle(H5Gget_create_plist(opened)), &order));
     const auto add = [](hid_t /*group*/, const char* name, const H5L_info_t* /*link*/, void* all) -> herr_t {
-      static_cast<std::vector<std::string>*>(all)->emplace_back(name);
+      static_cast<StringList*>(all)->push_back(name);
       return 0;
     };
     check(H5Literate(opened, order != 0 ? H5_INDEX_CRT_ORDER : H5_INDEX_NAME, H5_ITER_INC, nullptr, add,
                      &names));
     return names;
   });
+  return gather_strings(state_->comm, found).strings();
 }
 
 ArrayShape StoreReader::shape(const std::string& name) const {
-  return state_->on(name, [&] { return state_->open(name).shape(); });
+  return state_->from_root(name, [&] { return state_->open(name).shape(); });
 }
 
 template <class T>
@@ -156,14 +185,18 @@ template void StoreReader::read_rows(const std::string&, Share, std::uint64_t*) 
 
 template <class T>
 std::function<void(Span<T>)> StoreReader::slices_of(const std::string& name) const {
-  const State& state = *state_;
-  const auto dataset = state.on(name, [&] { return std::make_shared<const Dataset>(state.open(name)); });
-  const std::optional<std::uint64_t> expected =
-      state.on(name, [&] { return state.is_ours ? dataset->template expected_checksum<T>() : std::nullopt; });
-  return [&state, name, dataset, expected, left = my_share(dataset->shape().rows),
-          sum = std::uint64_t{0}](Span<T> values) mutable {
+  State& state = *state_;
+  const Share mine = my_share(shape(name).rows);
+  state.open_file_if(mine.size() > 0);
+  std::shared_ptr<const Dataset> dataset;
+  std::optional<std::uint64_t> expected;
+  state.on(name, [&] {
+    if (state.file >= 0) dataset = std::make_shared<const Dataset>(state.open(name));
+    if (state.is_ours && state.comm.is_root()) expected = dataset->template expected_checksum<T>();
+  });
+  return [&state, name, dataset, expected, left = mine, sum = std::uint64_t{0}](Span<T> values) mutable {
     const Share slice{left.first, left.first + values.size()};
-    sum += state.on(name, [&] { return dataset->read_numbers(slice, values.data()); });
+    sum += state.on(name, [&] { return dataset ? dataset->read_numbers(slice, values.data()) : 0; });
     left.first = slice.last;
     if (!state.comm.any(left.size() > 0)) state.verify(name, state.comm.sum(sum), expected);
   };
