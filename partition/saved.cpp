@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 
 #include "core/error.hpp"
+#include "io/input_files.hpp"
 #include "io/store.hpp"
 
 namespace residua {
@@ -98,9 +98,8 @@ void store_partition(StoreWriter& store, const Graph& graph, const VertexNames& 
 }
 
 SavedPartition load_partition(const Communicator& comm, const std::string& path, const VertexNames& names) {
-  const std::vector<std::string> files = files_at(comm, path);
-  require_input(!files.empty(), path + ": the folder holds no HDF5 file; give what partition -o wrote");
-  const StoreReader store(comm, files[0]);
+  const InputFiles files = list_inputs(comm, {path});
+  const StoreReader store(comm, (files.hdf5.empty() ? files.text : files.hdf5)[0], "run partition again");
   require_input(store.has("partition"), path + ": holds no partition; give what partition -o wrote");
   SavedPartition saved{path, read_description(comm, store, path)};
   require_intact(store.has(kIds), path, "it has no vertices");
@@ -140,21 +139,6 @@ Overlap require_overlap(const SavedPartition& saved, const Graph& graph) {
                             "this graph's {}; partition this graph instead",
                             saved.path, overlap.shared, overlap.in_partition, overlap.in_graph));
   return overlap;
-}
-
-std::vector<std::string> files_at(const Communicator& comm, const std::string& path) {
-  const std::vector<std::string> files = agree(comm, [&] {
-    std::vector<std::string> found;
-    std::error_code ignored;
-    if (!comm.is_root()) return found;
-    if (!std::filesystem::is_directory(path, ignored)) return std::vector{path};
-    for (const auto& entry : std::filesystem::directory_iterator(path, ignored)) {
-      if (entry.path().extension() == ".h5") found.push_back(entry.path());
-    }
-    std::sort(found.begin(), found.end());
-    return found;
-  });
-  return gather_strings(comm, StringList::of(files)).strings();
 }
 
 }  // namespace residua

@@ -36,7 +36,4 @@ struct Overlap {
 /// Collective. Refuses the partition unless the two share most of the vertices of the one that has fewer.
 Overlap require_overlap(const SavedPartition& saved, const Graph& graph);
 
-/// Collective. The file itself, or a folder's HDF5 files in order.
-std::vector<std::string> files_at(const Communicator& comm, const std::string& path);
-
 }  // namespace residua

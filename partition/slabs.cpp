@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "core/exchange.hpp"
+#include "core/team.hpp"
 #include "io/store.hpp"
 
 namespace residua {
@@ -14,103 +15,136 @@ namespace {
 
 using Counts = std::vector<std::uint64_t>;
 
-/// This rank's entries that are to be written.
-struct Selection {
-  Buffer<LocalId> rows;
-  Buffer<LocalId> places;  ///< Within the row.
-  Buffer<std::uint32_t> slabs;
-};
-
-Selection select_entries(const Graph& graph, Share chosen, const SlabOf& slab_of) {
-  Selection selection;
-  for (auto* list : {&selection.rows, &selection.places, &selection.slabs})
-    list->reserve(graph.adjacency->columns.size());
-  for (LocalId row = 0; row < graph.owned(); ++row) {
-    for (LocalId place = 0; place < graph.degree(row); ++place) {
-      const std::uint32_t slab = slab_of(row, graph.neighbours(row)[place]);
-      if (slab < chosen.first || slab >= chosen.last) continue;
-      selection.rows.push_back(row);
-      selection.places.push_back(place);
-      selection.slabs.push_back(slab);
-    }
-  }
-  return selection;
-}
-
-Counts count_slabs(const Buffer<std::uint32_t>& slab_of_entry, std::size_t slabs) {
-  Counts counts(slabs);
-  for (const std::uint32_t slab : slab_of_entry) ++counts[slab];
-  return counts;
-}
-
-/// Collective. Sends each entry to the rank that writes its place in the file, and sets the slabs' `ends`.
-Router route_to_writers(const Communicator& comm, const Buffer<std::uint32_t>& slab_of_entry, Counts& ends) {
-  const Counts mine = count_slabs(slab_of_entry, ends.size());
+/// Collective. Sends each entry to the rank that writes its place in the file. This rank has `mine[s]`
+/// entries of the file's slab s, which ends at `ends[s]`.
+Router route_to_writers(const Communicator& comm, const Buffer<std::uint32_t>& slab_of_entry,
+                        const Counts& mine, const Counts& ends) {
   Counts next(ends.size());
   MPI_Scan(mine.data(), next.data(), narrow<int>(mine.size()), MPI_UINT64_T, MPI_SUM, comm.handle());
-  ends = mine;
-  comm.sum_each(ends);
-  std::partial_sum(ends.begin(), ends.end(), ends.begin());
   for (std::size_t slab = 0; slab < ends.size(); ++slab)
     next[slab] += (slab > 0 ? ends[slab - 1] : 0) - mine[slab];
-  const std::uint64_t per_writer = ends.back() / static_cast<std::uint64_t>(comm.size()) + 1;
+  const std::uint64_t per_writer =
+      (ends.empty() ? 0 : ends.back()) / static_cast<std::uint64_t>(comm.size()) + 1;
   return {comm, slab_of_entry.size(),
           [&](std::size_t entry) { return next[slab_of_entry[entry]]++ / per_writer; }};
 }
 
+/// Where a rank's slab lies.
+struct SlabPlace {
+  std::size_t file = 0;
+  Share rows;
+};
+
+/// Collective. An empty slab is said to be in the first file.
+SlabPlace find_slab(const Communicator& comm, const std::vector<std::string>& files, const std::string& group,
+                    const std::vector<const char*>& arrays) {
+  const auto ranks = static_cast<std::size_t>(comm.size());
+  const auto rank = static_cast<std::size_t>(comm.rank());
+  SlabPlace place;
+  for (std::size_t file = 0; file < files.size(); ++file) {
+    const StoreReader store(comm, files[file]);
+    const std::string damaged = fmt::format("{}: /{} is damaged; run partition again", files[file], group);
+    const auto has_list = [&](const char* name, std::uint64_t rows) {
+      const ArrayShape shape = store.shape(group + name);
+      return shape.rows == rows && shape.width == 1;
+    };
+    require_input(has_list("/end", ranks), damaged);
+    Counts ends(comm.is_root() ? ranks : 0);
+    store.read_rows(group + "/end", {0, ends.size()}, ends.data());
+    comm.broadcast(ends);
+    require_input(std::is_sorted(ends.begin(), ends.end()), damaged);
+    for (const char* name : arrays) require_input(has_list(name, ends.back()), damaged);
+    const Share mine{rank > 0 ? ends[rank - 1] : 0, ends[rank]};
+    require_input(!comm.any(mine.size() > 0 && place.rows.size() > 0), damaged);
+    if (mine.size() > 0) place = {file, mine};
+  }
+  return place;
+}
+
 }  // namespace
 
-void write_slabs(StoreWriter& store, const std::string& group, const Graph& graph, int slabs, Share chosen,
-                 const SlabOf& slab_of) {
-  Selection selection = select_entries(graph, chosen, slab_of);
-  Counts ends(static_cast<std::size_t>(slabs));
-  const Router router = route_to_writers(graph.comm, selection.slabs, ends);
-  selection.slabs = router.send(selection.slabs);
-  Counts starts = count_slabs(selection.slabs, ends.size());
+Slabs::Slabs(const Graph& graph, int count,
+             const std::function<std::uint32_t(LocalId row, LocalId column)>& slab_of)
+    : graph_(graph), starts_(static_cast<std::size_t>(count) + 1) {
+  Buffer<std::uint32_t> slabs(graph.adjacency->columns.size());
+  std::size_t entry = 0;
+  for (LocalId row = 0; row < graph.owned(); ++row) {
+    for (const LocalId column : graph.neighbours(row)) {
+      const std::uint32_t slab = slabs[entry++] = slab_of(row, column);
+      if (slab != kNone) ++starts_[slab + 1];
+    }
+  }
+  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  entries_.resize(starts_.back());
+  Counts next = starts_;
+  entry = 0;
+  for (LocalId row = 0; row < graph.owned(); ++row) {
+    for (LocalId place = 0; place < graph.degree(row); ++place) {
+      if (const std::uint32_t slab = slabs[entry++]; slab != kNone) entries_[next[slab]++] = {row, place};
+    }
+  }
+}
+
+void Slabs::write(StoreWriter& store, const std::string& group, Share chosen) const {
+  const Communicator& comm = graph_.comm;
+  const Span<const Entry> entries(entries_.data() + starts_[chosen.first],
+                                  starts_[chosen.last] - starts_[chosen.first]);
+  // From here on, slabs count from the first that is chosen.
+  Counts mine(chosen.size());
+  Buffer<std::uint32_t> slabs;
+  slabs.reserve(entries.size());
+  for (std::uint32_t slab = 0; slab < mine.size(); ++slab) {
+    mine[slab] = starts_[chosen.first + slab + 1] - starts_[chosen.first + slab];
+    slabs.insert(slabs.end(), mine[slab], slab);
+  }
+  Counts ends = mine;
+  comm.sum_each(ends);
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  const Router router = route_to_writers(comm, slabs, mine, ends);
+  slabs = router.send(slabs);
+  Counts starts(ends.size());
+  for (const std::uint32_t slab : slabs) ++starts[slab];
   std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), std::uint64_t{0});
 
-  const auto write = [&](const char* name, const auto& value_of) {
+  const Adjacency& adjacency = *graph_.adjacency;
+  const auto write_array = [&](const char* name, const auto& value_of) {
     const auto arrivals = router.send_each([&](std::size_t item) {
-      return value_of(selection.rows[item],
-                      graph.adjacency->offsets[selection.rows[item]] + selection.places[item]);
+      return value_of(entries[item].row, adjacency.offsets[entries[item].row] + entries[item].place);
     });
     std::decay_t<decltype(arrivals)> sorted(arrivals.size());
     Counts next = starts;
-    for (std::size_t item = 0; item < arrivals.size(); ++item)
-      sorted[next[selection.slabs[item]]++] = arrivals[item];
+    for (std::size_t item = 0; item < arrivals.size(); ++item) sorted[next[slabs[item]]++] = arrivals[item];
     store.write_array<typename decltype(sorted)::value_type>(group + name, sorted);
   };
-  write("/row", [&](LocalId row, std::uint64_t /*entry*/) { return graph.ids[row]; });
-  write("/column",
-        [&](LocalId /*row*/, std::uint64_t entry) { return graph.ids[graph.adjacency->columns[entry]]; });
-  if (graph.weighted)
-    write("/weight", [&](LocalId /*row*/, std::uint64_t entry) { return graph.adjacency->weights[entry]; });
-  store.write_array<std::uint64_t>(group + "/end", {ends.data(), graph.comm.is_root() ? ends.size() : 0});
+  write_array("/row", [&](LocalId row, std::uint64_t /*entry*/) { return graph_.ids[row]; });
+  write_array("/column",
+              [&](LocalId /*row*/, std::uint64_t entry) { return graph_.ids[adjacency.columns[entry]]; });
+  if (graph_.weighted)
+    write_array("/weight", [&](LocalId /*row*/, std::uint64_t entry) { return adjacency.weights[entry]; });
+
+  // The slabs of other files are empty here.
+  ends.insert(ends.begin(), chosen.first, 0);
+  ends.resize(comm.is_root() ? starts_.size() - 1 : 0, ends.empty() ? 0 : std::uint64_t{ends.back()});
+  store.write_array<std::uint64_t>(group + "/end", ends);
 }
 
 Nonzeros read_slab(const Communicator& comm, const std::vector<std::string>& files, const std::string& group,
                    bool weighted) {
+  std::vector<const char*> arrays = {"/row", "/column"};
+  if (weighted) arrays.push_back("/weight");
+  const SlabPlace place = find_slab(comm, files, group, arrays);
   Nonzeros slab;
-  for (const std::string& file : files) {
-    const StoreReader store(comm, file);
-    const std::string damaged = fmt::format("{}: /{} is damaged; run partition again", file, group);
-    const auto rank = static_cast<std::size_t>(comm.rank());
-    const Counts ends = comm.gather_all(store.read_array<std::uint64_t>(group + "/end"));
-    require_input(
-        ends.size() == static_cast<std::size_t>(comm.size()) && std::is_sorted(ends.begin(), ends.end()),
-        damaged);
-    const Share mine{rank > 0 ? ends[rank - 1] : 0, ends[rank]};
-    const auto append = [&](const char* name, auto& values) {
-      const ArrayShape shape = store.shape(group + name);
-      require_input(shape.rows == ends.back() && shape.width == 1, damaged);
-      const std::size_t before = values.size();
-      agree(comm, [&] { values.resize(before + mine.size()); });
-      store.read_rows(group + name, mine, values.data() + before);
+  const Team readers(comm, narrow<int>(place.file));
+  readers.run([&] {
+    const StoreReader store(readers.comm(), files[place.file]);
+    const auto read = [&](const char* name, auto& values) {
+      agree(readers.comm(), [&] { values.resize(place.rows.size()); });
+      store.read_rows(group + name, place.rows, values.data());
     };
-    append("/row", slab.rows);
-    append("/column", slab.columns);
-    if (weighted) append("/weight", slab.weights);
-  }
+    read("/row", slab.rows);
+    read("/column", slab.columns);
+    if (weighted) read("/weight", slab.weights);
+  });
   return slab;
 }
 

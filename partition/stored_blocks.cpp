@@ -6,6 +6,7 @@
 #include "core/bits.hpp"
 #include "core/error.hpp"
 #include "graph/edges.hpp"
+#include "io/input_files.hpp"
 #include "io/read_graph.hpp"
 #include "io/store.hpp"
 #include "io/write_graph.hpp"
@@ -18,7 +19,6 @@ namespace {
 constexpr const char* kBlocks = "blocks/nonzeros";
 constexpr const char* kHomes = "blocks/home_edges";
 constexpr const char* kKind = "blocks/kind";
-constexpr std::uint32_t kNoSlab = ~std::uint32_t{0};
 
 /// Each edge once, and the isolated vertices.
 EdgeList list_edges(const Graph& graph) {
@@ -41,25 +41,24 @@ EdgeList list_edges(const Graph& graph) {
   return edges;
 }
 
-void write_blocks(StoreWriter& store, const Graph& graph, Grid grid, const Parts& part_of, Share chosen) {
-  store.write_text(kKind, name_of(graph.kind));
-  write_slabs(store, kBlocks, graph, grid.parts(), chosen, [&](LocalId row, LocalId column) {
-    return static_cast<std::uint32_t>(
-        grid.holder(static_cast<int>(part_of[row]), static_cast<int>(part_of[column])));
-  });
-  write_slabs(store, kHomes, graph, grid.parts(), chosen, [&](LocalId row, LocalId column) {
-    const int home = home_rank(graph.ids[row], grid.parts());
-    const bool repeat =
-        home == home_rank(graph.ids[column], grid.parts()) && graph.ids[row] > graph.ids[column];
-    return repeat ? kNoSlab : static_cast<std::uint32_t>(home);
-  });
+Slabs blocks_of(const Graph& graph, Grid grid, const Parts& parts) {
+  const Parts part_of = with_ghosts(graph, parts);
+  return {graph, grid.parts(), [&](LocalId row, LocalId column) {
+            return static_cast<std::uint32_t>(
+                grid.holder(static_cast<int>(part_of[row]), static_cast<int>(part_of[column])));
+          }};
 }
 
-bool has_blocks_for(const Communicator& comm, const std::string& file, const ReadOptions& options) {
-  bool is_hdf5 = comm.is_root() && is_hdf5_file(file);
-  comm.broadcast(is_hdf5);
-  if (!is_hdf5) return false;
-  const StoreReader store(comm, file);
+Slabs home_edges_of(const Graph& graph, int ranks) {
+  return {graph, ranks, [&](LocalId row, LocalId column) {
+            const int home = home_rank(graph.ids[row], ranks);
+            const bool repeat =
+                home == home_rank(graph.ids[column], ranks) && graph.ids[row] > graph.ids[column];
+            return repeat ? Slabs::kNone : static_cast<std::uint32_t>(home);
+          }};
+}
+
+bool has_blocks_for(const Communicator& comm, const StoreReader& store, const ReadOptions& options) {
   if (!store.has(kKind) ||
       store.shape(std::string(kBlocks) + "/end").rows != static_cast<std::uint64_t>(comm.size()))
     return false;
@@ -113,29 +112,39 @@ void write_partitioned_graph(const std::string& path, int shards, const Graph& g
   if (graph.kind != GraphKind::undirected)
     data.kind_hint = graph.kind == GraphKind::directed ? KindHint::directed : KindHint::bipartite;
   if (graph.kind == GraphKind::undirected) data.kind_hint = KindHint::undirected;
-  const Parts part_of = with_ghosts(graph, parts);
+  // Each is made once for all the shards, and held no longer than they need it.
+  std::optional<Slabs> blocks;
+  std::optional<Slabs> homes;
   write_graph(graph.comm, path, data, shards, [&](StoreWriter& store, int shard) {
-    if (shard + 1 >= shards) data.edges = {};  // All are written, and the slabs need the room.
+    const bool is_last = shard + 1 >= shards;
+    const Share chosen =
+        even_share(static_cast<std::uint64_t>(about.grid.parts()), shard, std::max(shards, 1));
+    if (is_last) data.edges = {};
     if (shard == 0) store_partition(store, graph, data.names, parts, about);
-    write_blocks(store, graph, about.grid, part_of,
-                 even_share(static_cast<std::uint64_t>(about.grid.parts()), shard, std::max(shards, 1)));
+    store.write_text(kKind, name_of(graph.kind));
+    if (!blocks) blocks.emplace(blocks_of(graph, about.grid, parts));
+    blocks->write(store, kBlocks, chosen);
+    if (is_last) blocks.reset();
+    if (!homes) homes.emplace(home_edges_of(graph, about.grid.parts()));
+    homes->write(store, kHomes, chosen);
   });
 }
 
 std::optional<BlockedGraph> read_blocked_graph(const Communicator& comm, const std::string& path,
                                                const ReadOptions& options) {
   if (comm.size() == 1 || !(options.source + options.target + options.time).empty()) return std::nullopt;
-  std::vector<std::string> files = files_at(comm, path);
-  if (files.empty() || !has_blocks_for(comm, files[0], options)) return std::nullopt;
+  InputFiles listed = list_inputs(comm, {path}, options.attributes);
+  if (!listed.text.empty() || listed.hdf5.empty()) return std::nullopt;
+  std::vector<std::string> files = std::move(listed.hdf5);
+  // A folder may hold more than the shards of one partitioned graph.
+  for (const std::string& file : files) {
+    const StoreReader store(comm, file);
+    if (!has_blocks_for(comm, store, options) || store.has("partition") != (file == files[0]))
+      return std::nullopt;
+  }
   ReadOptions without_edges = options;
   without_edges.skip_hdf5_edges = true;
   GraphData data = read_graph(comm, {path}, without_edges);
-  // The folder may hold more than the shards of one partitioned graph.
-  if (data.facts.files != files.size()) return std::nullopt;
-  for (const std::string& file : files) {
-    if (file != files[0] && !has_blocks_for(comm, file, options)) return std::nullopt;
-    if (file != files[0] && StoreReader(comm, file).has("partition")) return std::nullopt;
-  }
   SavedPartition saved = load_partition(comm, path, data.names);
   if (!saved.same_ids) return std::nullopt;
   take_home_edges(read_slab(comm, files, kHomes, data.edges.weighted), comm, path, data.edges);
