@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "io/output_file.hpp"
+#include "io/result_file.hpp"
 #include "io/store.hpp"
 #include "io/text/strings.hpp"
 #include "report/page.hpp"
@@ -37,7 +38,7 @@ void write_hdf5(const Job& job, const Command& command, const Outcome& outcome, 
   std::ostringstream json;
   write_from_root(job.comm, for_result_file(with_record(job, command, outcome)), Format::json, json, path);
   StoreWriter store(job.comm, path, "result");
-  store.write_text("result", json.str());
+  store.write_text(kResultName, json.str());
   if (outcome.store_arrays) outcome.store_arrays(store);
   store.commit();
 }

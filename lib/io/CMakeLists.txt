@@ -31,6 +31,7 @@ residua_layer(io
     input_files.cpp
     output_file.cpp
     read_graph.cpp
+    result_file.cpp
     shared_file.cpp
     table.cpp
     text/byte_stream.cpp

@@ -10,9 +10,6 @@
 namespace residua {
 namespace {
 
-constexpr const char* kOversubscribed =
-    "More ranks ran than a node has cores, so their measured times say little.";
-
 const char* basis_of(bool measured) { return measured ? "measured" : "modelled"; }
 
 Value known_count(double number) {

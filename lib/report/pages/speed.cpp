@@ -6,6 +6,7 @@
 
 #include "report/html/markup.hpp"
 #include "report/pages/pages.hpp"
+#include "report/speed_results.hpp"
 
 namespace residua {
 namespace {
@@ -18,8 +19,6 @@ constexpr std::size_t kMostPanels = 6;
 constexpr std::size_t kMostTicks = 6;
 constexpr int kPointsPerDecade = 12;
 constexpr const char* kDashes = "Dashed lines are modelled, and solid ones measured.";
-constexpr const char* kOversubscribed =
-    "More ranks ran than a node has cores, so the measured times say little.";
 
 /// The rows that agree in these keys, in the order in which each kind first appears.
 std::vector<Rows> grouped(const Rows& rows, std::initializer_list<const char*> keys) {
