@@ -42,6 +42,7 @@ residua_layer(report
     relational_results.cpp
     results.cpp
     roc_results.cpp
+    row_streams.cpp
     run_record.cpp
     sketch_results.cpp
     speed_results.cpp

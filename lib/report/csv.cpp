@@ -87,15 +87,13 @@ bool add_plain_row(const std::vector<ResultColumn>& columns, const List& cells, 
 
 void write_table(const ResultTable& table, std::ostream& out) {
   out << csv_row(headings(table.columns));
-  std::string text;
-  table.for_each_batch([&](const List& rows) {
-    text.clear();
+  const auto spell = [&](const List& rows, std::string& text) {
     for (const Value& row : rows) {
       if (add_plain_row(table.columns, std::get<List>(row.content), text)) continue;
       for (const Line& line : lines_of_row(table.columns, row)) text += csv_row(line);
     }
-    out << text;
-  });
+  };
+  table.spell_rows(spell, [&](std::string_view text) { out << text; });
 }
 
 }  // namespace

@@ -4,11 +4,15 @@
 #include <functional>
 #include <iosfwd>
 #include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 #include <variant>
 #include <vector>
+
+#include "core/communicator.hpp"
 
 namespace residua {
 
@@ -33,6 +37,15 @@ struct Value {
 
   std::variant<std::monostate, bool, std::int64_t, double, std::string, List, Record> content;
 };
+
+/// The same as braces make, without copying each.
+template <class... Cells>
+List row_of(Cells&&... cells) {
+  List row;
+  row.reserve(sizeof...(cells));
+  (row.emplace_back(std::forward<Cells>(cells)), ...);
+  return row;
+}
 
 /// Nothing, unless the number is finite.
 Value known(double number);
@@ -67,21 +80,37 @@ struct ResultColumn {
 /// Takes some rows, each a list with a value for every column.
 using RowSink = std::function<void(const List& rows)>;
 
+/// Rows too many to hold, which stay spread over the ranks so that each spells its share.
+struct RowStream {
+  /// If the rows have an order, rank 0 gets this many of the first.
+  static constexpr std::uint64_t kLeading = 4096;
+
+  Communicator comm;
+  std::uint64_t size;
+  /// Collective. Calls the sink equally often on all ranks, until at least `wanted` rows or all have gone.
+  /// The ranks' rows of one call follow one another in rank order.
+  std::function<void(std::uint64_t wanted, const RowSink& sink)> send;
+};
+
 struct ResultTable {
   /// JSON has an object for each row under this key; without a key, an array for each column under its own.
   std::string key;
   std::vector<ResultColumn> columns;
   Formats formats = kEverywhere;
   List rows = {};
-
-  /// For rows too many to hold. Collective: hands them to rank 0's sink in batches, each time it is called.
-  std::function<void(const RowSink& sink)> stream = {};
+  std::optional<RowStream> stream = {};  ///< In place of `rows`.
 
   void add_row(List cells) { rows.emplace_back(std::move(cells)); }
-  void for_each_batch(const RowSink& sink) const {
-    if (!rows.empty()) sink(rows);
-    if (stream) stream(sink);
-  }
+  [[nodiscard]] std::uint64_t size() const { return stream ? stream->size : rows.size(); }
+
+  // These two are collective if the table streams.
+
+  /// The first `count` rows or all, and of a stream those among them that this rank gets.
+  [[nodiscard]] List first_rows(std::size_t count) const;
+  /// Has `spell` append batches of rows to their text, and hands that to `emit` in order; of a stream, on
+  /// rank 0.
+  void spell_rows(const std::function<void(const List& rows, std::string& text)>& spell,
+                  const std::function<void(std::string_view text)>& emit) const;
 };
 
 /// A command's result, described once for every format. Text shows the parts in order, and JSON is one object

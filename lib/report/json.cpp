@@ -135,12 +135,13 @@ class ObjectWriter {
                  const std::function<void(std::string&, const Value&)>& add_item) {
     start_member(key);
     out_ << '[';
-    const char* separator = "";
-    std::string json;
-    table.for_each_batch([&](const List& rows) {
-      json.clear();
-      for (const Value& row : rows) add_item(json.append(std::exchange(separator, ",")).append(indent), row);
-      out_ << json;
+    const auto spell = [&](const List& rows, std::string& json) {
+      for (const Value& row : rows) add_item((json += ',').append(indent), row);
+    };
+    bool started = false;
+    table.spell_rows(spell, [&](std::string_view json) {
+      // No comma goes before the first.
+      if (!json.empty()) out_ << json.substr(std::exchange(started, true) ? 0 : 1);
     });
     out_ << ']';
   }

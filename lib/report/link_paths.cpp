@@ -115,9 +115,10 @@ ResultTable with_explanations(ResultTable ranking, const AnomalyResult& result) 
   }
   // The last stands for all the rows that have no explanation.
   cells.emplace_back(added.size()).back() = List();
-  ranking.stream = [plain = std::move(ranking.stream), cells](const RowSink& sink) {
+  auto& send = ranking.stream.value().send;
+  send = [plain = std::move(send), cells](std::uint64_t wanted, const RowSink& sink) {
     std::size_t place = 0;
-    plain([&](List rows) {
+    plain(wanted, [&](List rows) {
       for (Value& row : rows) {
         const List& more = cells[std::min(place++, cells.size() - 1)];
         List& own = std::get<List>(row.content);

@@ -3,21 +3,16 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <numeric>
+#include <tuple>
 
-#include "core/merging.hpp"
 #include "report/exhibits.hpp"
 #include "report/link_paths.hpp"
+#include "report/row_streams.hpp"
 
 namespace residua {
 namespace {
 
-constexpr std::size_t kRowsPerBatch = 1 << 13;
 constexpr std::uint64_t kAllRows = ~std::uint64_t{0};
-
-std::size_t share_of_batch(const Communicator& comm) {
-  return kRowsPerBatch / static_cast<std::size_t>(comm.size()) + 1;
-}
 
 Value value_of(links::Score score) { return std::isnan(score.value) ? Value() : Value(score.value); }
 
@@ -47,59 +42,70 @@ links::Pair pair_of(const Item& item) {
   return item.pair;
 }
 
-/// Collective. Hands rank 0's sink the first `count` of all ranks' sorted items, each as `row(item, source
-/// name, target name)`.
-template <class Item, class Row, class Less = std::less<>>
-void stream_pairs(const Communicator& comm, const VertexNames& names, const Buffer<Item>& sorted,
-                  std::uint64_t count, const RowSink& sink, const Row& row, const Less& less = {}) {
-  const auto round = [&](std::size_t first, std::size_t last) {
-    std::vector<Item> items = comm.gather_all(Span<const Item>(sorted.data() + first, last - first));
-    const std::size_t taken = std::min<std::uint64_t>(items.size(), count);
-    count -= taken;
-    if (comm.is_root()) std::sort(items.begin(), items.end(), less);
-    items.resize(comm.is_root() ? taken : 0);
+/// Makes the rows of some items, each as `row(item, source name, target name)`. That is collective.
+template <class Result, class Row>
+auto named_rows(const Communicator& comm, std::shared_ptr<const Result> result, Row row) {
+  return [comm, result = std::move(result), row](auto items) {
     std::vector<VertexId> ids;
-    for (const Item& item : items) ids.insert(ids.end(), {pair_of(item).source, pair_of(item).target});
-    std::vector<std::string> spelled = names.spell(comm, ids);
+    ids.reserve(2 * items.size());
+    for (const auto& item : items) ids.insert(ids.end(), {pair_of(item).source, pair_of(item).target});
+    const StringList spelled = result->names.spell_packed(comm, ids);
     List rows;
     rows.reserve(items.size());
-    for (std::size_t item = 0; item < items.size(); ++item) {
-      rows.emplace_back(row(items[item], std::move(spelled[2 * item]), std::move(spelled[2 * item + 1])));
-    }
-    sink(rows);
-    return count > 0;
+    for (std::size_t item = 0; item < items.size(); ++item)
+      rows.emplace_back(row(items[item], std::string(spelled[2 * item]), std::string(spelled[2 * item + 1])));
+    return rows;
   };
-  for_each_round(comm, sorted, share_of_batch(comm), round, less);
 }
 
 List prediction_row(const links::Prediction& item, std::string source, std::string target) {
-  return {std::move(source), std::move(target), value_of(item.score), item.score.error};
+  return row_of(std::move(source), std::move(target), value_of(item.score), item.score.error);
+}
+
+using SharedScores = std::shared_ptr<const LinkScoreResult>;
+
+/// Collective. The graph's own links, ascending.
+RowStream stream_links(const Communicator& comm, const SharedScores& result) {
+  const auto items = std::make_shared<Buffer<links::Prediction>>(result->pairs.size());
+  for (std::size_t link = 0; link < items->size(); ++link)
+    (*items)[link] = {result->pairs[link], result->scores[link]};
+  return stream_in_order(
+      comm, *items, kAllRows,
+      [items, rows = named_rows(comm, result, prediction_row)](auto part) { return rows(part); },
+      RowStream::kLeading,
+      [](const links::Prediction& a, const links::Prediction& b) { return a.pair < b.pair; });
 }
 
 /// Collective. The rows of a table of pairs in the order of the file, with the names as it spells them.
-void stream_table(const Communicator& comm, const LinkScoreResult& result, const RowSink& sink) {
-  const Table& table = result.table;
-  for_each_round(comm, table.lines, share_of_batch(comm), [&](std::size_t first, std::size_t last) {
-    StringList names;
-    for (std::size_t row = first; row < last; ++row) {
-      names.push_back(table.cells[0][row]);
-      names.push_back(table.cells[1][row]);
+RowStream stream_table(const Communicator& comm, const SharedScores& result) {
+  struct Place {
+    std::uint64_t line;
+    int rank;
+    LocalId row;
+    bool operator<(const Place& other) const {
+      return std::tie(line, rank, row) < std::tie(other.line, other.rank, other.row);
     }
-    names = gather_strings(comm, names);
-    const auto lines = comm.gather_all(Span<const std::uint64_t>(table.lines).subspan(first, last - first));
-    const auto scores = comm.gather_all(Span<const links::Score>(result.scores).subspan(first, last - first));
-    std::vector<std::size_t> order(comm.is_root() ? lines.size() : 0);
-    std::iota(order.begin(), order.end(), 0);
-    std::stable_sort(order.begin(), order.end(),
-                     [&](std::size_t a, std::size_t b) { return lines[a] < lines[b]; });
+  };
+  const auto places = std::make_shared<Buffer<Place>>(result->table.rows());
+  for (LocalId row = 0; row < places->size(); ++row)
+    (*places)[row] = {result->table.lines[row], comm.rank(), row};
+  const auto fetch = [comm, result, places](Span<const Place> part) {
+    const Router router(comm, part.size(), [&](std::size_t item) { return part[item].rank; });
+    std::array<StringList, 2> names;
+    links::Scores scores;
+    for (const Place& place : router.send(part)) {
+      for (std::size_t end = 0; end < 2; ++end) names.at(end).push_back(result->table.cells[end][place.row]);
+      scores.push_back(result->scores[place.row]);
+    }
+    for (StringList& end : names) end = reply_strings(comm, router, end);
+    scores = router.reply(scores);
     List rows;
-    for (const std::size_t row : order) {
+    for (std::size_t row = 0; row < part.size(); ++row)
       rows.emplace_back(
-          prediction_row({{}, scores[row]}, std::string(names[2 * row]), std::string(names[2 * row + 1])));
-    }
-    sink(rows);
-    return true;
-  });
+          prediction_row({{}, scores[row]}, std::string(names[0][row]), std::string(names[1][row])));
+    return rows;
+  };
+  return stream_in_order(comm, *places, kAllRows, fetch);
 }
 
 using SharedAnomalies = std::shared_ptr<const AnomalyResult>;
@@ -113,13 +119,15 @@ ResultTable ranking_table(const Communicator& comm, const SharedAnomalies& resul
     table.columns[0].key = "group";
     table.columns[1].formats = 0;
   }
-  table.stream = [comm, result, count](const RowSink& sink) {
-    stream_pairs(comm, result->names, result->anomalies.ranked, count, sink,
-                 [](const links::Anomaly& item, std::string source, std::string target) {
-                   return List{std::move(source), std::move(target), item.score.value,
-                               item.score.error,  item.p_value,      item.pair.target};
-                 });
+  const auto row = [](const links::Anomaly& item, std::string source, std::string target) {
+    return row_of(std::move(source), std::move(target), item.score.value, item.score.error, item.p_value,
+                  item.pair.target);
   };
+  // Only rank 0 can add the explanations.
+  const std::uint64_t leading =
+      std::max(RowStream::kLeading, comm.max<std::uint64_t>(result->explained.size()));
+  table.stream =
+      stream_in_order(comm, result->anomalies.ranked, count, named_rows(comm, result, row), leading);
   return table;
 }
 
@@ -129,12 +137,10 @@ ResultTable apart_table(const Communicator& comm, const SharedAnomalies& result,
       "apart",
       {{result->grouped ? "group" : "source"}, {"target", "", result->grouped ? 0 : kEverywhere}},
       formats};
-  table.stream = [comm, result, count](const RowSink& sink) {
-    stream_pairs(comm, result->names, result->anomalies.apart, count, sink,
-                 [](links::Pair /*pair*/, std::string source, std::string target) {
-                   return List{std::move(source), std::move(target)};
-                 });
+  const auto row = [](links::Pair /*pair*/, std::string source, std::string target) {
+    return row_of(std::move(source), std::move(target));
   };
+  table.stream = stream_in_order(comm, result->anomalies.apart, count, named_rows(comm, result, row));
   return table;
 }
 
@@ -170,14 +176,7 @@ void explain_ranking(Document& document, const AnomalyResult& result) {
 Document describe_link_scores(const Communicator& comm, LinkScoreResult scored) {
   const auto result = std::make_shared<const LinkScoreResult>(std::move(scored));
   ResultTable table{"links", score_columns(result->summary)};
-  table.stream = [comm, result](const RowSink& sink) {
-    if (!result->table.columns.empty()) return stream_table(comm, *result, sink);
-    Buffer<links::Prediction> items(result->pairs.size());
-    for (std::size_t link = 0; link < items.size(); ++link)
-      items[link] = {result->pairs[link], result->scores[link]};
-    stream_pairs(comm, result->names, items, kAllRows, sink, prediction_row,
-                 [](const links::Prediction& a, const links::Prediction& b) { return a.pair < b.pair; });
-  };
+  table.stream = result->table.columns.empty() ? stream_links(comm, result) : stream_table(comm, result);
   Document document;
   document.add(std::move(table));
   add_summary(document, result->summary);
@@ -187,12 +186,11 @@ Document describe_link_scores(const Communicator& comm, LinkScoreResult scored) 
 Document describe_predictions(const Communicator& comm, PredictResult predicted) {
   const auto result = std::make_shared<const PredictResult>(std::move(predicted));
   ResultTable table{"links", score_columns(result->summary)};
-  table.stream = [comm, result](const RowSink& sink) {
-    const auto less = [&](const links::Prediction& a, const links::Prediction& b) {
-      return result->per_vertex ? links::BySource()(a, b) : a < b;
-    };
-    stream_pairs(comm, result->names, result->predictions, result->count, sink, prediction_row, less);
+  const auto less = [by_source = result->per_vertex](const links::Prediction& a, const links::Prediction& b) {
+    return by_source ? links::BySource()(a, b) : a < b;
   };
+  table.stream = stream_in_order(comm, result->predictions, result->count,
+                                 named_rows(comm, result, prediction_row), RowStream::kLeading, less);
   Document document;
   document.say(result->count == 0
                    ? fmt::format("No unlinked pair is related by {}.", method_of(result->summary))

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/merging.hpp"
 #include "links/pairs.hpp"
 #include "report/exhibits.hpp"
+#include "report/row_streams.hpp"
 
 namespace residua {
 namespace {
@@ -19,31 +19,17 @@ using SharedResult = std::shared_ptr<const NodeResult>;
 
 constexpr std::size_t kNodesInText = 20;
 constexpr std::size_t kNodesInChart = 500;
-constexpr std::size_t kRowsPerBatch = 1 << 12;
 
 std::string kind_of(const Verdict& verdict) {
   return std::string(kKindNames.at(static_cast<std::size_t>(verdict.kind)));
 }
 
-/// Collective. Calls `visit(verdicts, names)` with the first `count` of the ranking, a batch at a time. The
-/// batches are empty on all ranks but 0.
-template <class Visit>
-void for_each_batch(const Communicator& comm, const NodeResult& result, std::uint64_t count,
-                    const Visit& visit) {
-  const auto round = [&](std::size_t first, std::size_t last) {
-    std::vector<Verdict> batch =
-        comm.gather_all(Span<const Verdict>(result.ranking).subspan(first, last - first));
-    const std::size_t taken = std::min<std::uint64_t>(batch.size(), count);
-    count -= taken;
-    if (comm.is_root()) std::sort(batch.begin(), batch.end());
-    batch.resize(comm.is_root() ? taken : 0);
-    std::vector<VertexId> ids(batch.size());
-    std::transform(batch.begin(), batch.end(), ids.begin(),
-                   [](const Verdict& verdict) { return verdict.vertex; });
-    visit(batch, result.names.spell(comm, ids));
-    return count > 0;
-  };
-  for_each_round(comm, result.ranking, kRowsPerBatch / static_cast<std::size_t>(comm.size()) + 1, round);
+/// Collective.
+std::vector<std::string> names_of(const Communicator& comm, const NodeResult& result,
+                                  Span<const Verdict> verdicts) {
+  std::vector<VertexId> ids;
+  for (const Verdict& verdict : verdicts) ids.push_back(verdict.vertex);
+  return result.names.spell(comm, ids);
 }
 
 Value value_of(const nodes::Feature& feature, double value) {
@@ -128,15 +114,13 @@ List ranking_row(const NodeResult& result, const Verdict& verdict, std::string n
 ResultTable ranking_table(const Communicator& comm, const SharedResult& result, std::uint64_t count,
                           Formats formats) {
   ResultTable table{"nodes", ranking_columns(*result), formats};
-  table.stream = [comm, result, count](const RowSink& sink) {
-    for_each_batch(comm, *result, count,
-                   [&](const std::vector<Verdict>& batch, std::vector<std::string> names) {
-                     List rows;
-                     for (std::size_t row = 0; row < batch.size(); ++row)
-                       rows.emplace_back(ranking_row(*result, batch[row], std::move(names[row])));
-                     sink(rows);
-                   });
-  };
+  table.stream = stream_in_order(comm, result->ranking, count, [comm, result](Span<const Verdict> part) {
+    std::vector<std::string> names = names_of(comm, *result, part);
+    List rows;
+    for (std::size_t row = 0; row < part.size(); ++row)
+      rows.emplace_back(ranking_row(*result, part[row], std::move(names[row])));
+    return rows;
+  });
   return table;
 }
 
@@ -150,14 +134,13 @@ Chart ranking_chart(const Communicator& comm, const NodeResult& result) {
   for (const std::string_view kind : kKindNames)
     chart.series.push_back({result.explained ? std::string(kind) : "", {}, ChartSeries::Mark::dots});
   double place = 0;
-  for_each_batch(
-      comm, result, kNodesInChart,
-      [&](const std::vector<Verdict>& batch, const std::vector<std::string>& names) {
-        for (std::size_t row = 0; row < batch.size(); ++row) {
-          chart.series[result.explained ? static_cast<std::size_t>(batch[row].kind) : 0].points.push_back(
-              {++place, batch[row].score, kUnset, kUnset, names[row]});
-        }
-      });
+  deal_in_order(comm, result.ranking, kNodesInChart, kNodesInChart, [&](Span<const Verdict> batch) {
+    const std::vector<std::string> names = names_of(comm, result, batch);
+    for (std::size_t row = 0; row < batch.size(); ++row) {
+      chart.series[result.explained ? static_cast<std::size_t>(batch[row].kind) : 0].points.push_back(
+          {++place, batch[row].score, kUnset, kUnset, names[row]});
+    }
+  });
   if (result.threshold) {
     chart.series.push_back(
         {"threshold", {{1, *result.threshold}, {place, *result.threshold}}, ChartSeries::Mark::guide, true});

@@ -9,7 +9,7 @@
 
 #include "core/error.hpp"
 #include "io/output_file.hpp"
-#include "io/store.hpp"
+#include "io/result_file.hpp"
 #include "io/text/strings.hpp"
 #include "report/html/layout.hpp"
 #include "report/html/markup.hpp"
@@ -72,26 +72,12 @@ Article overview_of(const std::vector<Article>& articles) {
 
 /// Collective. On rank 0 only.
 Value read_result(const Communicator& comm, const std::string& path) {
-  const bool is_hdf5 = comm.any(comm.is_root() && is_hdf5_file(path));
-  std::istringstream stored;
-  if (is_hdf5) {
-    const StoreReader store(comm, path);
-    require_input(store.has("result"), fmt::format("{}: it holds no result; {}", path, kRemedy));
-    stored.str(store.read_text("result"));
-  }
-  return agree(comm, [&] {
-    if (!comm.is_root()) return Value();
-    try {
-      std::ifstream file(path, std::ios::binary);
-      std::error_code unknown;
-      if (!file || std::filesystem::is_directory(path, unknown)) throw InputError("cannot be read as a file");
-      Value result = is_hdf5 ? parse_json(stored) : parse_json(file);
-      if (!Stored(result)["run"]["command"].exists()) throw InputError("it holds no result");
-      return result;
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("{}: {}; {}", path, error.what(), kRemedy));
-    }
+  Value result;
+  read_result_file(comm, path, kRemedy, [&](std::istream& json) {
+    result = parse_json(json);
+    if (!Stored(result)["run"]["command"].exists()) throw InputError("it holds no result");
   });
+  return result;
 }
 
 }  // namespace
@@ -134,7 +120,7 @@ void write_page(const Communicator& comm, Document document, const std::string& 
   document = for_result_file(std::move(document));
   // The page has its share of any streamed rows by now.
   for (auto& part : document.parts) {
-    if (auto* table = std::get_if<ResultTable>(&part)) table->stream = nullptr;
+    if (auto* table = std::get_if<ResultTable>(&part)) table->stream.reset();
   }
   agree(comm, [&] {
     if (!comm.is_root()) return;

@@ -41,21 +41,19 @@ void add_abridged(Document& page, const ResultTable& table) {
     if (is_on_page(column.formats))
       kept.columns.push_back({column.key, column.singular, kOnPage, column.digits});
   }
-  double total = 0;
-  table.for_each_batch([&](const List& rows) {
-    total += static_cast<double>(rows.size());
-    for (std::size_t row = 0; row < rows.size() && kept.rows.size() < kRowsOnPage; ++row) {
-      List cells;
-      for (std::size_t index = 0; index < table.columns.size(); ++index) {
-        if (is_on_page(table.columns[index].formats))
-          cells.push_back(abridged_cell(table.columns[index], Stored(rows[row])[index].value()));
-      }
-      kept.add_row(std::move(cells));
+  for (const Value& row : table.first_rows(kRowsOnPage)) {
+    List cells;
+    for (std::size_t index = 0; index < table.columns.size(); ++index) {
+      if (is_on_page(table.columns[index].formats))
+        cells.push_back(abridged_cell(table.columns[index], Stored(row)[index].value()));
     }
-  });
+    kept.add_row(std::move(cells));
+  }
+  const std::size_t shown = kept.rows.size();
   page.add(std::move(kept));
-  if (total > kRowsOnPage)
-    page.say(fmt::format("These are the first {} of {} rows.", kRowsOnPage, readable(total)));
+  if (table.size() > shown)
+    page.say(fmt::format("These are the first {} of {} rows.", shown,
+                         readable(static_cast<double>(table.size()))));
 }
 
 // Each `visit_fields` names a type's fields once, for packing and for unpacking. Result files hold these

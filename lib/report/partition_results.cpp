@@ -1,11 +1,9 @@
 #include "report/partition_results.hpp"
 
-#include <algorithm>
+#include "report/row_streams.hpp"
 
 namespace residua {
 namespace {
-
-constexpr std::size_t kRowsPerBatch = 1 << 15;
 
 Record cost_fields(const LayoutCost& cost) {
   return {{"volume", cost.volume},          {"max_volume", cost.max_volume},
@@ -35,22 +33,6 @@ Record grid_fields(PartitionMethod method, Grid grid, Layout layout) {
 
 void append(Record& record, const Record& more) { record.insert(record.end(), more.begin(), more.end()); }
 
-/// Collective. The rows of every rank's vertices from `first` on, `count` of them at most; on rank 0 only.
-List gather_part_rows(const PartitionResult& result, std::size_t first, std::size_t count) {
-  const Communicator& comm = result.graph.comm;
-  first = std::min(first, result.parts.size());
-  count = std::min(count, result.parts.size() - first);
-  std::vector<VertexId> ids = comm.gather_all(result.graph.owned_ids().subspan(first, count));
-  const std::vector<std::uint32_t> parts =
-      comm.gather_all(Span<const std::uint32_t>(result.parts).subspan(first, count));
-  if (!comm.is_root()) ids.clear();
-  const std::vector<std::string> names = result.data.names.spell(comm, ids);
-  List rows;
-  for (std::size_t row = 0; row < ids.size(); ++row)
-    rows.emplace_back(List{names[row], is_target(ids[row]) ? "target" : "source", parts[row]});
-  return rows;
-}
-
 }  // namespace
 
 Document describe_partition(const PartitionResult& result) {
@@ -73,12 +55,9 @@ ResultTable parts_table(const PartitionResult& result) {
   ResultTable table{
       "assignment",
       {{"vertex"}, {"role", "", result.graph.kind == GraphKind::undirected ? 0 : kEverywhere}, {"part"}}};
-  table.stream = [&result](const RowSink& sink) {
-    const Communicator& comm = result.graph.comm;
-    const std::size_t batch = 1 + kRowsPerBatch / static_cast<std::size_t>(comm.size());
-    const auto longest = comm.max<std::uint64_t>(result.parts.size());
-    for (std::size_t first = 0; first < longest; first += batch) sink(gather_part_rows(result, first, batch));
-  };
+  table.stream =
+      stream_vertices(result.graph.comm, result.graph.owned_ids(), result.data.names, 1,
+                      [&result](std::size_t row, List& cells) { cells.emplace_back(result.parts[row]); });
   return table;
 }
 

@@ -5,40 +5,16 @@
 #include <algorithm>
 
 #include "report/model_results.hpp"
+#include "report/row_streams.hpp"
 #include "report/sketch_results.hpp"
 
 namespace residua {
 namespace {
 
-constexpr std::size_t kValuesPerBatch = 1 << 16;
-
-const char* role_of(VertexId id) { return is_target(id) ? "target" : "source"; }
-
 List as_names(const std::vector<VertexId>& ids) {
   List names;
   for (const VertexId id : ids) names.emplace_back(std::to_string(id));
   return names;
-}
-
-/// Collective. The rows of every rank's vertices from `first` on, `count` of them at most; on rank 0 only.
-List gather_eigenvector_rows(const Communicator& comm, const EigsResult& result, std::size_t first,
-                             std::size_t count) {
-  const std::size_t width = result.pairs.values.size();
-  first = std::min(first, result.vertices.size());
-  count = std::min(count, result.vertices.size() - first);
-  std::vector<VertexId> ids = comm.gather_all(Span<const VertexId>(result.vertices).subspan(first, count));
-  const std::vector<double> entries = comm.gather_all(std::visit(
-      [&](const auto& panel) { return std::vector<double>(panel.row(first), panel.row(first + count)); },
-      result.pairs.vectors));
-  if (!comm.is_root()) ids.clear();
-  const std::vector<std::string> names = result.names.spell(comm, ids);
-  List rows;
-  for (std::size_t row = 0; row < ids.size(); ++row) {
-    List cells = {names[row], role_of(ids[row])};
-    cells.insert(cells.end(), entries.data() + row * width, entries.data() + (row + 1) * width);
-    rows.emplace_back(std::move(cells));
-  }
-  return rows;
 }
 
 ResultTable sets_table(const DetectResult& result, std::size_t count, Formats formats) {
@@ -158,13 +134,12 @@ ResultTable eigenvector_table(const Communicator& comm, const EigsResult& result
   for (std::size_t pair = 1; pair <= result.pairs.values.size(); ++pair) {
     table.columns.push_back({fmt::format("vector_{}", pair), "", kEverywhere, 8});
   }
-  const std::size_t batch =
-      1 + kValuesPerBatch / (table.columns.size() * static_cast<std::size_t>(comm.size()));
-  table.stream = [comm, batch, &result](const RowSink& sink) {
-    const auto longest = comm.max<std::uint64_t>(result.vertices.size());
-    for (std::size_t first = 0; first < longest; first += batch)
-      sink(gather_eigenvector_rows(comm, result, first, batch));
-  };
+  const std::size_t width = result.pairs.values.size();
+  table.stream =
+      stream_vertices(comm, result.vertices, result.names, width, [&result](std::size_t row, List& cells) {
+        std::visit([&](const auto& panel) { cells.insert(cells.end(), panel.row(row), panel.row(row + 1)); },
+                   result.pairs.vectors);
+      });
   return table;
 }
 

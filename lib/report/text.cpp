@@ -73,23 +73,48 @@ std::string show(const Value& value, int digits) {
   return std::visit([&](const auto& content) { return show(content, digits); }, value.content);
 }
 
-/// Aligns single values under headings, as wide as the first batch needs, and puts lists below their row.
-class TableWriter {
- public:
-  TableWriter(std::ostream& out, const std::vector<ResultColumn>& columns, std::string indent)
-      : out_(out), columns_(columns), indent_(std::move(indent)) {}
-
-  void write(const List& rows) {
-    if (rows.empty()) return;
-    if (!std::exchange(started_, true)) {
-      measure(rows);
-      write_line([&](std::size_t index) { return printable(spaced(columns_[index].heading())); });
+void add_wrapped(std::string& text, const std::string& lead, const std::vector<std::string>& words) {
+  text += lead;
+  std::size_t used = 0;
+  for (const std::string& word : words) {
+    if (used > 0 && lead.size() + used + 1 + width_of(word) > kLineWidth) {
+      text.append("\n").append(lead.size(), ' ');
+      used = 0;
     }
+    text.append(used > 0 ? " " : "").append(word);
+    used += width_of(word) + (used > 0 ? 1 : 0);
+  }
+  text += '\n';
+}
+
+/// Aligns single values under headings, and puts lists below their row.
+class TableLayout {
+ public:
+  /// The columns are as wide as these rows need.
+  TableLayout(const std::vector<ResultColumn>& columns, const List& rows, std::string indent)
+      : columns_(columns), indent_(std::move(indent)) {
+    for (std::size_t index = 0; index < columns_.size() && !rows.empty(); ++index) {
+      if ((columns_[index].formats & kInText) != 0) measure(rows, index);
+    }
+  }
+
+  /// Collective. All ranks take the layout of the first that had rows.
+  void share(const Communicator& comm) {
+    const int first = comm.min(aligned_.empty() && below_.empty() ? comm.size() : comm.rank()) % comm.size();
+    comm.broadcast(aligned_, first);
+    comm.broadcast(below_, first);
+  }
+
+  void add_headings(std::string& text) const {
+    add_line(text, [&](std::size_t index) { return printable(spaced(columns_[index].heading())); });
+  }
+
+  void add_rows(const List& rows, std::string& text) const {
     for (const Value& row : rows) {
       const List& cells = std::get<List>(row.content);
-      write_line([&](std::size_t index) { return show(cells.at(index), columns_[index].digits); });
+      add_line(text, [&](std::size_t index) { return show(cells.at(index), columns_[index].digits); });
       for (const std::size_t index : below_)
-        write_below(columns_[index], std::get<List>(cells.at(index).content));
+        add_below(text, columns_[index], std::get<List>(cells.at(index).content));
     }
   }
 
@@ -100,47 +125,38 @@ class TableWriter {
     bool left;
   };
 
-  void measure(const List& rows) {
-    for (std::size_t index = 0; index < columns_.size(); ++index) {
-      if ((columns_[index].formats & kInText) == 0) continue;
-      const Value& first = std::get<List>(rows.front().content).at(index);
-      if (std::holds_alternative<List>(first.content)) {
-        below_.push_back(index);
-        continue;
-      }
-      std::size_t width = width_of(columns_[index].heading());
-      for (const Value& row : rows) {
-        width =
-            std::max(width, width_of(show(std::get<List>(row.content).at(index), columns_[index].digits)));
-      }
-      aligned_.push_back({index, width, std::holds_alternative<std::string>(first.content)});
-    }
+  void measure(const List& rows, std::size_t index) {
+    const Value& first = std::get<List>(rows.front().content).at(index);
+    if (std::holds_alternative<List>(first.content)) return below_.push_back(index);
+    std::size_t width = width_of(columns_[index].heading());
+    for (const Value& row : rows)
+      width = std::max(width, width_of(show(std::get<List>(row.content).at(index), columns_[index].digits)));
+    aligned_.push_back({index, width, std::holds_alternative<std::string>(first.content)});
   }
 
   template <class TextOf>
-  void write_line(const TextOf& text_of) {
-    line_ = indent_;
+  void add_line(std::string& text, const TextOf& text_of) const {
+    text += indent_;
     for (const Aligned& column : aligned_) {
-      const std::string text = text_of(column.index);
-      const std::size_t padding = column.width - std::min(column.width, width_of(text));
-      line_.append(column.left ? 0 : padding, ' ').append(text).append((column.left ? padding : 0) + 2, ' ');
+      const std::string cell = text_of(column.index);
+      const std::size_t padding = column.width - std::min(column.width, width_of(cell));
+      text.append(column.left ? 0 : padding, ' ').append(cell).append((column.left ? padding : 0) + 2, ' ');
     }
-    line_.erase(line_.find_last_not_of(' ') + 1).push_back('\n');
-    out_ << line_;
+    text.erase(text.find_last_not_of(' ') + 1).push_back('\n');
   }
 
-  void write_below(const ResultColumn& column, const List& items) {
+  void add_below(std::string& text, const ResultColumn& column, const List& items) const {
+    if (items.empty()) return;
     const std::string indent = indent_ + "     ";
-    if (!column.columns.empty()) return TableWriter(out_, column.columns, indent).write(items);
-    if (!items.empty())
-      write_wrapped(out_, indent + spaced(column.key) + ": ", show_items(items, column.digits));
+    if (column.columns.empty())
+      return add_wrapped(text, indent + spaced(column.key) + ": ", show_items(items, column.digits));
+    const TableLayout inner(column.columns, items, indent);
+    inner.add_headings(text);
+    inner.add_rows(items, text);
   }
 
-  std::ostream& out_;
   const std::vector<ResultColumn>& columns_;
   std::string indent_;
-  std::string line_;
-  bool started_ = false;
   std::vector<Aligned> aligned_;
   std::vector<std::size_t> below_;
 };
@@ -167,10 +183,15 @@ class PartWriter {
   }
 
   void operator()(const ResultTable& table) {
-    if ((table.formats & kInText) == 0 || (table.rows.empty() && !table.stream)) return;
+    if ((table.formats & kInText) == 0 || table.size() == 0) return;
     start(Part::block);
-    TableWriter writer(out_, table.columns, "");
-    table.for_each_batch([&](const List& rows) { writer.write(rows); });
+    TableLayout layout(table.columns, table.stream ? table.first_rows(RowStream::kLeading) : table.rows, "");
+    if (table.stream) layout.share(table.stream->comm);
+    std::string headings;
+    layout.add_headings(headings);
+    out_ << headings;
+    table.spell_rows([&](const List& rows, std::string& text) { layout.add_rows(rows, text); },
+                     [&](std::string_view text) { out_ << text; });
   }
 
  private:
@@ -190,17 +211,9 @@ class PartWriter {
 std::string spell_value(const Value& value, int digits) { return show(value, digits); }
 
 void write_wrapped(std::ostream& out, const std::string& lead, const std::vector<std::string>& words) {
-  out << lead;
-  std::size_t used = 0;
-  for (const std::string& word : words) {
-    if (used > 0 && lead.size() + used + 1 + width_of(word) > kLineWidth) {
-      out << '\n' << std::string(lead.size(), ' ');
-      used = 0;
-    }
-    out << (used > 0 ? " " : "") << word;
-    used += width_of(word) + (used > 0 ? 1 : 0);
-  }
-  out << '\n';
+  std::string text;
+  add_wrapped(text, lead, words);
+  out << text;
 }
 
 void write_text(const Document& document, std::ostream& out) {

@@ -18,7 +18,7 @@ TEST(Document, NestedTablesTakeEachFormatsOwnShape) {
   const ResultColumn sets{"sets", "", kEverywhere, 4, {{"p_value"}, {"vertices", "vertex"}}};
   ResultTable steps{"steps", {{"time"}, sets}};
   steps.add_row({"mon", List{Value(List{0.5, List{"a", "b"}})}});
-  steps.stream = [](const RowSink& sink) { sink(List{Value(List{"tue", List{}})}); };
+  steps.add_row({"tue", List{}});
   Document document;
   document.say("Prose.");
   document.add("step_count", 2);

@@ -97,14 +97,17 @@ TEST(Page, EveryKindOfPartSurvivesAResultFile) {
 
 TEST(Page, ShowsTheFirstRowsOfAStreamAndCountsTheRest) {
   ResultTable table{"rows", {{"shown"}, {"hidden", "", kInCsv}}};
-  table.stream = [](const RowSink& sink) {
-    for (int row = 0; row < 1500; ++row) sink({Value(List{row, "secret"})});
-  };
+  std::uint64_t sent = 0;
+  table.stream = {Communicator(MPI_COMM_SELF), 1500, [&](std::uint64_t wanted, const RowSink& sink) {
+                    for (std::uint64_t row = 0; row < wanted; ++row, ++sent)
+                      sink({Value(List{row, "secret"})});
+                  }};
   Document document;
   document.add(table);
   const std::string page = html_page({through_json(for_result_file(document))});
   EXPECT_THAT(page, HasSubstr("<tr><td>99</td></tr>\n</tbody>"));
   EXPECT_THAT(page, HasSubstr("the first 100 of 1,500 rows"));
+  EXPECT_EQ(sent, 1600U) << "all for the JSON, and only its own for the page";
 }
 
 TEST(StoredResult, KeepsAllSetsButNotAllRows) {
