@@ -22,20 +22,27 @@ constexpr std::uint64_t kSlotsPerEdge = 64;
 constexpr double kMovesPerEdge = 4;
 constexpr double kMostSteps = 40;
 
-/// Where an edge would go. It moves only together with its partner, which may be itself.
+/// How far ahead a pass over random places asks for them.
+constexpr std::size_t kLookAhead = 24;
+
+/// Where an edge would go. It moves only together with its partner, the edge that many places further on.
 struct Move {
   VertexId source;
   VertexId target;
-  std::size_t partner;
+  int partner;
 };
 
-std::uint64_t pair_hash(VertexId a, VertexId b) {
+inline std::uint64_t pair_hash(VertexId a, VertexId b) {
   return mix_bits(mix_bits(std::min(a, b) + 1) + std::max(a, b));
 }
 
-std::uint64_t class_hash(const Edge& edge) {
+inline std::uint64_t class_hash(const Edge& edge) {
   return mix_bits(mix_bits(pack_entry(edge.source_group, edge.target_group) + 1) +
                   static_cast<std::uint32_t>(edge.level));
+}
+
+bool same_class(const Edge& a, const Edge& b) {
+  return a.source_group == b.source_group && a.target_group == b.target_group && a.level == b.level;
 }
 
 /// Collective. Each edge once, on either of its ends' ranks.
@@ -79,40 +86,53 @@ void count_buckets(const Communicator& comm, Buffer<Edge>& edges) {
 }
 
 /// An edge's bucket in the high 40 bits of a sort key, then its random place there. The low 32 bits are free.
-hwy::uint128_t shuffle_key(const Edge& edge, RandomKey key) {
+inline hwy::uint128_t shuffle_key(const Edge& edge, RandomKey key) {
   RandomStream random = key.stream(pair_hash(edge.source, edge.target));
   const std::uint64_t bucket = mix_bits(class_hash(edge) + random.below(edge.buckets)) >> 24;
   const std::uint64_t place = random();
   return {place << 32, bucket << 24 | place >> 40};
 }
 
-/// Collective. Deals the edges to the ranks at random, and offers pairs of them to trade targets.
+/// Collective. Deals the edges to the ranks at random and shuffles them, so that neighbours in the list can
+/// be offered to trade targets.
 Buffer<Move> offer_trades(const Communicator& comm, Buffer<Edge>& edges, RandomKey key) {
   if (comm.size() > 1) {
     edges = route_home(comm, edges.size(), [&](std::size_t item) {
               return shuffle_key(edges[item], key).hi >> 24;
             }).send(edges);
   }
-  Buffer<hwy::uint128_t> order(edges.size());
-  Buffer<Move> moves(edges.size());
-  for (std::size_t item = 0; item < edges.size(); ++item) {
-    Edge& edge = edges[item];
-    order[item] = shuffle_key(edge, key);
-    if (edge.source_group == edge.target_group && (order[item].lo >> 32 & 1) != 0)
-      std::swap(edge.source, edge.target);
-    order[item].lo |= narrow<std::uint32_t>(item);
-    moves[item] = {edge.source, edge.target, item};
+  const std::size_t count = narrow<std::uint32_t>(edges.size());
+  Buffer<hwy::uint128_t> order(count);
+  for (std::size_t item = 0; item < count; ++item) {
+    order[item] = shuffle_key(edges[item], key);
+    order[item].lo |= item;
   }
-  hwy::Sorter()(order.data(), order.size(), hwy::SortAscending());
-  for (std::size_t place = 0; place + 1 < order.size(); ++place) {
-    const auto first = static_cast<std::uint32_t>(order[place].lo);
-    const auto second = static_cast<std::uint32_t>(order[place + 1].lo);
-    if (order[place].hi >> 24 != order[place + 1].hi >> 24 ||
-        class_hash(edges[first]) != class_hash(edges[second]))
+  hwy::Sorter()(order.data(), count, hwy::SortAscending());
+  const auto edge_at = [&](std::size_t place) { return &edges[static_cast<std::uint32_t>(order[place].lo)]; };
+  Buffer<Edge> shuffled(count);
+  for (std::size_t place = 0; place < count; ++place) {
+    const Edge* soon = edge_at(std::min(place + kLookAhead, count - 1));
+    __builtin_prefetch(soon);
+    __builtin_prefetch(&soon->buckets);
+    Edge& edge = shuffled[place] = *edge_at(place);
+    const bool turns = edge.source_group == edge.target_group && (order[place].lo >> 32 & 1) != 0;
+    const VertexId change = turns ? edge.source ^ edge.target : 0;
+    edge.source ^= change;
+    edge.target ^= change;
+  }
+  edges = std::move(shuffled);
+
+  Buffer<Move> moves(count);
+  for (std::size_t place = 0; place < count; ++place) {
+    const std::size_t next = place + 1;
+    if (next == count || order[place].hi >> 24 != order[next].hi >> 24 ||
+        !same_class(edges[place], edges[next])) {
+      moves[place] = {edges[place].source, edges[place].target, 0};
       continue;
-    moves[first] = {edges[first].source, edges[second].target, second};
-    moves[second] = {edges[second].source, edges[first].target, first};
-    ++place;
+    }
+    moves[place] = {edges[place].source, edges[next].target, 1};
+    moves[next] = {edges[next].source, edges[place].target, -1};
+    place = next;
   }
   return moves;
 }
@@ -128,27 +148,34 @@ Buffer<Move> offer_new_ends(const VertexLottery& lottery, const Buffer<Edge>& ed
   const Buffer<VertexId> ends = lottery.holders(tickets);
   Buffer<Move> moves(edges.size());
   for (std::size_t item = 0; item < edges.size(); ++item)
-    moves[item] = {ends[2 * item], ends[2 * item + 1], item};
+    moves[item] = {ends[2 * item], ends[2 * item + 1], 0};
   return moves;
 }
 
 /// Collective. Whether each claim, a number below `slots`, is the only one of its value on any rank.
-Buffer<std::uint8_t> uncontested(const Communicator& comm, const Buffer<std::uint64_t>& claims,
+Buffer<std::uint8_t> uncontested(const Communicator& comm, Buffer<std::uint64_t> claims,
                                  std::uint64_t slots) {
   const auto ranks = static_cast<std::uint64_t>(comm.size());
   const Router router(comm, claims.size(), [&](std::size_t item) { return claims[item] % ranks; });
-  const Buffer<std::uint64_t> arrivals =
-      router.send_each([&](std::size_t item) { return claims[item] / ranks; });
+  if (ranks > 1) claims = router.send_each([&](std::size_t item) { return claims[item] / ranks; });
   // Two bits a slot: claimed, and claimed again.
   Buffer<std::uint8_t> table(slots / ranks / 4 + 1, 0);
-  for (const std::uint64_t slot : arrivals) {
-    const auto claimed = static_cast<std::uint8_t>(1U << (slot % 4 * 2));
-    table[slot / 4] |= static_cast<std::uint8_t>(claimed | (table[slot / 4] & claimed) << 1);
-  }
-  Buffer<std::uint8_t> alone(arrivals.size());
-  for (std::size_t item = 0; item < alone.size(); ++item) {
-    alone[item] = (table[arrivals[item] / 4] >> (arrivals[item] % 4 * 2) & 2) == 0 ? 1 : 0;
-  }
+  const auto for_each_claim = [&](const auto& visit) {
+    const Span<const std::uint64_t> all(claims);
+    std::uint8_t* const cells = table.data();
+    for (std::size_t item = 0; item < all.size(); ++item) {
+      __builtin_prefetch(cells + all[std::min(item + kLookAhead, all.size() - 1)] / 4);
+      visit(item, cells[all[item] / 4], all[item] % 4 * 2);
+    }
+  };
+  for_each_claim([](std::size_t /*item*/, std::uint8_t& cell, std::uint64_t shift) {
+    const auto claimed = static_cast<std::uint8_t>(1U << shift);
+    cell |= static_cast<std::uint8_t>(claimed | (cell & claimed) << 1);
+  });
+  Buffer<std::uint8_t> alone(claims.size());
+  for_each_claim([found = alone.data()](std::size_t item, std::uint8_t cell, std::uint64_t shift) {
+    found[item] = (cell >> shift & 2) == 0 ? 1 : 0;
+  });
   return router.reply(alone);
 }
 
@@ -187,7 +214,7 @@ double NullGraphs::step(Buffer<Edge>& edges, RandomKey key) const {
     claims[2 * item] = key.stream(~pair_hash(edges[item].source, edges[item].target)).below(slots);
     claims[2 * item + 1] = key.stream(~pair_hash(moves[item].source, moves[item].target)).below(slots);
   }
-  const Buffer<std::uint8_t> alone = uncontested(comm_, claims, slots);
+  const Buffer<std::uint8_t> alone = uncontested(comm_, std::move(claims), slots);
   const auto is_free = [&](std::size_t item) {
     const Move& move = moves[item];
     const bool loop =
@@ -197,8 +224,8 @@ double NullGraphs::step(Buffer<Edge>& edges, RandomKey key) const {
   std::uint64_t offered = 0;
   std::uint64_t made = 0;
   for (std::size_t item = 0; item < edges.size(); ++item) {
-    offered += lottery_ || moves[item].partner != item ? 1 : 0;
-    if (!is_free(item) || !is_free(moves[item].partner)) continue;
+    offered += lottery_ || moves[item].partner != 0 ? 1 : 0;
+    if (!is_free(item) || !is_free(item + static_cast<std::size_t>(moves[item].partner))) continue;
     edges[item].source = moves[item].source;
     edges[item].target = moves[item].target;
     ++made;
