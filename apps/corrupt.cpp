@@ -1,6 +1,7 @@
 #include "apps/frame/command.hpp"
 #include "apps/frame/graph_settings.hpp"
 #include "apps/frame/time_settings.hpp"
+#include "pipeline/ranges.hpp"
 #include "report/noise_results.hpp"
 
 namespace residua {
@@ -14,8 +15,7 @@ Command corrupt_command() {
   std::vector<std::pair<std::string, Mechanism>> choices;
   for (const std::string& name : mechanism_names()) choices.emplace_back(name, mechanism_named(name));
   settings.add_choice("mechanism", options.mechanism, choices, "How the observation goes wrong");
-  settings.add("error", options.error, "Missing and spurious edges together, as a share of the true edges")
-      .within(0, 1);
+  settings.add("error", options.error, "Missing and spurious edges together, as a share of the true edges");
   const auto for_snowball = [&options] {
     if (options.mechanism != Mechanism::snowball) throw InputError("needs --mechanism snowball");
   };
@@ -28,6 +28,7 @@ Command corrupt_command() {
       .afterwards = for_snowball;
   const SnapshotSettings& snapshots = add_snapshot_settings(settings, files.read);
   const GraphOutput& output = add_graph_output(settings);
+  settings.limit(ranges_of(options));
   command.run = [&files, &options, &output, &snapshots](Job& job) {
     return Outcome{describe_corruption(run_corrupt(job, files, options, output, snapshots))};
   };

@@ -5,6 +5,7 @@
 #include "apps/frame/partition_settings.hpp"
 #include "apps/frame/time_settings.hpp"
 #include "pipeline/memory_guard.hpp"
+#include "pipeline/ranges.hpp"
 #include "report/results.hpp"
 #include "report/time_results.hpp"
 
@@ -21,11 +22,10 @@ Command detect_command() {
   settings
       .add("top", top, "The most sets to report; 0 for all. Without it, text shows 10 and other formats all")
       .then([&detect, &top] { detect.exported_sets = top.value_or(0); });
-  settings.add("level", search.level, "A set is significant when its p-value is at most this")
-      .within(1e-300, 1);
-  settings.add("max-size", search.max_size, "The most members that a set may have").within(3, 65536);
-  settings.add("k", search.eigenvectors, "How many eigenvectors seed the search; 0 chooses").within(0, 4096);
-  settings.add("tol", search.tolerance, "Their relative residual; 0 chooses").within(0, 0.5);
+  settings.add("level", search.level, "A set is significant when its p-value is at most this");
+  settings.add("max-size", search.max_size, "The most members that a set may have");
+  settings.add("k", search.eigenvectors, "How many eigenvectors seed the search; 0 chooses");
+  settings.add("tol", search.tolerance, "Their relative residual; 0 chooses");
   settings
       .add("exclude", detect.exclude,
            "Known groups, one a line or as detect's CSV; edges inside one are no evidence")
@@ -37,6 +37,7 @@ Command detect_command() {
   add_model_settings(settings, detect.model);
   add_statistic_settings(settings, detect.statistic);
   const TimeSettings& time = add_step_settings(settings, files.read, true);
+  settings.limit(ranges_of(detect));
   command.run = [&files, &detect, &top, &time](Job& job) {
     expect_workload(job, detect);
     InputRows rows = load_rows(job, files);

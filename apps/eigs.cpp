@@ -7,6 +7,7 @@
 #include "apps/frame/partition_settings.hpp"
 #include "apps/frame/time_settings.hpp"
 #include "pipeline/memory_guard.hpp"
+#include "pipeline/ranges.hpp"
 #include "report/results.hpp"
 #include "report/time_results.hpp"
 
@@ -49,14 +50,15 @@ Command eigs_command() {
   Settings& settings = command.settings;
   GraphFiles& files = add_graph_input(settings);
   auto& eigs = settings.make<EigsSettings>();
-  settings.add("k", eigs.solver.count, "How many eigenpairs").within(1, 1024);
-  settings.add("tol", eigs.solver.tolerance, "The largest relative residual").within(1e-12, 0.5);
+  settings.add("k", eigs.solver.count, "How many eigenpairs");
+  settings.add("tol", eigs.solver.tolerance, "The largest relative residual");
   settings.add_choice("scaling", eigs.scaling, {{"none", Scaling::none}, {"degree", Scaling::degree}},
                       "Whether to scale the residual by regularised degrees, as detect does");
   settings.add("max-products", eigs.solver.max_products,
                "Give up after about this many products; 0 chooses a limit");
   add_model_settings(settings, eigs.model);
   const TimeSettings& time = add_step_settings(settings, files.read);
+  settings.limit(ranges_of(eigs));
   command.run = [&files, &eigs, &time](Job& job) { return run(job, files, eigs, time); };
   add_partition_settings(command);
   add_checkpoint_settings(command);

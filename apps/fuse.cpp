@@ -1,6 +1,7 @@
 #include "apps/frame/command.hpp"
 #include "apps/frame/graph_settings.hpp"
 #include "apps/frame/time_settings.hpp"
+#include "pipeline/ranges.hpp"
 #include "report/noise_results.hpp"
 
 namespace residua {
@@ -30,16 +31,15 @@ Command fuse_command() {
       .shown_as("NAME,...")
       .afterwards = for_bayes;
   settings.add("error", options.errors, "bayes: the edge error of each; by default, how far they disagree")
-      .within(0, 1)
       .afterwards = for_bayes;
   settings
       .add("least-probability", options.least_probability, "bayes: leave out pairs less probable than this")
-      .within(0, 1)
       .afterwards = for_bayes;
   settings.add("keep-confused", options.keep_confused,
                "Keep both edges where the observations take one vertex for another; detect may report those");
   const SnapshotSettings& snapshots = add_snapshot_settings(settings, files.read);
   const GraphOutput& output = add_graph_output(settings);
+  settings.limit(ranges_of(options));
   command.run = [&files, &options, &mechanisms, &output, &snapshots](Job& job) {
     for (const std::string& name : mechanisms)
       options.mechanisms.push_back(name == "unknown" ? std::nullopt : std::optional(mechanism_named(name)));

@@ -9,6 +9,7 @@
 #include "apps/frame/time_settings.hpp"
 #include "core/memory_limits.hpp"
 #include "io/read_graph.hpp"
+#include "pipeline/ranges.hpp"
 #include "report/plan_results.hpp"
 
 namespace residua {
@@ -16,25 +17,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr double kLargestCount = 0x1p50;
-
 void add_size_settings(Settings& settings, GraphSize& size) {
-  settings.add("vertices", size.vertices, "With --edges, the size of a graph that is not given")
-      .within(2, kLargestCount);
-  settings.add("edges", size.edges, "Its distinct edges").within(1, kLargestCount);
+  settings.add("vertices", size.vertices, "With --edges, the size of a graph that is not given");
+  settings.add("edges", size.edges, "Its distinct edges");
   settings.add("max-degree", size.largest_degree, "Its largest degree, if it has a hub");
-  settings
-      .add("name-bytes", size.name_bytes, "The mean length of its vertices' names; 0 if they are integers")
-      .within(0, 4096);
+  settings.add("name-bytes", size.name_bytes,
+               "The mean length of its vertices' names; 0 if they are integers");
 }
 
 void add_machine_settings(Settings& settings, PlanSettings& plan) {
-  settings.add("ranks", plan.ranks, "By default all the cores of the fewest nodes that hold the job")
-      .within(1, kMostParts);
-  settings
-      .add("node-cores", plan.node_cores,
-           "The most ranks on a node; without --ranks, by default this machine's cores")
-      .within(1, 4096);
+  settings.add("ranks", plan.ranks, "By default all the cores of the fewest nodes that hold the job");
+  settings.add("node-cores", plan.node_cores,
+               "The most ranks on a node; without --ranks, by default this machine's cores");
   settings.add_custom("node-memory", "SIZE", {}, "A node's memory, such as 256G; by default this machine's",
                       [&plan](const Setting& self) { plan.node_bytes = read_bytes(self.words[0]); });
 }
@@ -44,8 +38,8 @@ const TimeSettings& add_job_settings(Settings& settings, PlanSettings& plan, Rea
   settings
       .add("config", settings.make<std::string>(), "A TOML file of settings; the job's own table counts too")
       .shown_as("FILE");
-  settings.add("k", plan.work.eigenpairs, "The job's -k; 0 for its default").within(0, 4096);
-  settings.add("tol", plan.work.tolerance, "The job's --tol; 0 for its default").within(0, 0.5);
+  settings.add("k", plan.work.eigenpairs, "The job's -k; 0 for its default");
+  settings.add("tol", plan.work.tolerance, "The job's --tol; 0 for its default");
   settings.add_choice("partition", plan.partitions,
                       {{"auto", std::nullopt}, {"random", false}, {"fast-hypergraph", true}},
                       "The job's --partition");
@@ -118,6 +112,7 @@ Command plan_command() {
   settings.add("sbatch", sbatch, "Print a Slurm script for the job");
   const std::size_t own_settings = settings.all().size();
   const TimeSettings& time = add_job_settings(settings, plan, files.read);
+  settings.limit(ranges_of(size) + ranges_of(plan));
   auto& flags = settings.make<Words>();
   pass_on(settings, own_settings, flags);
 

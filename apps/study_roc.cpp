@@ -7,8 +7,8 @@
 #include "apps/frame/graph_settings.hpp"
 #include "apps/frame/model_settings.hpp"
 #include "apps/frame/time_settings.hpp"
-#include "model/filter.hpp"
 #include "report/roc_results.hpp"
+#include "study/ranges.hpp"
 #include "subgraphs/baselines.hpp"
 #include "subgraphs/statistic.hpp"
 
@@ -34,10 +34,8 @@ void add_background(Settings& settings, RocSettings& study) {
       if (check) check();
     };
   }
-  settings
-      .add("window", study.window,
-           "With --time, the snapshots in a trial; 0 follows the filter, as in detect")
-      .within(0, kLongestWindow);
+  settings.add("window", study.window,
+               "With --time, the snapshots in a trial; 0 follows the filter, as in detect");
   settings.add_custom(
       "filter", "FILTER", {study.filter}, "Over a trial's snapshots, as in detect",
       [&study](const Setting& self) { study.filter = fmt::to_string(fmt::join(self.words, ",")); },
@@ -58,7 +56,7 @@ void add_observations(Settings& settings, RocSettings& study) {
         throw InputError("needs a --mechanism such as " + example);
     };
   };
-  settings.add("error", study.corruption.error, "The edge error of each mechanism").within(0, 1).afterwards =
+  settings.add("error", study.corruption.error, "The edge error of each mechanism").afterwards =
       needs("", "deletion");
   settings
       .add("induced", study.corruption.induced,
@@ -92,22 +90,17 @@ void add_detection(Settings& settings, RocSettings& study) {
   add_detectors(settings, "statistic", study.statistics, statistics, "What to test");
   add_detectors(settings, "baselines", study.baselines, baseline_names(), "What to set beside that");
   DetectOptions& search = study.search;
-  settings.add("level", search.level, "The p-value at which evidence raises an alarm").within(1e-300, 1);
+  settings.add("level", search.level, "The p-value at which evidence raises an alarm");
   settings.add("top", study.top, "Evidence recovers a set only among this many best; 0 for all");
-  settings.add("max-size", search.max_size, "The most members that a statistic's set may have")
-      .within(3, 65536);
-  settings.add("k", search.eigenvectors, "Eigenvectors, for the statistics that take any number; 0 chooses")
-      .within(0, 4096);
-  settings.add("tol", search.tolerance, "Their relative residual; 0 chooses").within(0, 0.5);
-  settings.add("null-samples", study.null_samples, "Further graphs without a signal, which standardise l1")
-      .within(2, 100000);
+  settings.add("max-size", search.max_size, "The most members that a statistic's set may have");
+  settings.add("k", search.eigenvectors, "Eigenvectors, for the statistics that take any number; 0 chooses");
+  settings.add("tol", search.tolerance, "Their relative residual; 0 chooses");
+  settings.add("null-samples", study.null_samples, "Further graphs without a signal, which standardise l1");
 }
 
 void add_trials(Settings& settings, RocSettings& study) {
-  settings
-      .add("trials", study.trials,
-           "Graphs for each curve, half of them with the signal; 0 chooses 1000, or 40 with GRAPH")
-      .within(0, 1e7);
+  settings.add("trials", study.trials,
+               "Graphs for each curve, half of them with the signal; 0 chooses 1000, or 40 with GRAPH");
   settings.add("smallest", study.smallest,
                "Search one background for the smallest set that is recovered, as GRAPH without --plant does");
   SizeSettings& sizes = study.sizes;
@@ -117,15 +110,12 @@ void add_trials(Settings& settings, RocSettings& study) {
   const auto for_search = [&study] {
     if (!searches_sizes(study)) throw InputError("needs --smallest, or a graph without --plant");
   };
-  settings.add("density", sizes.density, "Of the sets that are planted without --plant")
-      .within(0.001, 1)
-      .afterwards = unless_planted;
-  settings.add("plantings", sizes.plantings, "Of each size in that search").within(1, 10000).afterwards =
+  settings.add("density", sizes.density, "Of the sets that are planted without --plant").afterwards =
+      unless_planted;
+  settings.add("plantings", sizes.plantings, "Of each size in that search").afterwards = for_search;
+  settings.add("recovery", sizes.recovery, "The share of them that must be recovered").afterwards =
       for_search;
-  settings.add("recovery", sizes.recovery, "The share of them that must be recovered")
-      .within(0.001, 1)
-      .afterwards = for_search;
-  settings.add("largest", sizes.largest, "The largest size to try").within(3, 2048).afterwards = for_search;
+  settings.add("largest", sizes.largest, "The largest size to try").afterwards = for_search;
   settings.add("ranks-per-trial", study.ranks_per_trial,
                "Ranks that share a trial's graph; 0 gives one for every 2^22 rows");
 }
@@ -145,6 +135,7 @@ Command study_roc_command() {
   add_trials(settings, study);
   auto& title = settings.make<std::string>();
   settings.add("title", title, "For the charts of a report");
+  settings.limit(ranges_of(study));
   add_checkpoint_settings(command);
   command.run = [&study, &snapshots, &title](Job& job) {
     study.snapshots = snapshots;

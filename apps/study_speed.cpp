@@ -5,6 +5,7 @@
 #include "apps/frame/graph_settings.hpp"
 #include "apps/frame/partition_settings.hpp"
 #include "report/speed_results.hpp"
+#include "study/ranges.hpp"
 
 namespace residua {
 namespace {
@@ -39,7 +40,7 @@ void add_choices(Settings& settings, std::string name, std::vector<T>& variable,
 }
 
 template <class T>
-Setting& add_numbers(Settings& settings, std::string name, std::vector<T>& variable, std::string help) {
+void add_numbers(Settings& settings, std::string name, std::vector<T>& variable, std::string help) {
   Words initial;
   for (const T number : variable) initial.push_back(fmt::format("{}", number));
   const auto store = [&variable](const Setting& self) {
@@ -49,8 +50,10 @@ Setting& add_numbers(Settings& settings, std::string name, std::vector<T>& varia
                                                : static_cast<T>(self.real(word)));
     }
   };
-  return settings.add_custom(std::move(name), std::is_integral_v<T> ? "N,..." : "X,...", initial,
-                             std::move(help), store, Setting::Arity::many);
+  settings
+      .add_custom(std::move(name), std::is_integral_v<T> ? "N,..." : "X,...", initial, std::move(help), store,
+                  Setting::Arity::many)
+      .bound_to(&variable);
 }
 
 void add_study_graph(Settings& settings, StudyGraph& graph) {
@@ -61,20 +64,16 @@ void add_study_graph(Settings& settings, StudyGraph& graph) {
       .argument()
       .needed = false;
   add_read_settings(settings, graph.files.read);
-  settings.add("scale", graph.generator.scale, "The R-MAT graph has 2^scale vertices").within(4, 40);
-  settings.add("degree", graph.generator.degree, "Its mean degree").at_least(1);
+  settings.add("scale", graph.generator.scale, "The R-MAT graph has 2^scale vertices");
+  settings.add("degree", graph.generator.degree, "Its mean degree");
 }
 
 void add_machine_settings(Settings& settings, MachineSettings& machine) {
   settings.group("Modelled times", [&] {
-    settings
-        .add("latency", machine.latency_seconds,
-             "Seconds for a message; 0 measures it across nodes, or assumes 2e-6 on one")
-        .within(0, 1);
-    settings
-        .add("bandwidth", machine.bytes_per_second,
-             "Bytes a rank sends per second; 0 measures it across nodes, or assumes 1e9 on one")
-        .within(0, 1e15);
+    settings.add("latency", machine.latency_seconds,
+                 "Seconds for a message; 0 measures it across nodes, or assumes 2e-6 on one");
+    settings.add("bandwidth", machine.bytes_per_second,
+                 "Bytes a rank sends per second; 0 measures it across nodes, or assumes 1e9 on one");
     settings.add_choice<std::size_t>("width", machine.width,
                                      {{"1", 1}, {"2", 2}, {"4", 4}, {"8", 8}, {"16", 16}},
                                      "Vectors in each panel that is timed or modelled");
@@ -92,17 +91,15 @@ Command study_amortization_command() {
   add_choices(settings, "methods", study.methods, method_choices(), "What to set against random in 2d");
   add_choices(settings, "layouts", study.layouts, layout_choices(), "The layouts to try");
   add_numbers(settings, "parts", study.parts,
-              "Part counts to model, beside the rank count that is measured; or none")
-      .within(1, kMostParts);
-  settings.add("repeats", study.repeats, "Samples of each product's time").within(2, 10000);
-  settings.add("partition-repeats", study.partition_repeats, "Samples of each measured partition's time")
-      .within(1, 1000);
+              "Part counts to model, beside the rank count that is measured; or none");
+  settings.add("repeats", study.repeats, "Samples of each product's time");
+  settings.add("partition-repeats", study.partition_repeats, "Samples of each measured partition's time");
   add_numbers(settings, "fractions", study.fractions,
-              "Shares of its edges at which the growing graph is partitioned; or none")
-      .within(1e-6, 1);
+              "Shares of its edges at which the growing graph is partitioned; or none");
   settings.add_choice("growth-method", study.growth_method, method_choices(),
                       "The method for the growing graph");
   add_machine_settings(settings, study.machine);
+  settings.limit(ranges_of(study));
   command.run = [&study](Job& job) { return Outcome{describe_amortization(run_amortization(job, study))}; };
   return command;
 }
@@ -116,20 +113,18 @@ Command study_scaling_command() {
   add_choices(settings, "kinds", study.kinds, {{"strong", ScalingKind::strong}, {"weak", ScalingKind::weak}},
               "Weak scaling draws R-MAT graphs, of --scale on one rank");
   add_numbers(settings, "ranks", study.ranks,
-              "Rank counts to run; by default the powers of two up to the job's, and that")
-      .within(1, kMostParts);
+              "Rank counts to run; by default the powers of two up to the job's, and that");
   settings.add_choice("method", study.method, method_choices(), "The partition");
   settings.add_choice("layout", study.layout, layout_choices(), "The layout");
-  settings.add("k", study.eigenpairs, "How many eigenpairs").within(1, 1024);
-  settings.add("repeats", study.repeats, "Timed runs on each rank count, after one to warm up")
-      .within(1, 1000);
-  add_numbers(settings, "parts", study.parts, "Part counts for which to model the product")
-      .within(1, kMostParts);
+  settings.add("k", study.eigenpairs, "How many eigenpairs");
+  settings.add("repeats", study.repeats, "Timed runs on each rank count, after one to warm up");
+  add_numbers(settings, "parts", study.parts, "Part counts for which to model the product");
   settings
       .add("gather", study.gather,
            "Put earlier results of this command together, in place of new runs; may be repeated")
       .shown_as("FILE");
   add_machine_settings(settings, study.machine);
+  settings.limit(ranges_of(study));
   command.run = [&study](Job& job) { return Outcome{describe_scaling(run_scaling(job, study))}; };
   return command;
 }

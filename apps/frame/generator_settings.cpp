@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "graph/family_names.hpp"
+#include "pipeline/ranges.hpp"
 
 namespace residua {
 namespace {
@@ -34,14 +35,11 @@ void add_shape_settings(Settings& settings, GeneratorOptions& options) {
       });
   settings.add("exponent", options.exponent,
                "chung-lu, sbm: the exponent of the degrees' power law, above 2");
-  settings
-      .add("offset", options.offset,
-           "chung-lu, sbm: vertex i weighs a power of i plus this; more makes smaller hubs")
-      .within(1, 1e6);
-  settings.add("categories", options.categories, "sbm: how many categories; a vertex's is its id modulo this")
-      .within(1, 65536);
-  settings.add("within", options.within, "sbm: the probability that an edge is forced inside a category")
-      .within(0, 1);
+  settings.add("offset", options.offset,
+               "chung-lu, sbm: vertex i weighs a power of i plus this; more makes smaller hubs");
+  settings.add("categories", options.categories,
+               "sbm: how many categories; a vertex's is its id modulo this");
+  settings.add("within", options.within, "sbm: the probability that an edge is forced inside a category");
 }
 
 void add_plant_settings(Settings& settings, GeneratorOptions& options) {
@@ -53,8 +51,8 @@ void add_plant_settings(Settings& settings, GeneratorOptions& options) {
       "Plant a dense set; may be repeated. 10x20:0.6 is a block from 10 sources to 20 targets, "
       "and 12:0.85:0.05 picks among the top 5% by degree",
       store, Setting::Arity::many);
-  settings.add("profile", options.profile, "The share of its density that a planted set has in each snapshot")
-      .within(0, 1);
+  settings.add("profile", options.profile,
+               "The share of its density that a planted set has in each snapshot");
 }
 
 }  // namespace
@@ -73,39 +71,33 @@ void add_thanksgiving_settings(Settings& settings, GeneratorOptions& options) {
   };
   ThanksgivingOptions& shape = options.thanksgiving;
   settings.group("A Thanksgiving graph", [&] {
-    settings.add("dimensions", shape.features, "How many features each vertex has")
-        .within(1, 4096)
-        .afterwards = check_family;
+    settings.add("dimensions", shape.features, "How many features each vertex has").afterwards = check_family;
     settings
         .add("separation", shape.separation,
              "The difference of the communities' means in each feature, whose deviation is 1")
-        .within(0, 1e6)
         .afterwards = check_family;
     settings.add("cross", shape.cross, "The edges between the communities, over those within them")
-        .within(0, 1e6)
         .afterwards = check_family;
     settings
         .add("swapped", shape.swapped, "The share of the vertices that have the other community's features")
-        .within(0, 0.5)
         .afterwards = check_family;
   });
+  settings.limit(ranges_of(options));
 }
 
 void add_generator_settings(Settings& settings, GeneratorOptions& options) {
   settings.group("A random graph", [&] {
-    settings.add("scale", options.scale, "The graph has 2^scale vertices").within(1, 40);
-    settings.add("degree", options.degree, "The mean degree, in distinct edges, in each snapshot")
-        .at_least(0);
+    settings.add("scale", options.scale, "The graph has 2^scale vertices");
+    settings.add("degree", options.degree, "The mean degree, in distinct edges, in each snapshot");
     add_shape_settings(settings, options);
     settings.add("weighted", options.weighted, "Give each edge a random count, with mean 3, as its weight");
-    settings
-        .add("snapshots", options.snapshots, "Draw this many snapshots, at times 0, 1, ...; 0 for no times")
-        .within(0, 100000);
-    settings
-        .add("persistence", options.persistence, "The probability that an edge stays for the next snapshot")
-        .within(0, 1);
+    settings.add("snapshots", options.snapshots,
+                 "Draw this many snapshots, at times 0, 1, ...; 0 for no times");
+    settings.add("persistence", options.persistence,
+                 "The probability that an edge stays for the next snapshot");
     add_plant_settings(settings, options);
   });
+  settings.limit(ranges_of(options));
 }
 
 }  // namespace residua

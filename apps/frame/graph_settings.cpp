@@ -3,6 +3,7 @@
 #include <map>
 
 #include "core/error.hpp"
+#include "pipeline/ranges.hpp"
 
 namespace residua {
 namespace {
@@ -99,9 +100,9 @@ GraphOutput& add_graph_output(Settings& settings) {
         .written()
         .shown_as("PATH")
         .required();
-    settings.add("shards", output.shards, "Write a folder of this many HDF5 files; 0 writes one file")
-        .within(0, 65536);
+    settings.add("shards", output.shards, "Write a folder of this many HDF5 files; 0 writes one file");
   });
+  settings.limit(ranges_of(output));
   return output;
 }
 

@@ -45,10 +45,8 @@ void add_statistic_settings(Settings& settings, StatisticSettings& statistic) {
     add_name(
         settings, "statistic", statistic.name, names,
         "What to test; all but evidence name one set, and take their p-value from a simulation of the model");
-    settings
-        .add("null-samples", statistic.null_samples,
-             "How many graphs to simulate; 0 chooses 99, or more if --level needs them")
-        .within(0, 100000);
+    settings.add("null-samples", statistic.null_samples,
+                 "How many graphs to simulate; 0 chooses 99, or more if --level needs them");
     settings.add("save-calibration", statistic.save_calibration, "Write the simulated scores here, as HDF5")
         .written();
     settings.add("calibration", statistic.calibration, "Use saved scores in place of a simulation")

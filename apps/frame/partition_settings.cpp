@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "pipeline/ranges.hpp"
 #include "report/partition_results.hpp"
 
 namespace residua {
@@ -40,11 +41,10 @@ void add_partition_settings(Command& command) {
                         [&placement](const Setting& self) { read_partition(self.words[0], placement); });
     settings.add_choice("layout", placement.layout, layout_choices<std::optional<Layout>>(),
                         "How nonzeros are spread: 2d, unless a saved partition is for 1d");
-    settings
-        .add("expected-products", placement.expected_products,
-             "How many products a partition will serve, which decides whether it pays; 0 if not known")
-        .within(0, 1e18);
+    settings.add("expected-products", placement.expected_products,
+                 "How many products a partition will serve, which decides whether it pays; 0 if not known");
   });
+  settings.limit(ranges_of(placement));
   command.run = [&placement, run = std::move(command.run)](Job& job) {
     job.placement = std::make_shared<Placement>(placement);
     Outcome outcome = run(job);

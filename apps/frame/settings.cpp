@@ -73,7 +73,12 @@ std::string suggestion(const std::string& unknown, const Words& names) {
 Setting& Setting::within(double low, double high) {
   least = low;
   most = high;
-  range = std::isinf(high) ? fmt::format("from {} up", low) : fmt::format("from {} to {}", low, high);
+  range = spell_range(low, high);
+  return *this;
+}
+
+Setting& Setting::bound_to(const void* address) {
+  variable = address;
   return *this;
 }
 
@@ -182,7 +187,8 @@ Setting& Settings::add(std::string name, bool& variable, std::string help) {
 
 Setting& Settings::add(std::string name, double& variable, std::string help) {
   return add_custom(std::move(name), "X", {fmt::to_string(variable)}, std::move(help),
-                    [&variable](const Setting& self) { variable = self.real(self.words[0]); });
+                    [&variable](const Setting& self) { variable = self.real(self.words[0]); })
+      .bound_to(&variable);
 }
 
 Setting& Settings::add(std::string name, std::string& variable, std::string help) {
@@ -204,13 +210,16 @@ Setting& Settings::add(std::string name, std::vector<double>& variable, std::str
     for (const std::string& word : split_all(self.words)) variable.push_back(self.real(word));
   };
   return add_custom(std::move(name), "X,...", std::move(initial), std::move(help), store,
-                    Setting::Arity::many);
+                    Setting::Arity::many)
+      .bound_to(&variable);
 }
 
 Setting& Settings::add(std::string name, std::optional<std::size_t>& variable, std::string help) {
-  return add_custom(std::move(name), "N", {}, std::move(help), [&variable](const Setting& self) {
-    variable = self.whole(self.words[0], std::numeric_limits<std::size_t>::max());
-  });
+  return add_custom(std::move(name), "N", {}, std::move(help),
+                    [&variable](const Setting& self) {
+                      variable = self.whole(self.words[0], std::numeric_limits<std::size_t>::max());
+                    })
+      .bound_to(&variable);
 }
 
 Setting& Settings::add_list(std::string name, Words& variable, std::string help) {
@@ -230,6 +239,15 @@ Setting& Settings::add_named(std::string name, const Words& names, Words initial
   setting.range = fmt::format("one of {}", fmt::join(names, ", "));
   setting.choices = names;
   return setting;
+}
+
+void Settings::limit(const Ranges& ranges) {
+  for (const Range& allowed : ranges) {
+    for (Setting& setting : all_) {
+      if (setting.variable == allowed.address)
+        setting.within(std::max(setting.least, allowed.least), std::min(setting.most, allowed.most));
+    }
+  }
 }
 
 Setting* Settings::find(const std::string& name) {

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/ranges.hpp"
 #include "report/document.hpp"
 
 namespace residua {
@@ -38,7 +39,8 @@ struct Setting {
   bool given = false;  ///< Whether a flag or the configuration file set it.
   double least = -std::numeric_limits<double>::infinity();
   double most = std::numeric_limits<double>::infinity();
-  Words words;  ///< What was given, or else the default.
+  Words words;                     ///< What was given, or else the default.
+  const void* variable = nullptr;  ///< If that holds numbers.
 
   /// Reads `words` into the variable, or throws an InputError that says what it expected.
   std::function<void(const Setting&)> store;
@@ -47,9 +49,10 @@ struct Setting {
   /// InputError.
   std::function<void()> afterwards;
 
-  /// Both ends are allowed.
+  /// Both ends are allowed. For a variable of the library's, see `Settings::limit`.
   Setting& within(double low, double high);
   Setting& at_least(double low) { return within(low, most); }
+  Setting& bound_to(const void* address);
   Setting& shown_as(std::string placeholder);
   Setting& short_flag(char flag);
   Setting& required();
@@ -107,10 +110,12 @@ class Settings {
 
   template <class Unsigned, class = std::enable_if_t<std::is_integral_v<Unsigned>>>
   Setting& add(std::string name, Unsigned& variable, std::string help) {
-    return add_custom(
-        std::move(name), "N", {std::to_string(variable)}, std::move(help), [&variable](const Setting& self) {
-          variable = static_cast<Unsigned>(self.whole(self.words[0], std::numeric_limits<Unsigned>::max()));
-        });
+    return add_custom(std::move(name), "N", {std::to_string(variable)}, std::move(help),
+                      [&variable](const Setting& self) {
+                        variable = static_cast<Unsigned>(
+                            self.whole(self.words[0], std::numeric_limits<Unsigned>::max()));
+                      })
+        .bound_to(&variable);
   }
 
   /// A count with no default.
@@ -133,6 +138,9 @@ class Settings {
   /// A value with a syntax of its own.
   Setting& add_custom(std::string name, std::string type, Words initial, std::string help,
                       std::function<void(const Setting&)> store, Setting::Arity arity = Setting::Arity::one);
+
+  /// Holds the settings that have been added to the library's ranges for their variables.
+  void limit(const Ranges& ranges);
 
   [[nodiscard]] std::deque<Setting>& all() { return all_; }
   [[nodiscard]] const std::deque<Setting>& all() const { return all_; }

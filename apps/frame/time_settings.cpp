@@ -2,7 +2,7 @@
 
 #include "apps/frame/graph_settings.hpp"
 #include "core/error.hpp"
-#include "model/filter.hpp"
+#include "pipeline/ranges.hpp"
 
 namespace residua {
 namespace {
@@ -45,11 +45,10 @@ TimeSettings& add_step_settings(Settings& settings, ReadOptions& read, bool hist
   read.spool = true;
   bind_snapshots(settings, read, time.snapshots);
   add_timed_group(settings, read, "Steps through time", [&] {
-    settings
-        .add("window", time.window,
-             "How many snapshots the filter spans; 0 means 1 if it is flat, 8 for another shape, or one for "
-             "each tap")
-        .within(0, kLongestWindow);
+    settings.add(
+        "window", time.window,
+        "How many snapshots the filter spans; 0 means 1 if it is flat, 8 for another shape, or one for "
+        "each tap");
     const auto join = [&time](const Setting& self) {
       time.filter.clear();
       for (const std::string& word : self.words) time.filter += (time.filter.empty() ? "" : ",") + word;
@@ -61,13 +60,13 @@ TimeSettings& add_step_settings(Settings& settings, ReadOptions& read, bool hist
         .add("state", time.state, "Continue the run that is saved here, if there is one, and save it again")
         .shown_as("FILE");
   });
-  if (!history) return time;
-  add_timed_group(settings, read, "", [&] {
-    settings
-        .add("history", time.history,
-             "With --time, judge a step against this many snapshots before its window; 0 for none")
-        .within(0, kLongestWindow);
-  });
+  if (history) {
+    add_timed_group(settings, read, "", [&] {
+      settings.add("history", time.history,
+                   "With --time, judge a step against this many snapshots before its window; 0 for none");
+    });
+  }
+  settings.limit(ranges_of(time));
   return time;
 }
 

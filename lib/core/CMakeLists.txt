@@ -8,6 +8,7 @@ residua_layer(core
     node.cpp
     printable.cpp
     progress.cpp
+    ranges.cpp
     resources.cpp
     scratch_file.cpp
     stop_signal.cpp

@@ -14,7 +14,6 @@ namespace residua {
 namespace {
 
 constexpr unsigned kLargestScale = 40;
-constexpr std::uint32_t kMostCategories = 1 << 16;
 constexpr std::uint64_t kBatchPerRank = 1 << 15;
 constexpr std::uint64_t kDrawsPerEdge = 32;
 constexpr std::uint64_t kRateWindow = 1 << 16;
@@ -43,19 +42,10 @@ void check_options(const GeneratorOptions& options) {
   require_input(a >= 0 && b >= 0 && c >= 0 && a + b + c <= 1 + 1e-12,
                 "--abc takes three probabilities whose sum is at most 1");
   require_input(options.exponent > 2, "--exponent must be above 2");
-  require_input(options.offset >= 1 && options.offset <= 1e6, "--offset must be from 1 to 1000000");
-  require_input(
-      options.family != GraphFamily::block_model ||
-          (options.categories >= 1 && options.categories <= std::min<double>(side, kMostCategories)),
-      fmt::format("--categories must be from 1 to {}", std::min<double>(side, kMostCategories)));
-  require_input(options.within >= 0 && options.within <= 1, "--within must be from 0 to 1");
-  if (options.family == GraphFamily::thanksgiving) {
-    require_input(side >= 2, "two communities need a larger --scale");
-    require_input(options.thanksgiving.cross >= 0, "--cross must be at least 0");
-    require_input(options.thanksgiving.swapped >= 0 && options.thanksgiving.swapped <= 0.5,
-                  "--swapped must be from 0 to 0.5");
-  }
-  require_input(options.persistence >= 0 && options.persistence <= 1, "--persistence must be from 0 to 1");
+  require_input(options.family != GraphFamily::block_model || options.categories <= side,
+                fmt::format("--categories must be from 1 to {}", side));
+  require_input(options.family != GraphFamily::thanksgiving || side >= 2,
+                "two communities need a larger --scale");
   require_input(options.profile.empty() || options.profile.size() == options.snapshots,
                 fmt::format("--profile has {} values, but needs one for each of the {} snapshots",
                             options.profile.size(), options.snapshots));

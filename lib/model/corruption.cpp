@@ -105,7 +105,6 @@ Mechanism mechanism_named(std::string_view name) {
 }
 
 Observation corrupt_graph(const Graph& graph, const CorruptionOptions& options) {
-  require_input(options.error >= 0 && options.error <= 1, "--error must be from 0 to 1");
   const Nearest nearest = calibrate_errors(graph, options);
   return {observed_rows(graph, nearest.errors), nearest.counts, nearest.parameter};
 }

@@ -223,9 +223,6 @@ void check_fusion(const FusionOptions& options, std::size_t observations) {
   require_input(std::all_of(options.shares.begin(), options.shares.end(),
                             [](double share) { return share > 0 && std::isfinite(share); }),
                 "--shares must be above 0; leave out an observation that should not count");
-  require_input(std::all_of(options.errors.begin(), options.errors.end(),
-                            [](double error) { return error >= 0 && error <= 1; }),
-                "--error must be from 0 to 1");
 }
 
 Fusion fuse_graphs(const std::vector<Graph>& observations, const FusionOptions& options) {

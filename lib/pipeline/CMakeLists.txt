@@ -27,6 +27,7 @@ residua_layer(pipeline
     partition.cpp
     placement.cpp
     plan.cpp
+    ranges.cpp
     recipe.cpp
     resumable_model.cpp
     resumable_solve.cpp

@@ -6,6 +6,7 @@
 #include "io/read_graph.hpp"
 #include "pipeline/follow_up.hpp"
 #include "pipeline/layout.hpp"
+#include "pipeline/ranges.hpp"
 #include "pipeline/resumable.hpp"
 
 namespace residua {
@@ -27,10 +28,10 @@ void export_sets(Job& job, const Graph& graph, const InputRows& rows, const Dete
 }  // namespace
 
 DetectOptions prepare_detection(Job& job, InputRows& rows, const DetectSettings& settings) {
+  require_ranges(ranges_of(settings));
   const std::vector<std::string>& paths = rows.files.paths;
   require_input(settings.export_rows.empty() || (!paths.empty() && can_read_again(job.comm, paths)),
                 "--export-rows reads the input again, so the graph must come from a file");
-  require_input(settings.search.max_size >= 3, "--max-size must be at least 3");
   check_statistic_settings(job, settings.statistic, settings.search.level);
   prepare_for_model(job, rows, settings.model);
   DetectOptions options = settings.search;

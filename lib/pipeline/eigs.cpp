@@ -6,11 +6,13 @@
 #include "model/singular.hpp"
 #include "pipeline/fitting.hpp"
 #include "pipeline/layout.hpp"
+#include "pipeline/ranges.hpp"
 #include "pipeline/resumable.hpp"
 
 namespace residua {
 
 EigsResult run_eigs(Job& job, InputRows rows, const EigsSettings& settings) {
+  require_ranges(ranges_of(settings));
   prepare_for_model(job, rows, settings.model, true);
   end_stage(job);
   Graph graph = take_graph(job, rows);

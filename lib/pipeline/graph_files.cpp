@@ -10,6 +10,7 @@
 #include "io/output_file.hpp"
 #include "io/write_attributes.hpp"
 #include "io/write_graph.hpp"
+#include "pipeline/ranges.hpp"
 
 namespace residua {
 namespace {
@@ -41,6 +42,7 @@ InputRows load_narrow_rows(Job& job, GraphFiles files) {
 }  // namespace
 
 void check_output(Job& job, const GraphOutput& output) {
+  require_ranges(ranges_of(output));
   agree(job.comm, [&] {
     if (job.comm.is_root() && output.shards == 0) check_writable(output.path);
   });
@@ -82,6 +84,7 @@ GraphSummary run_import(Job& job, const GraphFiles& files, const GraphOutput& ou
 
 GenerateResult run_generate(Job& job, GeneratorOptions options, const GraphOutput& output,
                             const TableOutputs& tables) {
+  require_ranges(ranges_of(options));
   const bool has_features = options.family == GraphFamily::thanksgiving;
   require_input(tables.labels.empty() || has_features, "--labels: only the family thanksgiving has labels");
   require_input(tables.attributes.empty() || has_features || options.family == GraphFamily::block_model,

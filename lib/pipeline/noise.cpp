@@ -12,6 +12,7 @@
 #include "graph/snapshots.hpp"
 #include "model/corruption_series.hpp"
 #include "pipeline/fitting.hpp"
+#include "pipeline/ranges.hpp"
 
 namespace residua {
 namespace {
@@ -143,6 +144,7 @@ EdgeList fuse_and_count(const std::vector<Graph>& observations, const FusionOpti
 
 CorruptResult run_corrupt(Job& job, const GraphFiles& files, CorruptionOptions options,
                           const GraphOutput& output, const SnapshotSettings& snapshots) {
+  require_ranges(ranges_of(options));
   check_output(job, output);
   options.seed = job.seed;
   InputRows rows = load_rows(job, files);
@@ -161,6 +163,7 @@ CorruptResult run_corrupt(Job& job, const GraphFiles& files, CorruptionOptions o
 
 FuseResult run_fuse(Job& job, const GraphFiles& files, const FusionOptions& options,
                     const GraphOutput& output, const SnapshotSettings& snapshots) {
+  require_ranges(ranges_of(options));
   check_fusion(options, files.paths.size());
   check_output(job, output);
   FuseResult result{{}, options.method, std::vector<std::uint64_t>(files.paths.size())};

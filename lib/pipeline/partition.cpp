@@ -1,6 +1,7 @@
 #include "pipeline/partition.hpp"
 
 #include "core/error.hpp"
+#include "pipeline/ranges.hpp"
 
 namespace residua {
 namespace {
@@ -8,8 +9,6 @@ namespace {
 PartitionOptions options_for(const Job& job, const PartitionSettings& settings,
                              const std::optional<SavedPartition>& saved, Layout layout) {
   const std::size_t parts = settings.parts.value_or(saved ? saved->known.grid.parts() : job.comm.size());
-  require_input(parts >= 1 && parts <= kMostParts,
-                "the number of parts must be from 1 to " + std::to_string(kMostParts));
   const PartitionMethod method =
       settings.method.value_or(saved ? saved->known.method : PartitionMethod::fast_hypergraph);
   require_input(settings.sample == 1 || method_entry(method).follows_edges,
@@ -34,6 +33,7 @@ void bring_up_to_date(KnownParts earlier, const PartitionOptions& options, doubl
 }  // namespace
 
 PartitionResult run_partition(Job& job, InputRows rows, const PartitionSettings& settings) {
+  require_ranges(ranges_of(settings));
   std::optional<SavedPartition> saved;
   if (!settings.from.empty())
     saved = job.timed("load", [&] { return load_partition(job.comm, settings.from, rows.data.names); });
@@ -79,6 +79,7 @@ PartitionResult run_partition(Job& job, InputRows rows, const PartitionSettings&
 }
 
 void write_partition(Job& job, PartitionResult& result, const GraphOutput& output) {
+  require_ranges(ranges_of(output));
   job.progress.status("writing the blocks");
   write_partitioned_graph(output.path, narrow<int>(output.shards), result.graph, result.data, result.parts,
                           result.about);

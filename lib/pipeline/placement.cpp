@@ -6,6 +6,7 @@
 #include "core/printable.hpp"
 #include "graph/snapshots.hpp"
 #include "io/read_graph.hpp"
+#include "pipeline/ranges.hpp"
 #include "pipeline/resumable.hpp"
 
 namespace residua {
@@ -23,6 +24,10 @@ Overlap note_overlap(const Job& job, const SavedPartition& saved, const Graph& g
                   saved.path, method_entry(saved.known.method).name, saved.known.grid.parts(), overlap.shared,
                   overlap.in_graph, overlap.in_partition - overlap.shared)));
   return overlap;
+}
+
+Placement::Placement(PlacementSettings settings) : settings_(std::move(settings)) {
+  require_ranges(ranges_of(settings_));
 }
 
 GraphData Placement::read(Job& job, const GraphFiles& files) {

@@ -35,7 +35,7 @@ struct PlacementReport {
 /// accessor are collective.
 class Placement {
  public:
-  explicit Placement(PlacementSettings settings = {}) : settings_(std::move(settings)) {}
+  explicit Placement(PlacementSettings settings = {});
 
   /// Reads the graph, from stored blocks if it has them for these ranks, and the saved partition if one is
   /// named.

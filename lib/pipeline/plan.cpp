@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/memory_limits.hpp"
 #include "io/read_graph.hpp"
+#include "pipeline/ranges.hpp"
 #include "pipeline/series_survey.hpp"
 
 namespace residua {
@@ -151,8 +152,7 @@ double Plan::bytes_to_request() const {
 }
 
 Plan run_plan(Job& job, const GraphFiles& files, const GraphSize& size, const PlanSettings& settings) {
-  require_input(settings.ranks != 0U && settings.node_cores != 0U,
-                "--ranks and --node-cores must be at least 1");
+  require_ranges(ranges_of(size) + ranges_of(settings));
   const auto process_bytes = static_cast<double>(job.comm.max(bytes_listed("/proc/self/status", "VmRSS:")));
   const double node_bytes =
       settings.node_bytes ? static_cast<double>(*settings.node_bytes) : job.comm.min(memory_of_this_node());

@@ -8,6 +8,7 @@
 #include "graph/overlay.hpp"
 #include "graph/totals.hpp"
 #include "pipeline/follow_up.hpp"
+#include "pipeline/ranges.hpp"
 #include "pipeline/resumable.hpp"
 #include "pipeline/set_tracker.hpp"
 #include "pipeline/time_jobs.hpp"
@@ -174,6 +175,7 @@ void export_rows_by_id(Job& job, const InputRows& rows, const TimeSeries& series
 }  // namespace
 
 DetectSeries run_detect_in_time(Job& job, InputRows rows, const DetectSettings& settings, TimeSettings time) {
+  require_ranges(ranges_of(time));
   time = with_checkpoints(job, std::move(time));
   require_input(settings.export_graphml.empty(),
                 "--export-graphml draws one graph; with --time, use --export-rows");

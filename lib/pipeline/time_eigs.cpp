@@ -4,6 +4,7 @@
 
 #include "model/singular.hpp"
 #include "pipeline/fitting.hpp"
+#include "pipeline/ranges.hpp"
 #include "pipeline/resumable.hpp"
 #include "pipeline/time_jobs.hpp"
 
@@ -43,6 +44,7 @@ Eigenpairs solve_step(Job& job, const InputRows& rows, const EigsSettings& setti
 }  // namespace
 
 EigsSeries run_eigs_in_time(Job& job, InputRows rows, const EigsSettings& settings, TimeSettings time) {
+  require_ranges(ranges_of(settings) + ranges_of(time));
   time = with_checkpoints(job, std::move(time));
   const auto analyse = [&](FilteredWindow window, TimeState& state, TimeStep& step) {
     Eigenpairs pairs = solve_step(job, rows, settings, std::move(window), state.start);

@@ -8,6 +8,7 @@ residua_layer(study
     node_study.cpp
     node_trial.cpp
     product_timer.cpp
+    ranges.cpp
     roc.cpp
     roc_background.cpp
     roc_curve.cpp

@@ -7,6 +7,7 @@
 
 #include "partition/refine.hpp"
 #include "study/product_timer.hpp"
+#include "study/ranges.hpp"
 
 namespace residua {
 namespace {
@@ -170,6 +171,7 @@ BreakEven break_even(const Interval& extra_seconds, const Interval& gain_seconds
 }
 
 AmortizationResult run_amortization(Job& job, const AmortizationSettings& settings) {
+  require_ranges(ranges_of(settings));
   InputRows rows = study_rows(job, settings.graph);
   const Graph graph = take_graph(job, rows);
   require_edges(graph, rows);

@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "graph/family_names.hpp"
 #include "pipeline/graph_files.hpp"
+#include "study/ranges.hpp"
 #include "study/roc_experiments.hpp"
 #include "study/study_graph.hpp"
 
@@ -58,6 +59,7 @@ std::optional<InputRows> meet_background(Job& job, const RocSettings& settings, 
 }  // namespace
 
 RocResult run_roc(Job& job, const RocSettings& settings) {
+  require_ranges(ranges_of(settings));
   const RocPlan plan = plan_study(settings);
   RocResult result;
   std::optional<InputRows> rows = meet_background(job, settings, result);

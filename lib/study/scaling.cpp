@@ -7,9 +7,11 @@
 #include <tuple>
 
 #include "core/error.hpp"
+#include "core/team.hpp"
 #include "io/read_graph.hpp"
 #include "pipeline/eigs.hpp"
 #include "study/product_timer.hpp"
+#include "study/ranges.hpp"
 
 namespace residua {
 namespace {
@@ -17,16 +19,13 @@ namespace {
 /// Collective. Runs `work` on the first `count` ranks. The rest wait without using their cores.
 template <class Work>
 void on_first_ranks(const Communicator& comm, int count, const Work& work) {
-  MPI_Comm some = MPI_COMM_NULL;
-  MPI_Comm_split(comm.handle(), comm.rank() < count ? 0 : MPI_UNDEFINED, comm.rank(), &some);
+  const bool works = comm.rank() < count;
+  const Team team(comm, works ? 0 : 1);
   std::exception_ptr error;
-  if (some != MPI_COMM_NULL) {
-    try {
-      work(Communicator(some));
-    } catch (const SharedError&) {
-      error = std::current_exception();
-    }
-    MPI_Comm_free(&some);
+  try {
+    if (works) work(team.comm());
+  } catch (const SharedError&) {
+    error = std::current_exception();
   }
   MPI_Request request = MPI_REQUEST_NULL;
   MPI_Ibarrier(comm.handle(), &request);
@@ -161,6 +160,7 @@ void compare_points(std::vector<ScalingPoint>& points) {
 }
 
 ScalingResult run_scaling(Job& job, const ScalingSettings& settings) {
+  require_ranges(ranges_of(settings));
   const std::vector<std::string>& paths = settings.graph.files.paths;
   require_input(
       can_read_again(job.comm, paths),

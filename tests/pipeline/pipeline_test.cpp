@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <cmath>
+
 #include "core/error.hpp"
 #include "pipeline/detect.hpp"
 #include "pipeline/eigs.hpp"
@@ -29,6 +31,28 @@ TEST(Pipeline, BadRowsOnOneRankStopAll) {
   EXPECT_THROW(rows_in_memory(job, deal({{1, 2}, {2, kTargetBit}})), SharedError);
   EXPECT_THROW(rows_in_memory(job, deal({{1, 2}, {2, 3, -1}}, true)), SharedError);
   EXPECT_THROW(run_detect(job, rows_in_memory(job, {})), SharedError);
+}
+
+TEST(Pipeline, RefusesSettingsOutsideTheirRanges) {
+  Job job(world());
+  const auto refusal = [&](const auto& run, const auto& settings) -> std::string {
+    try {
+      run(job, rows_in_memory(job, deal(cycle(20))), settings);
+    } catch (const SharedError& error) {
+      return error.code() == ExitCode::bad_input ? error.what() : "";
+    }
+    return "";
+  };
+  EigsSettings eigs;
+  eigs.solver.count = 0;
+  EXPECT_EQ(refusal(run_eigs, eigs), "-k: 0 is not a number from 1 to 1024");
+  DetectSettings detect;
+  detect.search.tolerance = NAN;
+  EXPECT_EQ(refusal(run_detect, detect), "--tol: nan is not a number from 0 to 0.5");
+  GeneratorOptions generator;
+  generator.snapshots = 2;
+  generator.profile = {0.5, 2};
+  EXPECT_THROW(run_generate(job, generator, {"never.h5"}), SharedError);
 }
 
 TEST(Pipeline, WholeTimesAreASnapshotEach) {
