@@ -118,9 +118,9 @@ void add_activity_setting(Settings& settings, LearnedSettings& learned) {
 
 void add_learning_settings(Settings& settings, LinkLearningSettings& learning) {
   std::vector<std::pair<std::string, std::string>> choices;
-  for (const learning::ClassifierKind& kind : learning::classifier_kinds())
-    choices.emplace_back(kind.name, kind.name);
-  settings.add_choice("classifier", learning.classifier, choices, "All but logistic need OpenCV");
+  for (const std::string& name : learning::classifier_names()) choices.emplace_back(name, name);
+  settings.add_choice("classifier", learning.classifier, choices,
+                      "What turns the features of a pair into a probability");
   settings
       .add("holdout", learning.holdout,
            "Without --since, the share to learn: the latest rows, or without --time random links")

@@ -3,5 +3,5 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-jobs/install-packages.sh build learn package
+jobs/install-packages.sh build package
 jobs/build.sh package

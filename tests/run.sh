@@ -4,6 +4,6 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-jobs/install-packages.sh build learn package test
+jobs/install-packages.sh build package test
 jobs/build.sh all -DRESIDUA_BUILD_TESTS=ON
 ctest --test-dir build --output-on-failure --no-tests=error --parallel "$(nproc)" "$@"

@@ -1,221 +1,203 @@
 #include "learning/classifier.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
-#include <numeric>
 
 #include "core/error.hpp"
+#include "learning/classifiers/methods.hpp"
 
 namespace residua::learning {
 namespace {
 
 constexpr std::size_t kFolds = 5;
-constexpr std::size_t kRowsPerCall = 4096;
+/// Examples beyond this many times those of a class that it trains on add little to a classifier's
+/// calibration.
+constexpr std::uint64_t kDrawnForEach = 10;
+constexpr std::size_t kRowsPerCall = 2048;
 
-using Rows = std::vector<std::size_t>;
+struct Kind {
+  std::string_view name;
+  const Method* method;
+  std::size_t most_trained_on;  ///< Of each class.
+};
 
-/// Where the module may be: beside the installed library, beside the built one, and beside the program.
-std::vector<std::filesystem::path> library_folders() {
-  Dl_info library{};
-  dladdr(&kFolds, &library);
-  const auto folder =
-      std::filesystem::path(library.dli_fname == nullptr ? "" : library.dli_fname).parent_path();
-  std::error_code unknown;
-  const auto program = std::filesystem::read_symlink("/proc/self/exe", unknown);
-  return {folder, folder / RESIDUA_LIBDIR, program.parent_path().parent_path() / RESIDUA_LIBDIR};
+constexpr std::array<Kind, 9> kKinds = {{
+    {kLogistic, nullptr, std::size_t{1} << 48},
+    {"svm", &kSvm, 5'000},
+    {"decision-tree", &kDecisionTree, 25'000},
+    {"perceptron", &kPerceptron, 25'000},
+    {"nearest-neighbors", &kNearestNeighbours, 2'500},
+    {"naive-bayes", &kNaiveBayes, 25'000},
+    {"rbf-network", &kRbfNetwork, 10'000},
+    {"bagging", &kBagging, 5'000},
+    {"boosted-trees", &kBoostedTrees, 10'000},
+}};
+
+const Kind* find_kind(const std::string& name) {
+  const auto* found =
+      std::find_if(kKinds.begin(), kKinds.end(), [&](const Kind& kind) { return kind.name == name; });
+  return found == kKinds.end() ? nullptr : found;
 }
 
-const ClassifierModule& module_for(const std::string& name) {
-  std::error_code unknown;
-  std::string cause = "it was not built or installed with this program";
-  for (const std::filesystem::path& folder : library_folders()) {
-    const auto path = folder / "residua/classifiers.so";
-    if (!path.is_absolute() || !std::filesystem::exists(path, unknown)) continue;
-    void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-    void* entry = library == nullptr ? nullptr : dlsym(library, ClassifierModule::kEntry);
-    if (entry != nullptr) return *reinterpret_cast<const ClassifierModule* (*)()>(entry)();
-    cause = dlerror();
-    break;
+const Kind& kind_named(const std::string& name) {
+  const Kind* kind = find_kind(name);
+  if (kind != nullptr) return *kind;
+  throw SharedError(ExitCode::bad_input, fmt::format("the classifier \"{}\" is not one of {}", name,
+                                                     fmt::join(classifier_names(), ", ")));
+}
+
+Panel<float> points_of(const Columns& columns, const std::vector<Scale>& scales, Share rows) {
+  constexpr std::size_t kCachedRows = 64;
+  Panel<float> points(rows.size(), columns.size());
+  for (std::size_t first = 0; first < points.rows; first += kCachedRows) {
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+      const Scale scale = scales[column];
+      const float* values = columns[column].data() + rows.first;
+      for (std::size_t row = first; row < std::min(points.rows, first + kCachedRows); ++row)
+        points.row(row)[column] = on_grid(scale(values[row]));
+    }
   }
-  throw InputError(fmt::format(
-      "the classifier {} needs the module classifiers.so ({}); install OpenCV's ml module (libopencv-ml-dev) "
-      "and build again, or learn with --classifier {}",
-      name, cause, kLogistic));
+  return points;
 }
 
-const ClassifierKind& kind_named(const std::string& name) {
-  std::vector<std::string_view> names;
-  for (const ClassifierKind& kind : classifier_kinds()) {
-    if (kind.name == name) return kind;
-    names.push_back(kind.name);
-  }
-  throw InputError(fmt::format("the classifier \"{}\" is not one of {}", name, fmt::join(names, ", ")));
-}
-
-template <class List>
-auto taken(const List& values, const Rows& rows) {
-  std::vector<std::decay_t<decltype(values[0])>> some;
-  some.reserve(rows.size());
-  for (const std::size_t row : rows) some.push_back(values[row]);
+Panel<float> some_of(Points points, const std::vector<std::size_t>& rows) {
+  Panel<float> some(rows.size(), points.width);
+  for (std::size_t place = 0; place < rows.size(); ++place)
+    std::copy_n(points.row(rows[place]), points.width, some.row(place));
   return some;
 }
 
-std::vector<float> standardised(const Classifier& classifier, const Columns& columns,
-                                Span<const std::size_t> rows) {
-  std::vector<float> values;
-  for (const std::size_t row : rows) {
-    for (std::size_t column = 0; column < columns.size(); ++column) {
-      values.push_back(static_cast<float>((columns[column][row] - classifier.means[column]) /
-                                          classifier.deviations[column]));
-    }
-  }
-  return values;
-}
-
-std::vector<float> margins_of(const Classifier& classifier, const TrainedClassifier& trained,
-                              const Columns& columns, Span<const std::size_t> rows) {
-  std::vector<float> margins;
-  for (std::size_t first = 0; first < rows.size(); first += kRowsPerCall) {
-    const auto some = rows.subspan(first, std::min(kRowsPerCall, rows.size() - first));
-    const std::vector<float> found = trained.margins(standardised(classifier, columns, some), columns.size());
-    margins.insert(margins.end(), found.begin(), found.end());
-  }
-  return margins;
-}
-
-/// Trains one classifier on any of the examples.
-class Trainer {
+/// Deals the examples of each class to the folds, in a random order.
+class Folds {
  public:
-  Trainer(const Examples& examples, const std::string& name, std::uint64_t seed)
-      : examples_(examples), seed_(seed) {
-    blank_.name = name;
-    for (const Column& column : examples.table.columns) {
-      const auto [least, most] = std::minmax_element(column.values.begin(), column.values.end());
-      if (*least == *most) continue;
-      blank_.features.push_back(column.name);
-      if (name != kLogistic) add_scale(column.values);
-    }
-    require_input(!blank_.features.empty(),
-                  "no feature differs between the examples, so there is nothing to learn from");
-    columns_ = examples.table.select(blank_.features);
+  Folds(Span<const std::uint8_t> links, std::uint64_t seed) {
     const RandomKey key(seed, "folds of examples");
     std::vector<std::pair<std::uint64_t, std::size_t>> shuffled;
-    for (std::size_t row = 0; row < examples.links.size(); ++row)
-      shuffled.emplace_back(key.stream(row)(), row);
+    for (std::size_t row = 0; row < links.size(); ++row) shuffled.emplace_back(key.stream(row)(), row);
     std::sort(shuffled.begin(), shuffled.end());
-    for (const auto& [place, row] : shuffled) classes_[examples.links[row]].push_back(row);
+    for (const auto& [place, row] : shuffled) classes_[links[row]].push_back(row);
   }
 
-  [[nodiscard]] const Classifier& blank() const { return blank_; }
-
-  /// Without the examples of this fold, whose log-odds or margins it stores; `kFolds` leaves none out.
-  Classifier train(std::size_t fold, Buffer<double>& held_out) const {
-    Rows rows;
-    Rows left_out;
-    for (const Rows& members : classes_) {
-      const std::size_t room = rows.size() + kind_named(blank_.name).most_examples;
-      for (std::size_t place = 0; place < members.size(); ++place) {
-        if (place % kFolds == fold) left_out.push_back(members[place]);
-        if (place % kFolds != fold && rows.size() < room) rows.push_back(members[place]);
-      }
+  [[nodiscard]] std::vector<std::size_t> in(std::size_t fold) const {
+    std::vector<std::size_t> rows;
+    for (const std::vector<std::size_t>& members : classes_) {
+      for (std::size_t place = fold; fold < kFolds && place < members.size(); place += kFolds)
+        rows.push_back(members[place]);
     }
     std::sort(rows.begin(), rows.end());
-    Classifier classifier = blank_;
-    if (blank_.name == kLogistic) {
-      std::vector<std::vector<float>> copies;
-      for (const Span<const float> column : columns_) copies.push_back(taken(column, rows));
-      classifier.logistic = fit_logistic({copies.begin(), copies.end()}, taken(examples_.links, rows),
-                                         taken(examples_.offsets, rows))
-                                .model;
-      const Buffer<double> log_odds = classifier.logistic.log_odds(columns_, held_out.size());
-      for (const std::size_t row : left_out) held_out[row] = log_odds[row];
-      return classifier;
+    return rows;
+  }
+
+  /// At most `most` of each class. The fold `kFolds` is empty.
+  [[nodiscard]] std::vector<std::size_t> outside(std::size_t fold, std::size_t most) const {
+    std::vector<std::size_t> rows;
+    for (const std::vector<std::size_t>& members : classes_) {
+      const std::size_t room = rows.size() + most;
+      for (std::size_t place = 0; place < members.size() && rows.size() < room; ++place) {
+        if (place % kFolds != fold) rows.push_back(members[place]);
+      }
     }
-    const ClassifierModule& module = module_for(blank_.name);
-    classifier.trained =
-        module.train(blank_.name, standardised(blank_, columns_, rows), taken(examples_.links, rows), seed_);
-    const std::vector<float> margins =
-        margins_of(blank_, *module.load(blank_.name, classifier.trained), columns_, left_out);
-    for (std::size_t place = 0; place < left_out.size(); ++place) held_out[left_out[place]] = margins[place];
-    return classifier;
+    return rows;
   }
 
  private:
-  void add_scale(const Buffer<float>& values) {
-    const auto count = static_cast<double>(values.size());
-    const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
-    double squares = 0;
-    for (const float value : values) squares += (value - mean) * (value - mean);
-    blank_.means.push_back(mean);
-    blank_.deviations.push_back(std::sqrt(squares / count));
-  }
-
-  const Examples& examples_;
-  std::uint64_t seed_;
-  Classifier blank_;
-  Columns columns_;
-  std::array<Rows, 2> classes_;  ///< Each in a random order.
+  std::array<std::vector<std::size_t>, 2> classes_;
 };
+
+/// Collective. The fits of the folds start from that of the whole, and so take two or three steps.
+void fit_linear(const Communicator& comm, const Examples& examples, const Folds& folds, ClassifierFit& fit) {
+  const Columns columns = examples.table.select(fit.classifier.features);
+  const std::size_t count = examples.links.size();
+  const Logistic& whole = fit.classifier.logistic =
+      fit_logistic(comm, columns, examples.links, {examples.offsets}).model;
+  for (std::size_t fold = 0; fold < kFolds; ++fold) {
+    const std::vector<std::size_t> rows = folds.in(fold);
+    std::vector<std::uint8_t> left_out(count);
+    for (const std::size_t row : rows) left_out[row] = 1;
+    const Logistic model =
+        fit_logistic(comm, columns, examples.links, {examples.offsets, &whole, left_out}).model;
+    const Buffer<double> log_odds = model.log_odds(columns, {0, count});
+    for (const std::size_t row : rows) fit.held_out_log_odds[row] = log_odds[row];
+  }
+}
+
+/// Collective. The whole and the folds are dealt out to the ranks.
+void fit_margins(const Communicator& comm, const Examples& examples, const Folds& folds, std::uint64_t seed,
+                 ClassifierFit& fit) {
+  Classifier& classifier = fit.classifier;
+  const Kind& kind = kind_named(classifier.name);
+  const Columns columns = examples.table.select(classifier.features);
+  const Share all{0, examples.links.size()};
+  for (const Span<const float> column : columns) classifier.scales.push_back(scale_of(column));
+  const Panel<float> points = points_of(columns, classifier.scales, all);
+  const Share tasks = even_share(kFolds + 1, comm);
+  for (std::size_t fold = tasks.first; fold < tasks.last; ++fold) {
+    const std::vector<std::size_t> rows = folds.outside(fold, kind.most_trained_on);
+    std::vector<std::uint8_t> links;
+    for (const std::size_t row : rows) links.push_back(examples.links[row]);
+    classifier.parameters = kind.method->train(some_of(points, rows), links, {seed, "training a classifier"});
+    const std::vector<std::size_t> left_out = folds.in(fold);
+    const std::vector<float> margins = kind.method->margins(classifier.parameters, some_of(points, left_out));
+    for (std::size_t place = 0; place < left_out.size(); ++place)
+      fit.held_out_log_odds[left_out[place]] = margins[place];
+  }
+  comm.broadcast(classifier.parameters, comm.max(tasks.size() > 0 ? comm.rank() : 0));
+  comm.sum_each(fit.held_out_log_odds);
+  // A margin tells links from the other examples, whose rates the offsets undo.
+  const std::vector<float> margins(fit.held_out_log_odds.begin(), fit.held_out_log_odds.end());
+  const Columns inputs = {margins, examples.offsets};
+  classifier.logistic = fit_logistic(comm, inputs, examples.links, {examples.offsets}).model;
+  fit.held_out_log_odds = classifier.logistic.log_odds(inputs, all);
+}
 
 }  // namespace
 
-const std::vector<ClassifierKind>& classifier_kinds() {
-  static const std::vector<ClassifierKind> kKinds = {
-      {kLogistic, std::size_t{1} << 62}, {"svm", 2'500},
-      {"decision-tree", 25'000},         {"perceptron", 10'000},
-      {"nearest-neighbors", 2'500},      {"naive-bayes", 25'000},
-      {"rbf-network", 10'000},           {"bagging", 5'000},
-      {"boosted-trees", 10'000}};
-  return kKinds;
+std::vector<std::string> classifier_names() {
+  std::vector<std::string> names;
+  for (const Kind& kind : kKinds) names.emplace_back(kind.name);
+  return names;
 }
 
-void require_classifier(const Communicator& comm, const std::string& name) {
-  agree(comm, [&] {
-    if (kind_named(name).name != kLogistic) module_for(name);
-  });
+std::uint64_t most_examples_for(const std::string& name) {
+  return kDrawnForEach * kind_named(name).most_trained_on;
 }
 
-LoadedClassifier::LoadedClassifier(const Classifier& classifier) : classifier_(classifier) {
-  if (classifier.name != kLogistic)
-    trained_ = module_for(classifier.name).load(classifier.name, classifier.trained);
+bool Classifier::is_whole() const {
+  if (name == kLogistic) return logistic.weights.size() == features.size();
+  return find_kind(name) != nullptr && logistic.weights.size() == 2 && !features.empty() &&
+         scales.size() == features.size() && parameters.size() > features.size();
 }
 
-Buffer<double> LoadedClassifier::log_odds(const FeatureTable& table, Span<const float> offsets) const {
-  const Columns columns = table.select(classifier_.features);
-  if (!trained_) return classifier_.logistic.log_odds(columns, table.rows());
-  Rows rows(table.rows());
-  std::iota(rows.begin(), rows.end(), 0);
-  const std::vector<float> margins = margins_of(classifier_, *trained_, columns, rows);
-  return classifier_.logistic.log_odds({margins, offsets}, rows.size());
+Buffer<double> Classifier::log_odds(const FeatureTable& table, Span<const float> offsets) const {
+  const Columns columns = table.select(features);
+  const Method* method = kind_named(name).method;
+  if (method == nullptr) return logistic.log_odds(columns, {0, table.rows()});
+  std::vector<float> margins;
+  for (std::size_t first = 0; first < table.rows(); first += kRowsPerCall) {
+    const Share rows{first, std::min(table.rows(), first + kRowsPerCall)};
+    const std::vector<float> some = method->margins(parameters, points_of(columns, scales, rows));
+    margins.insert(margins.end(), some.begin(), some.end());
+  }
+  return logistic.log_odds({margins, offsets}, {0, table.rows()});
 }
 
 ClassifierFit fit_classifier(const Communicator& comm, const Examples& examples, const std::string& name,
                              std::uint64_t seed) {
-  const Trainer trainer(examples, name, seed);
-  ClassifierFit fit{trainer.blank(), Buffer<double>(examples.links.size(), 0.0)};
-  Classifier& classifier = fit.classifier;
-  agree(comm, [&] {
-    for (auto task = static_cast<std::size_t>(comm.rank()); task <= kFolds;
-         task += static_cast<std::size_t>(comm.size())) {
-      Classifier trained = trainer.train(kFolds - task, fit.held_out_log_odds);
-      if (task == 0) classifier = std::move(trained);
-    }
-  });
-  comm.sum_each(fit.held_out_log_odds);
-  if (name != kLogistic) {
-    // A margin tells links from the other examples, whose rates the offsets undo.
-    const std::vector<float> margins(fit.held_out_log_odds.begin(), fit.held_out_log_odds.end());
-    const Columns columns = {margins, examples.offsets};
-    classifier.logistic = fit_logistic(columns, examples.links, examples.offsets).model;
-    fit.held_out_log_odds = classifier.logistic.log_odds(columns, margins.size());
+  ClassifierFit fit{{name, {}, {}, {}, {}}, Buffer<double>(examples.links.size(), 0.0)};
+  for (const auto& [feature, values] : examples.table.columns) {
+    if (std::adjacent_find(values.begin(), values.end(), std::not_equal_to<>()) != values.end())
+      fit.classifier.features.push_back(feature);
   }
-  comm.broadcast(classifier.logistic.intercept);
-  comm.broadcast(classifier.logistic.weights);
-  comm.broadcast(classifier.trained);
+  require_input(!fit.classifier.features.empty(),
+                "no feature differs between the examples, so there is nothing to learn from");
+  const Folds folds(examples.links, seed);
+  if (name == kLogistic) {
+    fit_linear(comm, examples, folds, fit);
+  } else {
+    fit_margins(comm, examples, folds, seed, fit);
+  }
   return fit;
 }
 

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/homes.hpp"
 #include "core/merging.hpp"
+#include "learning/shared_weights.hpp"
 #include "links/methods.hpp"
 #include "links/queries.hpp"
 
@@ -115,50 +115,20 @@ double strength_at(const Network& network, Pair pair, OwnLink own) {
   return weight > 0 && network.degree(vertex) == 1 ? 0 : network.strength(vertex) - weight;
 }
 
-/// Collective. For each end of an undirected pair, the weight of its links to their common neighbours.
-links::AtEnds<double> shared_weights(const Network& network, const links::Pairs& pairs) {
-  const Communicator& comm = network.comm();
-  const links::AtEnds<LocalId> degrees = links::ask_ends(
-      comm, pairs, [&](Pair pair) { return network.degree(network.find_owned(pair.source)); });
-  const auto is_turned = [&](std::size_t pair) { return degrees.source[pair] < degrees.target[pair]; };
-  const auto heavier_first = [&](std::size_t pair) {
-    return is_turned(pair) ? pairs[pair].reversed() : pairs[pair];
-  };
-  const Router router =
-      route_home(comm, pairs.size(), [&](std::size_t pair) { return heavier_first(pair).source; });
-  const links::Pairs asked = router.send_each(heavier_first);
-  Buffer<double> sums(2 * asked.size(), 0.0);
-  const auto most_entries = [&](std::size_t pair) {
-    return network.degree(network.find_owned(asked[pair].source));
-  };
-  for_each_run(comm, asked.size(), kItemsPerRound, most_entries, [&](std::size_t first, std::size_t last) {
-    std::vector<VertexId> lighter;
-    for (std::size_t pair = first; pair < last; ++pair) lighter.push_back(asked[pair].target);
-    const links::RowCopies copies = links::fetch_rows(network, lighter);
-    for (std::size_t pair = first; pair < last; ++pair) {
-      const Share row = copies.rows[pair - first];
-      for (std::uint64_t entry = row.first; entry < row.last; ++entry) {
-        const double weight = network.weight_of({asked[pair].source, copies.ids[entry]});
-        sums[2 * pair] += weight;
-        sums[2 * pair + 1] += weight > 0 ? copies.weight(entry) : 0;
-      }
-    }
-  });
-  sums = router.reply(sums, 2);
-  links::AtEnds<double> ends;
-  for (std::size_t pair = 0; pair < pairs.size(); ++pair) {
-    ends.source.push_back(sums[2 * pair + (is_turned(pair) ? 1 : 0)]);
-    ends.target.push_back(sums[2 * pair + (is_turned(pair) ? 0 : 1)]);
-  }
-  return ends;
-}
-
 /// Collective. The share of each end's strength that goes to their common neighbours.
 void add_shares(FeatureTable& table, const char* name, const Network& network, const links::Scores& shared,
                 OwnLink own) {
   const auto has_shared = [&](std::size_t row) { return shared[row].value > 0; };
   const links::Pairs pairs = links::select_pairs(table.pairs, has_shared);
-  const links::AtEnds<double> weights = shared_weights(network, pairs);
+  links::AtEnds<double> weights;
+  if (network.graph().weighted) {
+    weights = shared_weights(network, pairs);
+  } else {
+    for (const links::Score count : shared) {
+      if (count.value > 0) weights.source.push_back(count.value);
+    }
+    weights.target = weights.source;
+  }
   const links::AtEnds<double> strengths =
       links::ask_ends(network.comm(), pairs, [&](Pair pair) { return strength_at(network, pair, own); });
   const auto share = [](double part, double whole) {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "core/error.hpp"
 #include "core/merging.hpp"
 #include "links/methods.hpp"
 
@@ -51,25 +50,30 @@ LearnedScorer::LearnedScorer(const LinkModel& model, const links::Evidence& evid
     : Scorer(evidence.network),
       model_(model),
       features_(evidence, model.graph, progress),
-      classifier_(agree(comm(), [&] { return LoadedClassifier(model.classifier); })) {
+      predicts_activity_(model.graph.timed && activity == Activity::predicted) {
   options_.progress = progress;
   add_source(std::make_unique<AttributeFeatures>(comm(), attributes, model.attributes, model.graph.kind));
-  if (model.graph.timed && activity == Activity::predicted) activity_.emplace(model.activity);
 }
 
 links::Scores LearnedScorer::compute(const links::Pairs& pairs, links::OwnLink /*own*/) {
+  return probabilities(pairs, links::OwnLink::left_out);
+}
+
+links::Scores LearnedScorer::probabilities(const links::Pairs& pairs, links::OwnLink own) {
   links::Scores scores;
   scores.reserve(pairs.size());
   const auto round = [&](std::size_t first, std::size_t last) {
     options_.progress.status("scoring", fmt::format("{}% of the pairs", 100 * first / (pairs.size() + 1)));
     FeatureTable table{{pairs.data() + first, pairs.data() + last}, {}};
-    features_.add_columns(table, links::OwnLink::left_out);
-    for (const auto& source : sources_) source->add_columns(table, links::OwnLink::left_out);
-    Buffer<double> linking = classifier_.log_odds(table, model_.sampling.offsets(table, model_.graph.kind));
+    features_.add_columns(table, own);
+    for (const auto& source : sources_) source->add_columns(table, own);
+    Buffer<double> linking =
+        model_.classifier.log_odds(table, model_.sampling.offsets(table, model_.graph.kind));
     for (const auto& source : sources_) source->revise(table.pairs, linking);
-    const Buffer<double> active = activity_ ? activity_->log_odds(table, {}) : Buffer<double>();
+    const Buffer<double> active = predicts_activity_ ? model_.activity.log_odds(table, {}) : Buffer<double>();
     for (std::size_t row = 0; row < table.rows(); ++row)
-      scores.push_back({probability_of(linking[row]) * (activity_ ? probability_of(active[row]) : 1), 0});
+      scores.push_back(
+          {probability_of(linking[row]) * (predicts_activity_ ? probability_of(active[row]) : 1), 0});
   };
   for_each_run(
       comm(), pairs.size(), kRowsPerRound, [](std::size_t) { return 1; }, round);
@@ -89,9 +93,11 @@ std::vector<links::Scorer*> LearnedScorer::proposers(std::size_t top) {
 Buffer<Prediction> LearnedScorer::rescored(links::Pairs pairs) {
   pairs = links::deliver(comm(), std::move(pairs));
   sort_distinct(pairs);
-  const links::Scores scores = score(pairs, links::OwnLink::kept);
+  // None of them is a link, which saves looking.
+  const links::Scores scores = probabilities(pairs, links::OwnLink::kept);
   Buffer<Prediction> predictions(pairs.size());
-  for (std::size_t pair = 0; pair < pairs.size(); ++pair) predictions[pair] = {pairs[pair], scores[pair]};
+  for (std::size_t pair = 0; pair < pairs.size(); ++pair)
+    predictions[pair] = {pairs[pair], links::settled(scores[pair])};
   return predictions;
 }
 
@@ -114,12 +120,17 @@ Buffer<Prediction> LearnedScorer::predict_per_vertex(std::size_t top,
       top == 0 ? 0
                : std::max(kFewestProposals / std::max<std::uint64_t>(vertices, 1),
                           kProposalsPerVertex * std::min(top, kMostAskedFor) + kProposalsOverall);
+  return best_of_shortlists(top, count, sources);
+}
+
+Buffer<Prediction> LearnedScorer::best_of_shortlists(std::size_t top, std::size_t length,
+                                                     const std::optional<std::vector<VertexId>>& sources) {
   links::Pairs pairs;
   for (links::Scorer* proposer : proposers(top)) {
-    for (const Prediction& each : links::predict_per_vertex(*proposer, network(), count, sources, options_))
+    for (const Prediction& each : links::predict_per_vertex(*proposer, network(), length, sources, options_))
       pairs.push_back(each.pair);
   }
-  Wanted wanted{count, true, sources};
+  Wanted wanted{length, true, sources};
   if (sources) sort_distinct(*wanted.sources = comm().gather_all(*sources));
   for (const auto& source : sources_) source->propose(wanted, pairs);
   Buffer<Prediction> predictions = rescored(std::move(pairs));

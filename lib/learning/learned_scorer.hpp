@@ -31,10 +31,15 @@ class LearnedScorer : public links::Scorer {
   Buffer<links::Prediction> predict_per_vertex(std::size_t top,
                                                const std::optional<std::vector<VertexId>>& sources);
 
+  /// Collective. The same from shortlists of this length, as the methods and the sources propose them.
+  Buffer<links::Prediction> best_of_shortlists(std::size_t top, std::size_t length,
+                                               const std::optional<std::vector<VertexId>>& sources);
+
  protected:
   links::Scores compute(const links::Pairs& pairs, links::OwnLink own) override;
 
  private:
+  links::Scores probabilities(const links::Pairs& pairs, links::OwnLink own);
   std::vector<links::Scorer*> proposers(std::size_t top);
   Buffer<links::Prediction> rescored(links::Pairs pairs);
 
@@ -42,8 +47,7 @@ class LearnedScorer : public links::Scorer {
   links::ScoreOptions options_;
   GraphFeatures features_;
   std::vector<std::unique_ptr<FeatureSource>> sources_;
-  LoadedClassifier classifier_;
-  std::optional<LoadedClassifier> activity_;
+  bool predicts_activity_;
 };
 
 }  // namespace residua::learning

@@ -14,19 +14,12 @@ void transfer(Archive& archive, Model& model) {
   archive.each(model.attributes, [&](auto& input) { archive(input.name, input.numeric); });
   archive(model.sampling.linked, model.sampling.even, model.sampling.walks);
   for (auto* classifier : {&model.classifier, &model.activity}) {
-    archive(classifier->name, classifier->logistic.intercept, classifier->trained);
+    archive(classifier->name, classifier->logistic.intercept);
     archive.each(classifier->features, plain);
     archive.each(classifier->logistic.weights, plain);
-    archive.each(classifier->means, plain);
-    archive.each(classifier->deviations, plain);
+    archive.each(classifier->scales, [&](auto& scale) { archive(scale.mean, scale.factor); });
+    archive.each(classifier->parameters, plain);
   }
-}
-
-bool is_whole(const Classifier& classifier) {
-  const std::size_t width = classifier.features.size();
-  if (classifier.name == kLogistic) return classifier.logistic.weights.size() == width;
-  return width > 0 && classifier.logistic.weights.size() == 2 && classifier.means.size() == width &&
-         classifier.deviations.size() == width;
 }
 
 }  // namespace
@@ -43,7 +36,7 @@ LinkModel model_of(ModelParts parts) {
   LinkModel model;
   PartReader reader{parts[kPart]};
   transfer(reader, model);
-  PartReader::require(is_whole(model.classifier) && is_whole(model.activity));
+  PartReader::require(model.classifier.is_whole() && model.activity.is_whole());
   parts.erase(kPart);
   model.parts = std::move(parts);
   return model;

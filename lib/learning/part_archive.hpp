@@ -8,7 +8,7 @@
 namespace residua::learning {
 
 // The writer and the reader of a part take the same calls, so one function lists its fields for both. Fields
-// are strings, doubles, and counts or enums below 2^31.
+// are strings, doubles, floats, and counts or enums below 2^31.
 
 struct PartWriter {
   template <class... Fields>
@@ -52,6 +52,11 @@ struct PartReader {
     require(numbers < part.numbers.size());
     number = part.numbers[numbers++];
   }
+  void get(float& number) {
+    double exact = 0;
+    get(exact);
+    number = static_cast<float>(exact);
+  }
   template <class Count>
   void get(Count& count) {
     double number = 0;
@@ -61,7 +66,7 @@ struct PartReader {
   }
 
   static void require(bool is_sound) {
-    if (!is_sound) throw InputError("the model is damaged; restore it or learn it again");
+    if (!is_sound) throw InputError(kDamagedModel);
   }
 
   const ModelPart& part;

@@ -15,4 +15,6 @@ struct ModelPart {
 /// By the name of the stage, which alone knows what its part means.
 using ModelParts = std::map<std::string, ModelPart>;
 
+inline constexpr const char* kDamagedModel = "the model is damaged; restore it or learn it again";
+
 }  // namespace residua::learning

@@ -42,7 +42,7 @@ Classifier fit_activity(GraphFeatures& features, const Network& earlier, const N
   const Examples all = gather_examples(later.comm(), mine);
   Classifier activity;
   activity.features = all.table.names();
-  activity.logistic = fit_logistic(all.table.select(activity.features), all.links).model;
+  activity.logistic = fit_logistic(later.comm(), all.table.select(activity.features), all.links).model;
   return activity;
 }
 
@@ -58,8 +58,8 @@ Training train_link_model(const links::Evidence& earlier, const Network& later,
   model.attributes = options.attributes;
 
   options.progress.status("drawing examples");
-  Sample sample =
-      draw_examples(known, model.graph.timed ? later : known, later, options.examples, options.seed);
+  const std::uint64_t most = std::min(options.examples, most_examples_for(options.classifier));
+  Sample sample = draw_examples(known, model.graph.timed ? later : known, later, most, options.seed);
   Examples& mine = sample.examples;
   model.sampling = sample.rates;
   training.new_links = sample.new_links;
@@ -85,7 +85,7 @@ Training train_link_model(const links::Evidence& earlier, const Network& later,
   const Examples all = gather_examples(comm, mine);
   ClassifierFit fit = fit_classifier(comm, all, options.classifier, options.seed);
   model.classifier = std::move(fit.classifier);
-  training.validation = validate(all, model.sampling, fit.held_out_log_odds, model.classifier.features);
+  training.validation = validate(comm, all, model.sampling, fit.held_out_log_odds, model.classifier.features);
   return training;
 }
 

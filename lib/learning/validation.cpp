@@ -1,10 +1,13 @@
 #include "learning/validation.hpp"
 
+#include <hwy/contrib/sort/vqsort.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <map>
 
+#include "learning/dealing.hpp"
 #include "learning/logistic.hpp"
 
 namespace residua::learning {
@@ -16,27 +19,28 @@ constexpr int kLowestPower = -12;
 /// The chance that a link has a higher value than another pair, with ties counting half.
 template <class Value>
 double auc_of(Span<const Value> values, Span<const std::uint8_t> links, Span<const double> weights) {
-  std::vector<Value> linked;
-  for (std::size_t row = 0; row < values.size(); ++row) {
-    if (links[row] != 0) linked.push_back(values[row]);
-  }
-  std::sort(linked.begin(), linked.end());
+  // The high half of a key orders the values by their first six digits, and the low half is the row.
+  constexpr std::uint64_t kRowBits = 0xffffffff;
+  Buffer<std::uint64_t> keys(values.size());
+  for (std::size_t row = 0; row < keys.size(); ++row)
+    keys[row] = (links::exact_order_key(values[row]) & ~kRowBits) | row;
+  hwy::Sorter()(keys.data(), keys.size(), hwy::SortAscending());
+  std::array<double, 2> below{};
   double beaten = 0;
-  double all = 0;
-  for (std::size_t row = 0; row < values.size(); ++row) {
-    if (links[row] != 0) continue;
-    const auto [first, last] = std::equal_range(linked.begin(), linked.end(), values[row]);
-    beaten +=
-        weights[row] * (static_cast<double>(linked.end() - last) + static_cast<double>(last - first) / 2);
-    all += weights[row] * static_cast<double>(linked.size());
+  for (std::size_t first = 0, last = 0; first < keys.size(); first = last) {
+    std::array<double, 2> tied{};
+    for (; last < keys.size() && (keys[last] ^ keys[first]) <= kRowBits; ++last)
+      tied[links[keys[last] & kRowBits]] += weights[keys[last] & kRowBits];
+    beaten += tied[1] * (below[0] + tied[0] / 2);
+    below = {below[0] + tied[0], below[1] + tied[1]};
   }
-  return beaten / all;
+  return beaten / (below[0] * below[1]);
 }
 
 }  // namespace
 
-Validation validate(const Examples& examples, const Sampling& rates, Span<const double> log_odds,
-                    const std::vector<std::string>& features) {
+Validation validate(const Communicator& comm, const Examples& examples, const Sampling& rates,
+                    Span<const double> log_odds, const std::vector<std::string>& features) {
   std::vector<double> weights(log_odds.size());
   std::array<double, 2> totals{};
   for (std::size_t row = 0; row < weights.size(); ++row) {
@@ -59,8 +63,10 @@ Validation validate(const Examples& examples, const Sampling& rates, Span<const 
     band.linked += weights[row] * linked;
   }
   for (const auto& [power, band] : bands) validation.bands.push_back(band);
-  for (const Span<const float> column : examples.table.select(features))
-    validation.feature_aucs.push_back(auc_of(column, examples.links, weights));
+  const Columns columns = examples.table.select(features);
+  validation.feature_aucs = deal_out<double>(comm, columns.size(), [&](std::size_t column, auto& aucs) {
+    aucs.push_back(auc_of(columns[column], examples.links, weights));
+  });
   return validation;
 }
 

@@ -25,7 +25,8 @@ struct Validation {
   std::vector<double> feature_aucs;  ///< Of each of the features alone.
 };
 
-Validation validate(const Examples& examples, const Sampling& rates, Span<const double> log_odds,
-                    const std::vector<std::string>& features);
+/// Collective. All ranks pass the same, and get the same.
+Validation validate(const Communicator& comm, const Examples& examples, const Sampling& rates,
+                    Span<const double> log_odds, const std::vector<std::string>& features);
 
 }  // namespace residua::learning

@@ -23,7 +23,6 @@ std::vector<learning::AttributeInput> attribute_inputs(const VertexAttributes& a
 }  // namespace
 
 LinkLearningResult learn_links(Job& job, InputRows& rows, const LinkLearningSettings& settings) {
-  learning::require_classifier(job.comm, settings.classifier);
   learning::TrainingOptions options;
   options.classifier = settings.classifier;
   options.examples = settings.examples;

@@ -25,7 +25,6 @@ constexpr int kVersion = 1;
 /// How far into a file one of its keys must come, in whatever order a tool has left them.
 constexpr std::size_t kHeadBytes = 256;
 constexpr const char* kForeign = "not a link model; give a file that links learn wrote with -o";
-constexpr const char* kDamaged = "the model is damaged; restore it or learn it again";
 
 /// Words may hold any bytes, and JSON only UTF-8.
 std::string escaped(const std::string& word) {
@@ -86,10 +85,11 @@ ModelParts parse_parts(const std::string& text) {
         part.words.push_back(unescaped(word.get<std::string>()));
       for (const Json& number : item.value().at("numbers")) part.numbers.push_back(number.get<double>());
     }
-    if (json.at("checksum").get<std::string>() != checksum_of(parts)) throw InputError(kDamaged);
+    if (json.at("checksum").get<std::string>() != checksum_of(parts))
+      throw InputError(learning::kDamagedModel);
     return parts;
   } catch (const Json::exception&) {
-    throw InputError(kDamaged);
+    throw InputError(learning::kDamagedModel);
   }
 }
 
@@ -117,9 +117,7 @@ learning::LinkModel load_link_model(const Communicator& comm, const std::string&
   try {
     std::string text = agree(comm, [&] { return comm.is_root() ? read_text(path) : ""; });
     comm.broadcast(text);
-    learning::LinkModel model = agree(comm, [&] { return learning::model_of(parse_parts(text)); });
-    learning::require_classifier(comm, model.classifier.name);
-    return model;
+    return agree(comm, [&] { return learning::model_of(parse_parts(text)); });
   } catch (const SharedError& error) {
     throw SharedError(error.code(), fmt::format("{}: {}", path, error.what()));
   }

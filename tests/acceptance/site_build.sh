@@ -5,7 +5,7 @@ set -euo pipefail
 source=$(realpath "$(dirname "$0")/../..")
 folder=${1:?give a folder to build in}
 
-cmake -S "$source" -B "$folder" -DCMAKE_DISABLE_FIND_PACKAGE_{LibArchive,EXPAT,OpenCV,fmt}=ON "${@:2}"
+cmake -S "$source" -B "$folder" -DCMAKE_DISABLE_FIND_PACKAGE_{LibArchive,EXPAT,fmt}=ON "${@:2}"
 cmake --build "$folder" --target residua
 cd "$folder"
 

@@ -3,15 +3,12 @@
 import itertools
 import json
 import math
-import pathlib
 import random
-import shutil
 import unittest
 from typing import Any
 
-from program import PROGRAM, ProgramTest
+from program import ProgramTest
 
-MODULES = list(pathlib.Path(PROGRAM).parents[1].glob("lib*/**/classifiers.so"))
 SIZE = 120
 TIME = ("--time", "year")
 Row = tuple[int, int, int]
@@ -152,7 +149,6 @@ class Learning(ProgramTest):
         self.assertIn('attribute "f0"', self.refusal("links", "predict", "g.csv", "--learned", "m"))
         self.assertEqual(self.learn("--attributes", "v.csv", "--covariates", "none")["auc"], plain)
 
-    @unittest.skipUnless(MODULES, "needs OpenCV")
     def test_every_classifier_learns_the_circles(self) -> None:
         names = self.run_program("--complete", "links", "learn", "--classifier", "").stdout.split()
         self.assertEqual(len(names), 9)
@@ -166,12 +162,6 @@ class Learning(ProgramTest):
         self.learn("--classifier", "bagging", "--examples", 1000)
         self.learn("--classifier", "bagging", "--examples", 1000, model="spread", ranks=2)
         self.assertEqual(self.read("m"), self.read("spread"))
-
-    def test_without_the_module_only_logistic_regression_is_offered(self) -> None:
-        (self.folder / "bin").mkdir()
-        alone = [shutil.copy(PROGRAM, self.folder / "bin"), "links", "learn", "g.csv", "-o", "m"]
-        self.assertIn("libopencv-ml-dev", self.only_message(self.launch([*alone, "--classifier", "svm"], 2)))
-        self.launch(alone, 0)
 
     def test_a_damaged_or_foreign_file_is_refused(self) -> None:
         self.learn()

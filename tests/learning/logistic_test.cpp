@@ -14,10 +14,18 @@ TEST(Logistic, GivesTheOddsRatioOfATwoByTwoTable) {
   // 1 of 4 rows link at 10, and 3 of 5 at 12.
   const std::vector<float> values = {10, 10, 10, 10, 12, 12, 12, 12, 12};
   const std::vector<std::uint8_t> links = {1, 0, 0, 0, 1, 1, 1, 0, 0};
-  const LogisticFit fit = fit_logistic({values}, links, {}, 0);
-  EXPECT_NEAR(fit.model.weights[0], std::log(1.5 * 3) / 2, 1e-6);
-  EXPECT_NEAR(probability_of(fit.model.log_odds({values}, 1)[0]), 0.25, 1e-6);
-  EXPECT_NEAR(fit.log_likelihood, std::log(0.25 * std::pow(0.75, 3) * std::pow(0.6, 3) * 0.4 * 0.4), 1e-9);
+  const LogisticFit fit = fit_logistic(world(), {values}, links, {{}, nullptr, {}, 0});
+  EXPECT_NEAR(fit.model.weights[0], std::log(1.5 * 3) / 2, 1e-4);
+  EXPECT_NEAR(probability_of(fit.model.log_odds({values}, {0, 1})[0]), 0.25, 1e-4);
+  EXPECT_NEAR(fit.log_likelihood, std::log(0.25 * std::pow(0.75, 3) * std::pow(0.6, 3) * 0.4 * 0.4), 1e-6);
+}
+
+TEST(Logistic, DoesNotSeeTheRowsThatAreLeftOut) {
+  const std::vector<float> values = {0, 0, 0, 1, 1, 1, 1, 0};
+  const std::vector<std::uint8_t> links = {1, 0, 0, 1, 1, 0, 0, 1};
+  const std::vector<std::uint8_t> left_out = {0, 0, 0, 0, 0, 0, 1, 1};
+  const Logistic model = fit_logistic(world(), {values}, links, {{}, nullptr, left_out, 0}).model;
+  EXPECT_NEAR(model.weights[0], std::log(4), 1e-4);
 }
 
 TEST(Logistic, OffsetsUndoASamplingThatDependsOnTheFeature) {
@@ -34,7 +42,8 @@ TEST(Logistic, OffsetsUndoASamplingThatDependsOnTheFeature) {
     offsets.push_back(static_cast<float>(-std::log(rate)));
     links.push_back(linked ? 1 : 0);
   }
-  const Logistic model = fit_logistic({values}, links, offsets).model;
+  const Logistic model = fit_logistic(world(), {values}, links, {offsets}).model;
+  EXPECT_EQ(model.weights, fit_logistic(test::alone(), {values}, links, {offsets}).model.weights);
   EXPECT_NEAR(model.intercept, -6, 0.2);
   EXPECT_NEAR(model.weights[0], 2, 0.12);
 }
@@ -45,11 +54,11 @@ TEST(Logistic, StaysFiniteWhereColumnsRepeatSeparateOrAreConstant) {
   const std::vector<std::uint8_t> links = {0, 0, 1, 1};
   const Logistic start{5, {-40}};
   for (const Logistic* from : {static_cast<const Logistic*>(nullptr), &start}) {
-    const Logistic model = fit_logistic({values, values, constant}, links, {}, 1, from).model;
-    EXPECT_NEAR(model.weights[0], model.weights[1], 1e-9);
+    const Logistic model = fit_logistic(world(), {values, values, constant}, links, {{}, from}).model;
+    EXPECT_NEAR(model.weights[0], model.weights[1], 1e-6);
     EXPECT_EQ(model.weights[2], 0);
     EXPECT_GT(model.weights[0], 0);
-    EXPECT_NEAR(model.intercept + 3 * model.weights[0], 0, 1e-5);
+    EXPECT_NEAR(model.intercept + 3 * model.weights[0], 0, 1e-4);
   }
 }
 

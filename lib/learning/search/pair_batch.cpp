@@ -11,6 +11,8 @@ namespace residua::learning {
 namespace {
 
 constexpr std::size_t kMostItemsKept = 1 << 21;
+/// The items between a prefetch and its use.
+constexpr std::size_t kAhead = 6;
 /// Of the lighter ends of pairs, read at once to find what the ends share.
 constexpr double kRowsPerRun = 1 << 20;
 
@@ -30,6 +32,37 @@ Tally shared_rows(Span<const Reached> first, Span<const Reached> second) {
   }
   return rows;
 }
+
+/// Orders the items of a list by their entities, and adds up those of each. Entities are hashes, so buckets
+/// by their size leave little to sort.
+class Merger {
+ public:
+  void append(const std::vector<Reached>& found, Buffer<Reached>& items) {
+    Entity top = 0;
+    for (const Reached& item : found) top = std::max(top, item.entity);
+    int shift = 0;
+    while (shift < 63 && top >> shift > 2 * found.size()) ++shift;
+    starts_.assign((top >> shift) + 2, 0);
+    for (const Reached& item : found) ++starts_[(item.entity >> shift) + 1];
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    order_.resize(found.size());
+    for (const Reached& item : found) order_[starts_[item.entity >> shift]++] = &item;
+    const std::size_t first = items.size();
+    for (const Reached* item : order_) {
+      std::size_t place = items.size();
+      while (place > first && items[place - 1].entity > item->entity) --place;
+      if (place > first && items[place - 1].entity == item->entity) {
+        items[place - 1].tally += item->tally;
+      } else {
+        items.insert(items.begin() + static_cast<std::ptrdiff_t>(place), *item);
+      }
+    }
+  }
+
+ private:
+  std::vector<std::uint32_t> starts_;
+  std::vector<const Reached*> order_;
+};
 
 /// The hidden rows of a step that start at an entity.
 template <class Hidden>
@@ -61,12 +94,17 @@ float value_of(const Tally& tally, Aggregate aggregate) {
 
 }  // namespace
 
-/// The distinct entities of a reach, and the size of the next step from each of its items.
-struct PairBatch::Onward {
-  Buffer<Entity> entities;
-  Buffer<LocalId> numbers;       ///< By item: its place in `entities`.
-  Buffer<Relation::Size> sizes;  ///< By item, without the hidden rows.
-};
+void PairBatch::Reach::number() {
+  if (numbers.size() == lists.items.size()) return;
+  Buffer<Entity> all(lists.items.size());
+  std::transform(lists.items.begin(), lists.items.end(), all.begin(),
+                 [](const Reached& item) { return item.entity; });
+  IdIndex index({all});
+  entities = index.distinct();
+  index.number(entities);
+  numbers.resize(all.size());
+  std::transform(all.begin(), all.end(), numbers.begin(), [&](Entity entity) { return index[entity]; });
+}
 
 PairBatch::PairBatch(Database& database, const std::vector<Chain>& echoes, Span<const links::Pair> pairs)
     : database_(database), unordered_(database.schema().unordered()), ends_(pairs.size()) {
@@ -148,7 +186,7 @@ void PairBatch::plant_roots() {
   }
 }
 
-std::shared_ptr<const PairBatch::Reach> PairBatch::reach(bool target, const Chain& chain) {
+std::shared_ptr<PairBatch::Reach> PairBatch::reach(bool target, const Chain& chain) {
   const std::pair key(target && !unordered_, chain);
   if (const auto found = kept_.find(key); found != kept_.end()) return found->second;
   Reach result;
@@ -166,68 +204,69 @@ std::shared_ptr<const PairBatch::Reach> PairBatch::reach(bool target, const Chai
     items_kept_ = 0;
   }
   items_kept_ += result.lists.items.size();
-  return kept_[key] = std::make_shared<const Reach>(std::move(result));
+  return kept_[key] = std::make_shared<Reach>(std::move(result));
 }
 
-PairBatch::Onward PairBatch::look_ahead(bool target, const Reach& from, Step step) {
-  const Buffer<Reached>& items = from.lists.items;
-  Buffer<Entity> all(items.size());
-  std::transform(items.begin(), items.end(), all.begin(), [](const Reached& item) { return item.entity; });
-  IdIndex index({all});
-  Onward onward{index.distinct(), Buffer<LocalId>(items.size()), Buffer<Relation::Size>(items.size())};
-  index.number(onward.entities);
+// The size of the next step from each item, without the hidden rows.
+Buffer<Relation::Size> PairBatch::look_ahead(bool target, Reach& from, Step step) {
+  from.number();
   // The rows without the measure count too, as they do among the hidden ones.
   step.measure = 0;
-  const Buffer<Relation::Size> sizes = database_.relation(step).sizes(onward.entities);
+  const Buffer<Relation::Size> by_entity = database_.relation(step).sizes(from.entities);
+  Buffer<Relation::Size> sizes(from.numbers.size());
   for (std::size_t root = 0, item = 0; root < from.rates.size(); ++root) {
     for (; item < from.lists.ends[root]; ++item) {
-      Relation::Size& size = onward.sizes[item] = sizes[onward.numbers[item] = index[all[item]]];
-      for (const Hidden& row : hidden_from(roots(target)[root].hidden, step, all[item]))
+      Relation::Size& size = sizes[item] = by_entity[from.numbers[item]];
+      for (const Hidden& row : hidden_from(roots(target)[root].hidden, step, from.lists.items[item].entity))
         size = {size.entities - 1, size.rows - row.count};
     }
   }
-  return onward;
+  return sizes;
 }
 
-PairBatch::Reach PairBatch::follow(bool target, const Reach& from, Step step) {
-  const Onward onward = look_ahead(target, from, step);
+PairBatch::Reach PairBatch::follow(bool target, Reach& from, Step step) {
+  const Buffer<Relation::Size> sizes = look_ahead(target, from, step);
   Reach result;
   links::Pairs ranges;
-  for (const Entity entity : onward.entities) ranges.push_back({entity, 0});
+  double expected = 0;
+  for (const Entity entity : from.entities) ranges.push_back({entity, 0});
   for (std::size_t root = 0, first = 0; root < from.rates.size(); first = from.lists.ends[root++]) {
     const std::size_t last = from.lists.ends[root];
     double rows = 0;
-    for (std::size_t item = first; item < last; ++item) rows += onward.sizes[item].entities;
+    for (std::size_t item = first; item < last; ++item) rows += sizes[item].entities;
     const double allowed = kRowsRead + 2 * static_cast<double>(last - first);
     result.rates.push_back(allowed / std::max(rows, allowed));
+    expected += std::min(rows, allowed);
     for (std::size_t item = first; item < last; ++item) {
-      Entity& bound = ranges[onward.numbers[item]].target;
+      Entity& bound = ranges[from.numbers[item]].target;
       bound = std::max(bound, bound_of(result.rates.back()));
     }
   }
   const ReachedLists rows = database_.relation(step).fetch(ranges);
   std::vector<Reached> found;
+  Merger merger;
   Buffer<Reached>& items = result.lists.items;
+  items.reserve(static_cast<std::size_t>(1.1 * expected));
   for (std::size_t root = 0, item = 0; root < from.rates.size(); ++root) {
     const Entity bound = bound_of(result.rates[root]);
     found.clear();
     for (; item < from.lists.ends[root]; ++item) {
+      if (item + 2 * kAhead < sizes.size()) {
+        __builtin_prefetch(&rows.ends[from.numbers[item + 2 * kAhead]]);
+        __builtin_prefetch(rows[from.numbers[item + kAhead]].data());
+      }
       const Tally way = scaled_up(from.lists.items[item].tally, from.rates[root]);
       const Span<const Hidden> hidden =
           hidden_from(roots(target)[root].hidden, step, from.lists.items[item].entity);
-      for (const Reached& next : rows[onward.numbers[item]]) {
+      for (const Reached& next : rows[from.numbers[item]]) {
         if (next.entity >= bound) break;
-        if (!leads_to(hidden, next.entity)) found.push_back({next.entity, way * next.tally});
+        if (leads_to(hidden, next.entity)) continue;
+        Reached& added = found.emplace_back();
+        added.entity = next.entity;
+        added.tally = way * next.tally;
       }
     }
-    if (from.lists[root].size() > 1)
-      std::sort(found.begin(), found.end(),
-                [](const Reached& a, const Reached& b) { return a.entity < b.entity; });
-    for (std::size_t each = 0; each < found.size(); ++each) {
-      if (each == 0 || found[each].entity != found[each - 1].entity)
-        items.push_back({found[each].entity, {}});
-      items.back().tally += found[each].tally;
-    }
+    merger.append(found, items);
     result.lists.ends.push_back(items.size());
   }
   return result;
@@ -236,24 +275,28 @@ PairBatch::Reach PairBatch::follow(bool target, const Reach& from, Step step) {
 Buffer<Tally> PairBatch::tallies_by_root(const Join& join) {
   const Step last = join.chain.back();
   const bool follows_last = join.ending == Join::Ending::anywhere && last.measure != 0;
-  const std::shared_ptr<const Reach> from =
+  const std::shared_ptr<Reach> from =
       reach(join.from_target, {join.chain.begin(), join.chain.end() - (follows_last ? 0 : 1)});
-  Buffer<Tally> onward(from->lists.items.size(), Tally{1});
+  Buffer<Tally> to_constant;
+  Buffer<Relation::Size> sizes;
   if (join.ending == Join::Ending::at_constant) {
+    from->number();
     links::Pairs rows;
-    for (const Reached& item : from->lists.items) rows.push_back({item.entity, join.constant});
-    onward = database_.relation(last).between(rows);
+    for (const Entity entity : from->entities) rows.push_back({entity, join.constant});
+    to_constant = database_.relation(last).between(rows);
   } else if (!follows_last) {
-    const Buffer<Relation::Size> sizes = look_ahead(join.from_target, *from, last).sizes;
-    for (std::size_t item = 0; item < sizes.size(); ++item) onward[item] = {sizes[item].rows};
+    sizes = look_ahead(join.from_target, *from, last);
   }
   Buffer<Tally> totals(from->rates.size(), Tally{});
   for (std::size_t root = 0, item = 0; root < totals.size(); ++root) {
     for (; item < from->lists.ends[root]; ++item) {
       const Reached& way = from->lists.items[item];
-      if (join.ending != Join::Ending::at_constant ||
-          !leads_to(hidden_from(roots(join.from_target)[root].hidden, last, way.entity), join.constant))
-        totals[root] += way.tally * onward[item];
+      if (join.ending != Join::Ending::at_constant) {
+        totals[root] += way.tally * Tally{follows_last ? 1 : sizes[item].rows};
+      } else if (!leads_to(hidden_from(roots(join.from_target)[root].hidden, last, way.entity),
+                           join.constant)) {
+        totals[root] += way.tally * to_constant[from->numbers[item]];
+      }
     }
     totals[root] = scaled_up(totals[root], from->rates[root]);
   }
@@ -272,23 +315,27 @@ std::ptrdiff_t PairBatch::meeting_place(const Chain& chain) {
   return std::min_element(work.begin(), work.end()) - work.begin();
 }
 
-Buffer<Tally> PairBatch::tallies(const Join& join, bool swapped) {
-  Buffer<Tally> all(ends_.size());
+Buffer<Tally> PairBatch::tallies(const Join& join) {
+  const std::size_t count = ends_.size();
+  Buffer<Tally> all(unordered_ ? 2 * count : count);
+  const auto root_for = [&](std::size_t place, bool target) {
+    return place < count ? root_of(place, target) : root_of(place - count, !target);
+  };
   if (join.ending != Join::Ending::at_target) {
     const Buffer<Tally> totals = tallies_by_root(join);
-    for (std::size_t pair = 0; pair < all.size(); ++pair)
-      all[pair] = totals[root_of(pair, join.from_target != swapped)];
+    for (std::size_t place = 0; place < all.size(); ++place)
+      all[place] = totals[root_for(place, join.from_target)];
     return all;
   }
   const auto middle = join.chain.begin() + meeting_place(join.chain);
   const std::shared_ptr<const Reach> out = reach(false, {join.chain.begin(), middle});
   const std::shared_ptr<const Reach> in =
       reach(true, database_.schema().reversed(Chain(middle, join.chain.end())));
-  for (std::size_t pair = 0; pair < all.size(); ++pair) {
-    const std::size_t source = root_of(pair, swapped);
-    const std::size_t target = root_of(pair, !swapped);
-    all[pair] = scaled_up(shared_rows(out->lists[source], in->lists[target]),
-                          std::min(out->rates[source], in->rates[target]));
+  for (std::size_t place = 0; place < all.size(); ++place) {
+    const std::size_t source = root_for(place, false);
+    const std::size_t target = root_for(place, true);
+    all[place] = scaled_up(shared_rows(out->lists[source], in->lists[target]),
+                           std::min(out->rates[source], in->rates[target]));
   }
   return all;
 }
@@ -300,17 +347,16 @@ std::vector<Buffer<float>> join_values(Database& database, const std::vector<Cha
   const bool unordered = database.schema().unordered();
   const auto run = [&](std::size_t first, std::size_t last) {
     PairBatch batch(database, echoes, pairs.subspan(first, last - first));
-    std::array<Buffer<Tally>, 2> ways;
+    const std::size_t count = last - first;
+    Buffer<Tally> tallies;
     for (std::size_t index = 0; index < features.size(); ++index) {
       const JoinFeature& feature = features[index];
-      if (index == 0 || feature.join.key() != features[index - 1].join.key()) {
-        ways[0] = batch.tallies(feature.join, false);
-        if (unordered) ways[1] = batch.tallies(feature.join, true);
-      }
-      for (std::size_t pair = 0; pair < last - first; ++pair) {
-        const float value = value_of(ways[0][pair], feature.aggregate);
+      if (index == 0 || feature.join.key() != features[index - 1].join.key())
+        tallies = batch.tallies(feature.join);
+      for (std::size_t pair = 0; pair < count; ++pair) {
+        const float value = value_of(tallies[pair], feature.aggregate);
         columns[index][first + pair] =
-            unordered ? (value + value_of(ways[1][pair], feature.aggregate)) / 2 : value;
+            unordered ? (value + value_of(tallies[count + pair], feature.aggregate)) / 2 : value;
       }
     }
   };

@@ -22,8 +22,8 @@ class PairBatch {
 
   PairBatch(Database& database, const std::vector<Chain>& echoes, Span<const links::Pair> pairs);
 
-  /// The join's rows for each pair. `swapped` turns unordered pairs round.
-  [[nodiscard]] Buffer<Tally> tallies(const Join& join, bool swapped);
+  /// The join's rows for each pair; and then, if pairs are unordered, for each turned round.
+  [[nodiscard]] Buffer<Tally> tallies(const Join& join);
 
   /// Calls `visit(pair, reached)` with where a join's chain leads; with `both_ends`, from both of an
   /// unordered pair.
@@ -59,9 +59,13 @@ class PairBatch {
   struct Reach {
     ReachedLists lists;
     Buffer<double> rates;  ///< The share of all entities, from the lowest, that a list covers.
-  };
 
-  struct Onward;
+    /// Fills in the next two, for a chain that goes on from here.
+    void number();
+
+    Buffer<Entity> entities;  ///< The distinct ones.
+    Buffer<LocalId> numbers;  ///< By item: its place among those.
+  };
 
   void hide(Step step, const links::Pairs& rows, const Buffer<std::size_t>& pairs);
   void hide_shared(const Chain& echo);
@@ -73,9 +77,9 @@ class PairBatch {
     return roots_[target && !unordered_ ? 1 : 0];
   }
 
-  std::shared_ptr<const Reach> reach(bool target, const Chain& chain);
-  [[nodiscard]] Onward look_ahead(bool target, const Reach& from, Step step);
-  [[nodiscard]] Reach follow(bool target, const Reach& from, Step step);
+  std::shared_ptr<Reach> reach(bool target, const Chain& chain);
+  [[nodiscard]] Buffer<Relation::Size> look_ahead(bool target, Reach& from, Step step);
+  [[nodiscard]] Reach follow(bool target, Reach& from, Step step);
   [[nodiscard]] Buffer<Tally> tallies_by_root(const Join& join);
   [[nodiscard]] std::ptrdiff_t meeting_place(const Chain& chain);
 
@@ -85,7 +89,7 @@ class PairBatch {
   std::vector<Hidden> hidden_;
   std::array<std::vector<Root>, 2> roots_;
   std::vector<std::array<std::size_t, 2>> ends_;
-  std::map<std::pair<bool, Chain>, std::shared_ptr<const Reach>> kept_;
+  std::map<std::pair<bool, Chain>, std::shared_ptr<Reach>> kept_;
   std::size_t items_kept_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "learning/search/relation.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "links/queries.hpp"
 
@@ -81,25 +82,49 @@ Buffer<Tally> Relation::between(const links::Pairs& pairs) const {
       });
 }
 
+ReachedLists Relation::local_rows(const links::Pairs& ranges) const {
+  Buffer<Entity> sources(ranges.size());
+  std::transform(ranges.begin(), ranges.end(), sources.begin(),
+                 [](links::Pair range) { return range.source; });
+  Buffer<LocalId> places;
+  finder_.find_all(sources, places);
+  std::vector<Span<const Reached>> rows(ranges.size());
+  for (std::size_t range = 0; range < ranges.size(); ++range) {
+    if (places[range] != links::kAbsent) rows[range] = to_[places[range]];
+  }
+  constexpr std::size_t kAhead = 8;
+  ReachedLists lists;
+  lists.items.reserve(std::accumulate(rows.begin(), rows.end(), std::size_t{0},
+                                      [](std::size_t sum, auto row) { return sum + row.size(); }));
+  lists.ends.resize(ranges.size());
+  for (std::size_t range = 0; range < ranges.size(); ++range) {
+    if (range + kAhead < rows.size()) __builtin_prefetch(rows[range + kAhead].data());
+    const Span<const Reached> row = rows[range];
+    const auto is_beyond = [&](const Reached& item) { return item.entity >= ranges[range].target; };
+    lists.items.insert(lists.items.end(), row.begin(), std::find_if(row.begin(), row.end(), is_beyond));
+    lists.ends[range] = lists.items.size();
+  }
+  return lists;
+}
+
 ReachedLists Relation::fetch(const links::Pairs& ranges) const {
+  if (comm_.size() == 1) return local_rows(ranges);
   const auto home = [&](std::size_t range) { return home_rank(ranges[range].source, comm_.size()); };
   const Router router(comm_, ranges.size(), home);
   const links::Pairs asked = router.send(ranges);
-  Buffer<Reached> served;
+  const ReachedLists served = local_rows(asked);
   Buffer<std::uint64_t> lengths(asked.size());
   std::vector<std::uint64_t> shares(static_cast<std::size_t>(comm_.size()));
   for (std::size_t range = 0, rank = 0; range < asked.size(); ++range) {
     while (range == router.receive_starts()[rank + 1]) ++rank;
-    const Span<const Reached> row = local_row(asked[range].source);
-    const Reached* end = first_from(row, asked[range].target);
-    served.insert(served.end(), row.begin(), end);
-    shares[rank] += lengths[range] = static_cast<std::uint64_t>(end - row.begin());
+    shares[rank] += lengths[range] = served[range].size();
   }
   const Exchange exchange(comm_, shares);
   Buffer<Reached> arrived(exchange.received());
-  exchange.forward(served.data(), arrived.data());
+  exchange.forward(served.items.data(), arrived.data());
   lengths = router.reply(lengths);
   ReachedLists lists;
+  lists.items.reserve(arrived.size());
   std::vector<std::uint64_t> next = exchange.receive_starts();
   for (std::size_t range = 0; range < ranges.size(); ++range) {
     std::uint64_t& place = next[static_cast<std::size_t>(home(range))];

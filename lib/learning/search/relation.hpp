@@ -75,6 +75,9 @@ class Relation {
   [[nodiscard]] Span<const Reached> local_row(Entity from) const;
 
  private:
+  /// `fetch`, for sources that are on this rank.
+  [[nodiscard]] ReachedLists local_rows(const links::Pairs& ranges) const;
+
   Communicator comm_;
   Buffer<Entity> from_;
   Buffer<float> rows_;

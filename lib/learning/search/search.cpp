@@ -24,6 +24,9 @@ constexpr std::size_t kConstantsProbed = 8;
 /// How many features go from the sample to all the examples at once, and the promise that they need.
 constexpr std::size_t kPromoted = 12;
 constexpr double kLeastPromise = 3;
+/// Where the examples are over twice as many, those features must first show this promise on this many.
+constexpr double kLeastScreenedPromise = 5;
+constexpr std::size_t kScreened = 8192;
 
 /// Collective. An even sample of the examples, on every rank.
 Examples thinned(const Communicator& comm, const Examples& mine, std::uint64_t seed) {
@@ -52,9 +55,9 @@ class Search {
         echoes_(std::move(echoes)),
         pairs_(examples.table.pairs),
         probed_(examples, PairBatch::kMostPairs),
-        stepwise_(examples),
+        screened_(examples, kScreened),
+        stepwise_(database.comm(), examples),
         base_(stepwise_.fit()) {
-    for (const std::size_t row : probed_.rows) sample_.push_back(pairs_[row]);
     leads_.push_back({{}, 0});
     if (!schema_.unordered()) leads_.push_back({{{}, true}, 0});
   }
@@ -75,15 +78,14 @@ class Search {
     add_constants(longer, features);
     std::stable_sort(features.begin(), features.end(),
                      [](const JoinFeature& a, const JoinFeature& b) { return a.join.key() < b.join.key(); });
-    std::vector<Buffer<float>> values = values_of(features, sample_);
+    std::vector<Buffer<float>> values = values_of(features, probed_.pairs);
     for (const JoinFeature& feature : features) ++tried_[family_of(feature.join)];
-    const Residuals residuals = stepwise_.residuals(probed_);
+    const auto promises = promises_on(probed_, {values.begin(), values.end()});
     for (std::size_t index = 0; index < features.size(); ++index) {
       const Join& join = features[index].join;
-      const double promise = residuals.promise(values[index]).robust;
       for (Lead& lead : longer) {
         if (lead.join.chain == join.chain && lead.join.from_target == join.from_target)
-          lead.promise = std::max(lead.promise, promise);
+          lead.promise = std::max(lead.promise, promises[index].robust);
       }
       probes_.push_back({features[index], std::move(values[index])});
     }
@@ -124,7 +126,7 @@ class Search {
 
   struct Probe {
     JoinFeature feature;
-    Buffer<float> values;  ///< On the sample; none once it has been promoted.
+    Buffer<float> values;  ///< On the sample.
   };
 
   [[nodiscard]] double price_of_column() const { return std::log(static_cast<double>(pairs_.size())); }
@@ -155,6 +157,11 @@ class Search {
       column.assign(all.begin(), all.end());
     }
     return columns;
+  }
+
+  [[nodiscard]] std::vector<Residuals::Promise> promises_on(const Subsample& sample,
+                                                            const Columns& values) const {
+    return stepwise_.residuals(sample).promises(database_.comm(), values);
   }
 
   /// In turns, so that no wide table or busy lead takes all the places. Chains with a measure come last.
@@ -238,8 +245,8 @@ class Search {
   void add_constants(const std::vector<Lead>& leads, std::vector<JoinFeature>& features) {
     const Communicator& comm = database_.comm();
     const Residuals residuals = stepwise_.residuals(probed_);
-    const std::size_t first = even_share(sample_.size(), comm).first;
-    PairBatch batch(database_, echoes_, share_of(sample_));
+    const std::size_t first = even_share(probed_.pairs.size(), comm).first;
+    PairBatch batch(database_, echoes_, share_of(probed_.pairs));
     for (const Lead& lead : leads) {
       const Join& join = lead.join;
       if (join.chain.size() > kLongestToConstant || schema_.kind_after(join.chain.back()) <= kTargets)
@@ -264,26 +271,50 @@ class Search {
     }
   }
 
-  /// Offers the regression the features that do best on the sample.
-  void promote() {
-    const Residuals residuals = stepwise_.residuals(probed_);
+  /// The joins of the features, at most `most` of them, with the greatest promises above `least`.
+  template <class Feature>
+  static std::vector<Join> best_joins(const std::vector<Residuals::Promise>& promises, double least,
+                                      std::size_t most, const Feature& feature) {
     std::vector<std::pair<double, std::size_t>> hopes;
-    for (std::size_t probe = 0; probe < probes_.size(); ++probe) {
-      const double promise =
-          probes_[probe].values.empty() ? 0 : residuals.promise(probes_[probe].values).robust;
-      if (promise > kLeastPromise) hopes.emplace_back(-promise, probe);
+    for (std::size_t index = 0; index < promises.size(); ++index) {
+      if (promises[index].robust > least) hopes.emplace_back(-promises[index].robust, index);
     }
     std::sort(hopes.begin(), hopes.end());
-    hopes.resize(std::min(hopes.size(), kPromoted));
-    // The other aggregates of a join come with it, at next to no cost.
+    hopes.resize(std::min(hopes.size(), most));
+    std::vector<Join> joins;
+    for (const auto& hope : hopes) joins.push_back(feature(hope.second).join);
+    return joins;
+  }
+
+  static bool is_among(const std::vector<Join>& joins, const JoinFeature& feature) {
+    return std::any_of(joins.begin(), joins.end(),
+                       [&](const Join& join) { return join.key() == feature.join.key(); });
+  }
+
+  /// Takes the best of the probes. The other aggregates of a join come with it, at next to no cost.
+  std::vector<JoinFeature> take_best_probes() {
+    Columns values;
+    for (const Probe& probe : probes_) values.emplace_back(probe.values);
+    const std::vector<Join> best = best_joins(promises_on(probed_, values), kLeastPromise, kPromoted,
+                                              [&](std::size_t probe) { return probes_[probe].feature; });
+    const auto taken = std::stable_partition(
+        probes_.begin(), probes_.end(), [&](const Probe& probe) { return !is_among(best, probe.feature); });
     std::vector<JoinFeature> features;
-    for (Probe& probe : probes_) {
-      const auto has_join = [&](const auto& hope) {
-        return probes_[hope.second].feature.join.key() == probe.feature.join.key();
-      };
-      if (std::none_of(hopes.begin(), hopes.end(), has_join)) continue;
-      features.push_back(probe.feature);
-      release(probe.values);
+    for (auto probe = taken; probe != probes_.end(); ++probe) features.push_back(probe->feature);
+    probes_.erase(taken, probes_.end());
+    return features;
+  }
+
+  /// Offers the regression the features that do best on the samples.
+  void promote() {
+    std::vector<JoinFeature> features = take_best_probes();
+    if (pairs_.size() > 2 * kScreened && !features.empty()) {
+      const std::vector<Buffer<float>> values = values_of(features, screened_.pairs);
+      const std::vector<Join> best =
+          best_joins(promises_on(screened_, {values.begin(), values.end()}), kLeastScreenedPromise,
+                     features.size(), [&](std::size_t index) { return features[index]; });
+      const auto fails = [&](const JoinFeature& feature) { return !is_among(best, feature); };
+      features.erase(std::remove_if(features.begin(), features.end(), fails), features.end());
     }
     for (Buffer<float>& values : values_of(features, pairs_)) stepwise_.offer(std::move(values));
     offered_.insert(offered_.end(), features.begin(), features.end());
@@ -294,7 +325,7 @@ class Search {
   std::vector<Chain> echoes_;
   const links::Pairs& pairs_;
   Subsample probed_;
-  links::Pairs sample_;
+  Subsample screened_;
   Stepwise stepwise_;
   LogisticFit base_;
   std::vector<Lead> leads_;

@@ -1,9 +1,6 @@
 #include "learning/search/stepwise.hpp"
 
-#include <Eigen/Core>
 #include <algorithm>
-
-#include "graph/id_index.hpp"
 
 namespace residua::learning {
 namespace {
@@ -11,85 +8,25 @@ namespace {
 /// How many of the most promising candidates are fitted for one step.
 constexpr std::size_t kFitted = 3;
 constexpr std::size_t kMostChosen = 24;
-constexpr double kRidge = 1;
-
-/// Takes from a column what some orthonormal ones span, and says whether anything is left.
-bool keep_fresh_part(const Buffer<double>& basis, Eigen::VectorXd& column) {
-  const Eigen::Map<const Eigen::MatrixXd> known(basis.data(), column.size(),
-                                                static_cast<Eigen::Index>(basis.size()) / column.size());
-  const double size = column.squaredNorm();
-  const Eigen::VectorXd shares = known.transpose() * column;
-  column.noalias() -= known * shares;
-  return column.squaredNorm() > 1e-10 * size;
-}
 
 }  // namespace
 
-Subsample::Subsample(const Examples& examples, std::size_t most) {
-  const auto linked = static_cast<std::size_t>(std::count(examples.links.begin(), examples.links.end(), 1));
-  const std::array<std::size_t, 2> sizes = {examples.links.size() - linked, linked};
-  const std::size_t links_kept = std::min(linked, most - std::min(most / 2, sizes[0]));
-  const std::array<std::size_t, 2> kept = {std::min(sizes[0], most - links_kept), links_kept};
-  std::array<std::size_t, 2> seen{};
-  for (std::size_t row = 0; row < examples.links.size(); ++row) {
-    const std::uint8_t link = examples.links[row];
-    if (++seen[link] * kept[link] % sizes[link] < kept[link]) rows.push_back(row);
-  }
-  if (kept[0] > 0 && kept[1] > 0)
-    offset = std::log(static_cast<double>(kept[1] * sizes[0]) / static_cast<double>(kept[0] * sizes[1]));
-}
-
-Residuals::Residuals(const Examples& examples, const Columns& columns, const Logistic& model,
-                     const Subsample& sample) {
-  const Buffer<double> log_odds = model.log_odds(columns, examples.links.size());
-  Buffer<VertexId> ends;
-  for (const std::size_t row : sample.rows)
-    ends.insert(ends.end(), {examples.table.pairs[row].source, examples.table.pairs[row].target});
-  IdIndex index({ends});
-  const Buffer<VertexId> distinct = index.distinct();
-  index.number(distinct);
-  vertices_ = distinct.size();
-  for (const std::size_t row : sample.rows) {
-    const double chance =
-        std::clamp(probability_of(log_odds[row] + examples.offsets[row] + sample.offset), 1e-12, 1 - 1e-12);
-    const links::Pair pair = examples.table.pairs[row];
-    rows_.push_back({examples.links[row] - chance,
-                     std::sqrt(chance * (1 - chance)),
-                     {index[pair.source], index[pair.target]}});
-  }
-  basis_.reserve((columns.size() + 1) * rows_.size());
-  Eigen::VectorXd next(rows_.size());
-  for (std::size_t column = 0; column <= columns.size(); ++column) {
-    for (std::size_t row = 0; row < rows_.size(); ++row)
-      next.data()[row] = rows_[row].deviation * (column == 0 ? 1 : columns[column - 1][sample.rows[row]]);
-    if (!keep_fresh_part(basis_, next)) continue;
-    next.normalize();
-    basis_.insert(basis_.end(), next.begin(), next.end());
-  }
-}
-
-Residuals::Promise Residuals::promise(Span<const float> values) const {
-  Eigen::VectorXd fresh(rows_.size());
-  for (std::size_t row = 0; row < rows_.size(); ++row) fresh.data()[row] = rows_[row].deviation * values[row];
-  if (!keep_fresh_part(basis_, fresh)) return {};
-  double score = 0;
-  double robust_variance = 0;
-  std::vector<double> by_vertex(vertices_, 0);
-  for (std::size_t row = 0; row < rows_.size(); ++row) {
-    const double term = rows_[row].miss * fresh.data()[row] / rows_[row].deviation;
-    score += term;
-    robust_variance -= term * term;
-    for (const LocalId end : rows_[row].ends) by_vertex[end] += term;
-  }
-  for (const double sum : by_vertex) robust_variance += sum * sum;
-  const double variance = fresh.squaredNorm();
-  return {score * score / variance, score * score / std::max(variance, robust_variance)};
-}
-
-Stepwise::Stepwise(const Examples& examples)
-    : examples_(examples),
+Stepwise::Stepwise(const Communicator& comm, const Examples& examples)
+    : comm_(comm),
+      examples_(examples),
       all_(examples, examples.links.size()),
-      fit_(fit_logistic(columns_with({}), examples.links, examples.offsets, kRidge)) {}
+      fit_(fit_from(columns_with({}), nullptr)) {}
+
+LogisticFit Stepwise::fit_from(const Columns& columns, const Logistic* start) const {
+  return fit_logistic(comm_, columns, examples_.links, {examples_.offsets, start});
+}
+
+void Stepwise::take(std::vector<std::size_t> chosen, LogisticFit fit) {
+  chosen_ = std::move(chosen);
+  fit_ = std::move(fit);
+  left_.reset();
+  promises_.clear();
+}
 
 Columns Stepwise::columns_with(const std::vector<std::size_t>& chosen) const {
   Columns columns;
@@ -110,7 +47,7 @@ LogisticFit Stepwise::fit_without(std::size_t place) const {
     start.intercept += start.weights[column] * value / static_cast<double>(columns[column].size());
   columns.erase(columns.begin() + static_cast<std::ptrdiff_t>(column));
   start.weights.erase(start.weights.begin() + static_cast<std::ptrdiff_t>(column));
-  return fit_logistic(columns, examples_.links, examples_.offsets, kRidge, &start);
+  return fit_from(columns, &start);
 }
 
 double Stepwise::worth(std::size_t place) const {
@@ -118,11 +55,16 @@ double Stepwise::worth(std::size_t place) const {
 }
 
 bool Stepwise::add_best(const std::vector<double>& prices) {
-  const Residuals left = residuals(all_);
+  const Columns untested(candidates_.begin() + static_cast<std::ptrdiff_t>(promises_.size()),
+                         candidates_.end());
+  if (!untested.empty()) {
+    if (!left_) left_ = residuals(all_);
+    for (const Residuals::Promise promise : left_->promises(comm_, untested)) promises_.push_back(promise);
+  }
   std::vector<std::pair<double, std::size_t>> hopes;
   for (std::size_t candidate = 0; candidate < candidates_.size(); ++candidate) {
     if (std::count(used_.begin(), used_.end(), candidate) > 0) continue;
-    const Residuals::Promise promise = left.promise(candidates_[candidate]);
+    const Residuals::Promise promise = promises_[candidate];
     if (promise.robust > prices[candidate]) hopes.emplace_back(prices[candidate] - promise.plain, candidate);
   }
   std::sort(hopes.begin(), hopes.end());
@@ -132,8 +74,7 @@ bool Stepwise::add_best(const std::vector<double>& prices) {
   for (std::size_t hope = 0; hope < hopes.size() && (hope < kFitted || best.empty()); ++hope) {
     std::vector<std::size_t> more = chosen_;
     more.push_back(hopes[hope].second);
-    LogisticFit fit =
-        fit_logistic(columns_with(more), examples_.links, examples_.offsets, kRidge, &fit_.model);
+    LogisticFit fit = fit_from(columns_with(more), &fit_.model);
     const double gain = 2 * (fit.log_likelihood - fit_.log_likelihood) - prices[more.back()];
     if (gain <= best_gain) continue;
     best_gain = gain;
@@ -142,8 +83,7 @@ bool Stepwise::add_best(const std::vector<double>& prices) {
   }
   if (best.empty()) return false;
   used_.push_back(best.back());
-  chosen_ = std::move(best);
-  fit_ = std::move(best_fit);
+  take(std::move(best), std::move(best_fit));
   return true;
 }
 
@@ -154,8 +94,9 @@ bool Stepwise::select(const std::vector<double>& prices) {
   for (std::size_t place = chosen_.size(); place-- > 0;) {
     LogisticFit fit = fit_without(place);
     if (2 * (fit_.log_likelihood - fit.log_likelihood) > prices[chosen_[place]]) continue;
-    chosen_.erase(chosen_.begin() + static_cast<std::ptrdiff_t>(place));
-    fit_ = std::move(fit);
+    std::vector<std::size_t> fewer = chosen_;
+    fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(place));
+    take(std::move(fewer), std::move(fit));
   }
   return true;
 }
