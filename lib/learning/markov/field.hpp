@@ -57,9 +57,12 @@ struct Beliefs {
 };
 
 struct PropagationOptions {
-  double tolerance = 1e-3;  ///< The root mean square of a sweep's changes in log-odds.
+  /// The root mean square of a sweep's changes in log-odds. Above 0, the sweeps end as soon as they meet it
+  /// or plainly will not, and in that case nothing is counted.
+  double tolerance = 1e-3;
   std::size_t sweeps = 30;
   Span<const double> nudges = {};  ///< By state, if there are any: added to its log-probability.
+  bool counts = true;              ///< Whether the expected counts are wanted.
 };
 
 /// Collective. Loopy sum-product from uniform messages, all updated at once and damped by a half. It is exact

@@ -69,10 +69,11 @@ class FarPartners : public FeatureSource {
 
   void propose(const Wanted& wanted, links::Pairs& pairs) override {
     const Buffer<double> walks = network_->walk_counts(2);
+    const std::size_t count = 3 * wanted.count;
     std::vector<VertexId> sources;
     for (LocalId vertex = 0; vertex < network_->owned(); ++vertex) {
       const VertexId id = network_->id(vertex);
-      if (!is_target(id) && walks[vertex] > 0 && walks[vertex] < static_cast<double>(wanted.count))
+      if (!is_target(id) && walks[vertex] > 0 && walks[vertex] < static_cast<double>(count))
         sources.push_back(id);
     }
     links::ScoreOptions options;
@@ -80,7 +81,7 @@ class FarPartners : public FeatureSource {
     options.length = 3;
     const std::unique_ptr<links::Scorer> scorer = links::make_scorer({network_}, options);
     for (const links::Prediction& each :
-         links::predict_per_vertex(*scorer, *network_, wanted.count, sources, options))
+         links::predict_per_vertex(*scorer, *network_, count, sources, options))
       pairs.push_back(each.pair);
   }
 
@@ -107,8 +108,8 @@ struct Unrolled {
     for (const Pair link : flat.comm().gather_all(links::links_of(network.graph())))
       all.known.push_back(spelling_of(all.kind, link));
     flat.add_source(std::make_unique<FarPartners>(flat.shared_network()));
-    std::vector<links::Prediction> best =
-        flat.comm().gather_all(flat.predict_per_vertex(model.options.candidates, std::nullopt));
+    std::vector<links::Prediction> best = flat.comm().gather_all(
+        flat.best_of_shortlists(model.options.candidates, model.options.candidates, std::nullopt));
     for (links::Prediction& each : best) each.pair = spelling_of(all.kind, each.pair);
     std::sort(best.begin(), best.end(),
               [](const auto& a, const auto& b) { return a.pair == b.pair ? a < b : a.pair < b.pair; });
@@ -318,7 +319,7 @@ MarkovTraining learn_markov(LearnedScorer& flat, const Network& later, bool time
     if (truth != kUnset) ++hidden;
     if (truth == guess_label(network, fit.beliefs, vertex).label) ++training.label_accuracy;
   }
-  training.label_accuracy /= hidden;
+  training.label_accuracy /= std::max(hidden, 1.0);
   return training;
 }
 

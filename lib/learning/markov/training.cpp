@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/ids.hpp"
+#include "linalg/dense/rows.hpp"
 
 namespace residua::learning {
 namespace {
@@ -18,19 +19,21 @@ constexpr std::size_t kMostTrials = 40;
 constexpr std::size_t kMostSweeps = 20;
 /// Steps end after this many trials that were no better.
 constexpr std::size_t kMostFailures = 6;
-/// Steps end when the next is expected to gain less than this share of the objective.
-constexpr double kLeastGain = 1e-4;
+constexpr double kFirstReach = 0.5;
+/// Steps end when one gains, or is expected to gain, less than this share of the objective.
+constexpr double kLeastGain = 5e-4;
 
 Span<const double> view_of(const Eigen::VectorXd& vector) {
   return {vector.data(), static_cast<std::size_t>(vector.size())};
 }
 
-/// Collective. About the objective's curvature at the flat model, from how each weight moves the beliefs of a
-/// sample of the variables. The features are so alike that steps without it would take hundreds of trials.
+/// Collective. About the objective's curvature at the flat model, from how each weight moves the beliefs, or
+/// a sample of them if they are many. The features are so alike that steps without it would take hundreds of
+/// trials.
 Eigen::MatrixXd flat_curvature(const Field& field, const Lesson& lesson, const Beliefs& flat) {
-  constexpr std::size_t kVariablesSampled = 8192;
-  constexpr double kShift = 1e-5;
-  const std::size_t stride = divide_up(field.variables(), kVariablesSampled);
+  constexpr std::size_t kMostMoves = 1 << 23;
+  constexpr double kShift = 1e-4;
+  const std::size_t stride = divide_up(flat.chances.size() * field.features.size(), kMostMoves);
   std::vector<std::size_t> states;
   for (std::size_t variable = 0; variable < field.variables(); variable += stride) {
     if (lesson.asked[variable] == kUnset) continue;
@@ -38,20 +41,22 @@ Eigen::MatrixXd flat_curvature(const Field& field, const Lesson& lesson, const B
       states.push_back(state);
   }
   const auto size = static_cast<Eigen::Index>(field.features.size());
-  Eigen::MatrixXd moves(states.size(), size);
-  for (Eigen::Index feature = 0; feature < size; ++feature) {
-    const Eigen::VectorXd weights = Eigen::VectorXd::Unit(size, feature) * kShift;
-    const Buffer<double> moved = propagate(field, view_of(weights), lesson.given, {0, 2}).chances;
-    for (std::size_t row = 0; row < states.size(); ++row) {
-      const double chance = std::max(flat.chances[states[row]], kLeastChance);
-      moves(static_cast<Eigen::Index>(row), feature) =
-          (moved[states[row]] - chance) / std::sqrt(chance) / kShift;
+  Precise moves(field.features.size(), states.size());
+  for (std::size_t feature = 0; feature < moves.rows; ++feature) {
+    std::vector<double> weights(moves.rows, 0);
+    // One damped sweep brings half of a clique's message.
+    weights[feature] = feature < 2 ? kShift : 2 * kShift;
+    const Buffer<double> moved = propagate(field, weights, lesson.given, {0, 1, {}, false}).chances;
+    for (std::size_t place = 0; place < states.size(); ++place) {
+      const double chance = std::max(flat.chances[states[place]], kLeastChance);
+      moves.row(feature)[place] = (moved[states[place]] - chance) / std::sqrt(chance) / kShift;
     }
-    // Two damped sweeps bring three quarters of a clique's message.
-    if (feature >= 2) moves.col(feature) /= 0.75;
   }
-  return static_cast<double>(stride) * moves.transpose().lazyProduct(moves) +
-         Eigen::MatrixXd::Identity(size, size);
+  std::vector<double> products(moves.rows * moves.rows);
+  multiply<double>(moves, moves, Transpose::right, products.data(), static_cast<double>(stride));
+  // Ranks on unlike processors may round it differently, and must take the same steps.
+  field.comm.broadcast(products);
+  return Eigen::MatrixXd::Map(products.data(), size, size) + Eigen::MatrixXd::Identity(size, size);
 }
 
 }  // namespace
@@ -106,14 +111,20 @@ FieldFit fit_field(const Field& field, const Lesson& lesson, const Progress& pro
   Point point = at(Eigen::VectorXd::Zero(size));
   Eigen::VectorXd gradient = gradient_at(point);
   Eigen::MatrixXd curvature = flat_curvature(field, lesson, point.beliefs);
+  // The most that a step may change a weight. It follows the steps that succeed.
+  double reach = kFirstReach;
   for (std::size_t failures = 0; trials < kMostTrials && failures < kMostFailures;) {
     Eigen::VectorXd step = curvature.llt().solve(gradient);
-    if (!(step.dot(gradient) / 2 > kLeastGain * -point.objective)) break;
+    const double least_gain = kLeastGain * -point.objective;
+    if (!(step.dot(gradient) / 2 > least_gain)) break;
+    step *= std::min(1.0, reach / step.cwiseAbs().maxCoeff());
     Point next = at(point.weights + step);
     while (!(next.objective > point.objective) && ++failures < kMostFailures)
       next = at(point.weights + (step /= 3));
-    if (!(next.objective > point.objective)) break;
-    point = std::move(next);
+    const double gain = next.objective - point.objective;
+    if (gain > 0) point = std::move(next);
+    if (!(gain > least_gain)) break;
+    reach = 2 * step.cwiseAbs().maxCoeff();
     const Eigen::VectorXd before = std::exchange(gradient, gradient_at(point));
     // The BFGS update.
     const Eigen::VectorXd change = before - gradient;
