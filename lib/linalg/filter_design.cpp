@@ -45,12 +45,13 @@ std::optional<ChebyshevFilter> first_filter(const SpectrumEstimate& spectrum, bo
   return std::nullopt;
 }
 
-std::optional<ChebyshevFilter> better_filter(const ChebyshevFilter& current, const SpectrumEstimate& spectrum,
-                                             const FilterCosts& costs) {
+std::optional<ChebyshevFilter> better_filter(const ChebyshevFilter& current, double felt_low,
+                                             const SpectrumEstimate& spectrum, const FilterCosts& costs) {
   const bool overflows = current.degree > 1 && range_of(current, spectrum) > 4 * costs.most_range;
   std::optional<ChebyshevFilter> best;
   // Until the Ritz values settle they overstate the gap, and the recent rate shows by how much.
-  const double modelled = steps_left(current, spectrum, costs.reduction);
+  const double modelled =
+      steps_left(current, {felt_low, spectrum.edge, spectrum.target, spectrum.top}, costs.reduction);
   const double observed = std::log(costs.reduction) / std::max(costs.recent_rate, 1e-9);
   const double delay = std::clamp(observed / modelled, 1.0, 8.0);
   double least_cost = kWorthwhile * delay * modelled * (current.degree + costs.step);

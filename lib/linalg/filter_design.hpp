@@ -36,8 +36,9 @@ std::optional<ChebyshevFilter> first_filter(const SpectrumEstimate& spectrum, bo
                                             const FilterCosts& costs);
 
 /// A filter worth starting again for, if there is one. A higher degree trades orthogonalisation for products,
-/// but overshoots further at the end.
-std::optional<ChebyshevFilter> better_filter(const ChebyshevFilter& current, const SpectrumEstimate& spectrum,
-                                             const FilterCosts& costs);
+/// but overshoots further at the end. The present iteration feels the spectrum only from `felt_low` up, since
+/// a pair that its restarts keep no longer slows it. A new filter would have to damp that pair too.
+std::optional<ChebyshevFilter> better_filter(const ChebyshevFilter& current, double felt_low,
+                                             const SpectrumEstimate& spectrum, const FilterCosts& costs);
 
 }  // namespace residua

@@ -23,6 +23,9 @@ constexpr double kFilterError = 8;
 // Where the spectrum has gaps, the bound on a filtered residual is usually this much too high or more.
 constexpr double kBoundExcess = 2.5;
 
+// A solve is stuck if a measured residual is more than this share of the one before.
+constexpr double kLeastProgress = 0.8;
+
 // Beyond these, a solve counts as long.
 constexpr int kHighestDriftingDegree = 7;
 constexpr int kMostDriftingRestarts = 7;
@@ -60,12 +63,12 @@ class Manager {
     for (double worst_before = kInfinity;;) {
       converge();
       const std::size_t first_panel = form_vectors();
-      basis_.set_lift(0);
-      straighten(basis_, first_panel, shape_.count);
-      const std::vector<MeasuredPair> pairs = measure(basis_, first_panel, shape_.count, norm_);
-      products_ += shape_.count;
+      std::vector<MeasuredPair> pairs = measure_vectors(first_panel);
       const double worst = worst_residual(pairs);
-      if (worst <= shape_.tolerance || worst > 0.8 * worst_before || estimate_ == 0 || out_of_products()) {
+      const bool stuck = worst > kLeastProgress * worst_before || estimate_ == 0;
+      if (worst <= shape_.tolerance || stuck || out_of_products()) {
+        if (worst > shape_.tolerance && !out_of_products() && polish(first_panel, pairs))
+          pairs = measure_vectors(first_panel);
         for (std::size_t panel = 0; panel < plan_.panels_for(shape_.count); ++panel) {
           basis_.swap_panels(panel, first_panel + panel);
         }
@@ -73,7 +76,6 @@ class Manager {
       }
       goal_ = estimate_ * shape_.tolerance / worst / 2;
       worst_before = worst;
-      basis_.set_lift(lift_);
     }
   }
 
@@ -285,9 +287,10 @@ class Manager {
     // The probe's guess at a cut was too high, and is damping wanted pairs.
     if (filtered() && !is_clear_of_damping()) return ChebyshevFilter();
     const double edge = filtered() ? std::max(1.0, ritz_.values[kept_ - 1]) : ritz_.values[kept_ - 1];
-    return better_filter(
-        filter_, {low_, filter_.inverse(edge), filter_.inverse(target), filter_.inverse(ritz_.values[0])},
-        costs());
+    const SpectrumEstimate spectrum{low_, filter_.inverse(edge), filter_.inverse(target),
+                                    filter_.inverse(ritz_.values[0])};
+    const double felt_low = keeps_lowest_pair() ? ritz_.reach_below(ritz_.last() - 1) : low_;
+    return better_filter(filter_, felt_low, spectrum, costs());
   }
 
   /// Writes combinations of the basis's first columns from `first_panel` on, padded with zeros to a whole
@@ -300,12 +303,16 @@ class Manager {
                      panel_range(first_panel, first_panel + outputs), {});
   }
 
+  /// A dominant value at the other end would come back within a few steps, spread over several panels.
+  [[nodiscard]] bool keeps_lowest_pair() const {
+    return !filtered() && -ritz_.values[ritz_.last()] > ritz_.values[0];
+  }
+
   /// The Krylov-Schur restart.
   void keep_leading_pairs() {
     std::vector<Eigen::Index> pairs(as_size(kept_));
     std::iota(pairs.begin(), pairs.end(), 0);
-    // A dominant value at the other end would come back within a few steps, spread over several panels.
-    if (!filtered() && -ritz_.values[ritz_.last()] > ritz_.values[0]) {
+    if (keeps_lowest_pair()) {
       pairs.pop_back();
       pairs.insert(pairs.begin(), ritz_.last());
     }
@@ -351,6 +358,33 @@ class Manager {
     }
     recombine(coefficients, first_free());
     return first_free();
+  }
+
+  std::vector<MeasuredPair> measure_vectors(std::size_t first_panel) {
+    basis_.set_lift(0);
+    straighten(basis_, first_panel, shape_.count);
+    std::vector<MeasuredPair> pairs = measure(basis_, first_panel, shape_.count, norm_);
+    products_ += shape_.count;
+    basis_.set_lift(lift_);
+    return pairs;
+  }
+
+  /// Drift and rounding leave errors that the decomposition does not know of, so more steps keep them. They
+  /// lie mostly in the bulk of the spectrum, which a filter damps. Passes the vectors through one, if there
+  /// is one whose range the precision allows.
+  bool polish(std::size_t first_panel, const std::vector<MeasuredPair>& pairs) {
+    const double target = pairs.back().value;
+    if (target <= 0 || kKnownCut * target - low_ <= costs().least_width) return false;
+    const ChebyshevFilter filter =
+        filtered() ? filter_ : ChebyshevFilter::damping(low_, kKnownCut * target, 3);
+    if (!(filter(pairs.front().value) <= costs().most_range * filter(target))) return false;
+    const std::size_t spare = first_panel + plan_.panels_for(shape_.count);
+    for (std::size_t panel = first_panel; panel < spare; ++panel) {
+      basis_.apply(filter, panel, spare);
+      basis_.swap_panels(panel, spare);
+      products_ += plan_.width * static_cast<std::uint64_t>(filter.degree);
+    }
+    return true;
   }
 
   Basis& basis_;

@@ -119,6 +119,13 @@ TEST(Eigensolver, AHubOfManyLeavesIsSummedAccuratelyInSinglePrecision) {
   EXPECT_NEAR(pairs.values[0] / std::sqrt(200'000), 1, 1e-5);
 }
 
+// A filter that had to damp the hub's negative eigenvalue would take over a thousand products.
+TEST(Eigensolver, AHubDoesNotSlowTheOtherPairs) {
+  const Eigenpairs pairs = Problem(random_rows(30'000, 90'000, 9) + star(8000)).solve(asking(2, 1e-4));
+  EXPECT_TRUE(pairs.converged);
+  EXPECT_LT(pairs.products, 500U);
+}
+
 // The hub puts this tolerance beyond double precision.
 TEST(Eigensolver, GetsAsNearAsRoundingAllowsBesideAHubOfHalfTheGraph) {
   const Problem problem(random_rows(40'000, 80'000, 8) + star(20'000));
