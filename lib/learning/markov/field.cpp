@@ -23,14 +23,17 @@ void believe(const Field& field, Span<const double> weights, Span<const std::uin
       mine[evidence[variable]] = 1;
       continue;
     }
-    for (std::size_t state = 0; state < mine.size(); ++state)
-      mine[state] = unfixed(totals[start + state]) + (nudges.empty() ? 0 : nudges[start + state]);
+    const auto energy = [&](std::size_t state) {
+      return (state == 0 ? 0 : unfixed(totals[later_state(field, variable, state)])) +
+             (nudges.empty() ? 0 : nudges[start + state]);
+    };
     if (variable < field.flat.size()) {
-      const double log_odds = mine[1] - mine[0] + weights[0] + (1 + weights[1]) * field.flat[variable];
+      const double log_odds = energy(1) - energy(0) + weights[0] + (1 + weights[1]) * field.flat[variable];
       const double odds = std::exp(std::min(log_odds, kLargestExponent));
       mine[1] = odds * (mine[0] = 1 / (1 + odds));
       continue;
     }
+    for (std::size_t state = 0; state < mine.size(); ++state) mine[state] = energy(state);
     const double top = *std::max_element(mine.begin(), mine.end());
     double total = 0;
     for (double& chance : mine) total += chance = chance == top ? 1 : std::exp(chance - top);
@@ -45,7 +48,8 @@ double change_between(const Field& field, Span<const std::uint32_t> evidence,
   double count = 0;
   for (std::size_t variable = 0; variable < field.variables(); ++variable) {
     if (evidence[variable] != kUnset) continue;
-    for (std::size_t state = field.start(variable) + 1; state < field.start(variable + 1); ++state, ++count)
+    for (std::size_t state = later_state(field, variable, 1); state < later_state(field, variable + 1, 1);
+         ++state, ++count)
       squares += std::pow(unfixed(after[state] - before[state]), 2);
   }
   return std::sqrt(squares / std::max(count, 1.0));
@@ -57,9 +61,9 @@ Beliefs propagate(const Field& field, Span<const double> weights, Span<const std
                   const PropagationOptions& options) {
   std::vector<Messages> messages;
   for (const Cliques& cliques : field.cliques) messages.emplace_back(field, cliques, weights);
-  Buffer<std::int64_t> totals(field.start(field.variables()), 0);
+  Buffer<std::int64_t> totals(later_state(field, field.variables(), 1), 0);
   Buffer<std::int64_t> before(totals.size());
-  Beliefs beliefs{Buffer<double>(totals.size()), std::vector<double>(weights.size())};
+  Beliefs beliefs{Buffer<double>(field.start(field.variables())), std::vector<double>(weights.size())};
   for (bool is_hopeless = false;; ++beliefs.sweeps) {
     believe(field, weights, evidence, options.nudges, totals, beliefs.chances);
     if (beliefs.sweeps == options.sweeps || beliefs.converged || is_hopeless) break;

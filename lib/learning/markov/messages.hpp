@@ -16,6 +16,11 @@ inline std::int64_t fixed(double value) {
 }
 inline double unfixed(std::int64_t value) { return static_cast<double>(value) / kFixedUnit; }
 
+/// Where a state is in an array that leaves out the first state of each variable.
+inline std::size_t later_state(const Field& field, std::size_t variable, std::size_t state) {
+  return field.start(variable) - variable + state - 1;
+}
+
 /// The messages from some cliques to their members. A message is held as its ratios to its first state.
 class Messages {
  public:
@@ -29,7 +34,7 @@ class Messages {
           feature == kUnset ? 1 : std::exp(std::clamp(weights[feature], -kLargestWeight, kLargestWeight)));
   }
 
-  /// Updates the messages, and adds their logarithms to `totals`, which is by state.
+  /// Updates the messages, and adds their logarithms to `totals`, which is by `later_state`.
   void sweep(const Buffer<double>& chances, Buffer<std::int64_t>& totals) {
     using Three = Cliques::Three;
     const Three states = cliques_.states;
@@ -97,7 +102,7 @@ class Messages {
       for (std::size_t place = 0; place < 3; ++place) {
         for (std::uint32_t state = 1; state < cliques_.states[place]; ++state, ++ratio) {
           *ratio = std::sqrt(*ratio * out[place][state] / out[place][0]);
-          totals[field_.start(cliques_.members[clique][place]) + state] += fixed(std::log(*ratio));
+          totals[later_state(field_, cliques_.members[clique][place], state)] += fixed(std::log(*ratio));
         }
       }
     }
@@ -110,18 +115,19 @@ class Messages {
       const std::int64_t logarithm = fixed(std::log(ratio));
       for (std::size_t clique = 0; clique < cliques_.members.size(); ++clique) {
         ratios_[clique * width_ + state - 1] = ratio;
-        totals[field_.start(cliques_.members[clique][0]) + state] += logarithm;
+        totals[later_state(field_, cliques_.members[clique][0], state)] += logarithm;
       }
     }
   }
 
-  /// What a clique some way after this one will read of an array by state.
+  /// What a clique some way after this one will read of an array with `width` values for each variable.
   template <std::size_t Size, class Value>
-  [[gnu::always_inline]] void prefetch(const Cliques::Three* members, const Value* values) const {
+  [[gnu::always_inline]] void prefetch(const Cliques::Three* members, const Value* values,
+                                       std::size_t width) const {
     constexpr std::ptrdiff_t kAhead = 24;
     if (&cliques_.members.back() - members < kAhead) return;
     for (std::size_t place = 0; place < Size; ++place)
-      __builtin_prefetch(values + 2 * std::size_t{members[kAhead][place]});
+      __builtin_prefetch(values + width * members[kAhead][place]);
   }
 
   /// `sweep_any` written out for two or three members with two states each, as nearly all cliques are. Such
@@ -137,7 +143,7 @@ class Messages {
     const double* potential = potential_.data();
     double* ratio = ratios_.data();
     for (const Cliques::Three& members : cliques_.members) {
-      prefetch<Size>(&members, chances.data());
+      prefetch<Size>(&members, chances.data(), 2);
       const auto incoming = [&](std::size_t place) {
         const double* chance = &chances[2 * std::size_t{members[place]}];
         return Two{chance[0] * ratio[place], chance[1]};
@@ -164,9 +170,8 @@ class Messages {
     // In a loop of their own, the calls do not hold up the loads above.
     ratio = ratios_.data();
     for (const Cliques::Three& members : cliques_.members) {
-      prefetch<Size>(&members, totals.data());
-      for (std::size_t place = 0; place < Size; ++place)
-        totals[2 * std::size_t{members[place]} + 1] += fixed(std::log(*ratio++));
+      prefetch<Size>(&members, totals.data(), 1);
+      for (std::size_t place = 0; place < Size; ++place) totals[members[place]] += fixed(std::log(*ratio++));
     }
   }
 

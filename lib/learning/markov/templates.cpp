@@ -209,8 +209,10 @@ class Unroller {
   void for_each_mine(std::size_t count, const Visit& visit) {
     constexpr std::size_t kRound = 1 << 14;
     for (std::size_t first = 0; first < count; first += kRound) {
-      const Share share = even_share(std::min(kRound, count - first), field_.comm);
-      for (std::size_t item = share.first; item < share.last; ++item) visit(first + item);
+      // In turns, since neighbouring items make about as many cliques.
+      for (std::size_t item = first + static_cast<std::size_t>(field_.comm.rank());
+           item < std::min(count, first + kRound); item += static_cast<std::size_t>(field_.comm.size()))
+        visit(item);
       require_input(field_.comm.sum(states_) <= kMostCliqueStates,
                     "the Markov network's cliques have more than 2^28 joint states, as 2^25 triads do; lower "
                     "--candidates, or learn it with fewer templates or labels");
