@@ -9,12 +9,15 @@ residua_layer(learning
     classifiers/perceptron.cpp
     classifiers/tree.cpp
     graph_features.cpp
+    graph_views.cpp
     learned_scorer.cpp
     logistic.cpp
     markov/field.cpp
     markov/model.cpp
+    markov/stage.cpp
     markov/templates.cpp
     markov/training.cpp
+    markov/unrolled.cpp
     model.cpp
     sampling.cpp
     search/database.cpp

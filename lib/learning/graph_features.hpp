@@ -4,27 +4,15 @@
 #include <memory>
 #include <string>
 
+#include "learning/graph_views.hpp"
 #include "learning/table.hpp"
 
 namespace residua::learning {
-
-/// What of a graph its features read.
-struct GraphInputs {
-  GraphKind kind = GraphKind::undirected;
-  bool weighted = false;
-  bool timed = false;
-};
 
 /// The link scores of a pair and the sizes of its ends, on up to three views of one graph. docs/learning.md
 /// defines them.
 class GraphFeatures : public FeatureSource {
  public:
-  enum class View {
-    links,    ///< Each link weighs 1.
-    weights,  ///< Its weight, or with times the number of its rows.
-    recent,   ///< The same, with older rows faded.
-  };
-
   /// Collective. The evidence has at least what `inputs` names.
   GraphFeatures(const links::Evidence& evidence, GraphInputs inputs, const Progress& progress);
 

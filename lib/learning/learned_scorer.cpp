@@ -11,7 +11,6 @@ namespace residua::learning {
 namespace {
 
 using links::Prediction;
-using View = GraphFeatures::View;
 
 /// The rows of the table that a rank holds at once.
 constexpr double kRowsPerRound = 1 << 19;

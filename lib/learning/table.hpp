@@ -55,13 +55,14 @@ struct Wanted {
   }
 };
 
-/// Knows some features of any pair, such as link scores or the joins of side tables.
+/// A stage of a model. It may know features of any pair, such as link scores or the joins of side tables,
+/// propose pairs, and revise their scores.
 class FeatureSource {
  public:
   virtual ~FeatureSource() = default;
 
   /// Collective. Appends its columns for this rank's pairs, which may be any, or none.
-  virtual void add_columns(FeatureTable& table, links::OwnLink own) = 0;
+  virtual void add_columns(FeatureTable& /*table*/, links::OwnLink /*own*/) {}
 
   /// Collective. Appends likely pairs that link scores may miss. Overall, an unordered pair ascends.
   virtual void propose(const Wanted& /*wanted*/, links::Pairs& /*pairs*/) {}
