@@ -15,6 +15,8 @@ constexpr std::size_t kFolds = 5;
 /// Examples beyond this many times those of a class that it trains on add little to a classifier's
 /// calibration.
 constexpr std::uint64_t kDrawnForEach = 10;
+/// The most that the prior expects of the log-odds for each unit of a margin.
+constexpr double kLikelySlope = 3;
 constexpr std::size_t kRowsPerCall = 2048;
 
 struct Kind {
@@ -148,7 +150,10 @@ void fit_margins(const Communicator& comm, const Examples& examples, const Folds
   // A margin tells links from the other examples, whose rates the offsets undo.
   const std::vector<float> margins(fit.held_out_log_odds.begin(), fit.held_out_log_odds.end());
   const Columns inputs = {margins, examples.offsets};
-  classifier.logistic = fit_logistic(comm, inputs, examples.links, {examples.offsets}).model;
+  // On few examples the margins may hardly differ, and a steep slope would be absurd for any other pair.
+  const double ridge = std::max(1.0, std::pow(scale_of(margins).factor / kLikelySlope, 2));
+  classifier.logistic =
+      fit_logistic(comm, inputs, examples.links, {examples.offsets, nullptr, {}, ridge}).model;
   fit.held_out_log_odds = classifier.logistic.log_odds(inputs, all);
 }
 

@@ -175,6 +175,8 @@ std::vector<TableSchema> find_schemas(const std::vector<SideText>& texts, const 
   require_found(texts, "--vertex-columns", files.vertex_columns);
   require_found(texts, "--measures", files.measures);
   require_found(texts, "--table-times", files.times);
+  require_input(rows.data.edges.timed || files.times.empty() || files.times == Headers{"none"},
+                "--table-times: the graph has no times to compare them with; name its own with --time");
   std::vector<TableSchema> schemas;
   Headers leading = files.vertex_columns;
   for (const SideText& text : texts) {

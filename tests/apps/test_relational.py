@@ -119,6 +119,8 @@ class Joins(RelationalTest):
             self.write("bad.csv", content)
             self.assertIn(message, self.refusal("links", "learn", "edges.csv", "--time", "year", "--table",
                                                 "good.csv", "--table", "bad.csv", "-o", "model"))
+        self.assertIn("the graph has no times", self.refusal("links", "learn", "edges.csv", "-o", "model",
+                                                             "--table", "bad.csv", "--table-times", "joined"))
 
 
 class MarkovNetworks(RelationalTest):

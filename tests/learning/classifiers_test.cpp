@@ -48,6 +48,15 @@ TEST(Classifiers, LearnWhatNoLineTellsAlikeOnAnyRanks) {
   }
 }
 
+TEST(Classifiers, AreNotSureOfWhatFewExamplesCannotShow) {
+  for (std::uint64_t seed = 1; seed <= 8; ++seed) {
+    const Examples examples = Cloud(44, 2, seed).examples();
+    const Classifier classifier = fit_classifier(test::alone(), examples, "bagging", 1).classifier;
+    for (const double log_odds : classifier.log_odds(examples.table, examples.offsets))
+      ASSERT_LT(std::abs(log_odds), 6);
+  }
+}
+
 TEST(Classifiers, GiveAPointTheSameMarginInAnyCompany) {
   const Cloud cloud(203, 37, 3);
   const Points points = cloud.points;
