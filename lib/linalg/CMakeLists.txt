@@ -5,6 +5,7 @@ residua_layer(linalg
     basis.cpp
     chebyshev.cpp
     dense/adam.cpp
+    dense/entrywise.cpp
     dense/perceptron.cpp
     dense/rows.cpp
     dense_pass.cpp
@@ -29,4 +30,4 @@ residua_layer(linalg
   USES partition
   PRIVATE trilinos_solver hwy::hwy hwy::hwy_contrib Eigen3::Eigen)
 
-residua_vectorise(dense/adam.cpp dense/perceptron.cpp)
+residua_vectorise(dense/adam.cpp)

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "linalg/dense/entrywise.hpp"
+
 namespace residua {
 
 template <class T>
@@ -30,28 +32,12 @@ Rows<T> Perceptron<T>::forward(Rows<T> input, Trace& trace) const {
   trace.input = input;
   trace.layers.resize(depth());
   for (std::size_t layer = 0; layer < depth(); ++layer) {
-    const std::size_t width = widths_[layer + 1];
-    T* sums = reshape(trace.layers[layer], input.rows, width);
-    multiply(input, weights(layer), Transpose::neither, sums);
-    const T* biases = weights(layer).row(widths_[layer]);
-    const T leak = layer + 1 < depth() ? leak_ : 1;
-    for (std::size_t row = 0; row < input.rows; ++row, sums += width) {
-      for (std::size_t column = 0; column < width; ++column) {
-        const T sum = sums[column] + biases[column];
-        sums[column] = std::max(sum, leak * sum);
-      }
-    }
+    multiply(input, weights(layer), Transpose::neither,
+             reshape(trace.layers[layer], input.rows, widths_[layer + 1]));
+    activate<T>(trace.layers[layer], weights(layer).row(widths_[layer]), layer + 1 < depth() ? leak_ : 1);
     input = trace.layers[layer];
   }
   return input;
-}
-
-template <class T>
-void Perceptron<T>::gate(const Panel<T>& activations, T* slopes) const {
-  const T* values = activations.values.data();
-  const T leak = leak_;
-  for (std::size_t entry = 0, size = activations.values.size(); entry < size; ++entry)
-    slopes[entry] *= values[entry] > 0 ? 1 : leak;
 }
 
 template <class T>
@@ -61,7 +47,7 @@ void Perceptron<T>::backward(const Trace& trace, Rows<T> output_slopes) {
   for (std::size_t layer = depth() - 1; layer > 0; --layer) {
     T* slopes = reshape(slopes_[layer], rows, widths_[layer]);
     multiply<T>(slopes_[layer + 1], weights(layer), Transpose::right, slopes);
-    gate(trace.layers[layer - 1], slopes);
+    gate(slopes_[layer], trace.layers[layer - 1].values.data(), leak_);
   }
 }
 
@@ -77,11 +63,9 @@ void Perceptron<T>::add_gradient(const Trace& trace, T factor) {
     const Rows<T> input = layer == 0 ? trace.input : trace.layers[layer - 1];
     const Rows<T> slopes = slopes_[layer + 1];
     multiply<T>(input, slopes, Transpose::left, &gradient[starts_[layer]], factor, 1);
+    ones_.resize(slopes.rows, 1);
     T* biases = &gradient[starts_[layer] + input.width * slopes.width];
-    for (std::size_t row = 0; row < slopes.rows; ++row) {
-      for (std::size_t column = 0; column < slopes.width; ++column)
-        biases[column] += factor * slopes.row(row)[column];
-    }
+    multiply<T>(slopes, {ones_.data(), slopes.rows, 1}, Transpose::left, biases, factor, 1);
   }
 }
 
@@ -95,7 +79,7 @@ void Perceptron<T>::add_gradient_of_slopes(const Trace& trace, T factor) {
     if (layer + 1 == depth()) return;
     T* next = reshape(tangents_[layer], tangent.rows, widths_[layer + 1]);
     multiply(tangent, weights(layer), Transpose::neither, next);
-    gate(trace.layers[layer], next);
+    gate(tangents_[layer], trace.layers[layer].values.data(), leak_);
     tangent = tangents_[layer];
   }
 }

@@ -45,13 +45,13 @@ class Perceptron {
   [[nodiscard]] Rows<T> weights(std::size_t layer) const {
     return {&parameters[starts_[layer]], widths_[layer], widths_[layer + 1]};
   }
-  void gate(const Panel<T>& activations, T* slopes) const;
 
   std::vector<std::size_t> widths_;
   std::vector<std::size_t> starts_;
   T leak_;
   std::vector<Panel<T>> slopes_;  ///< By the input, and then by each layer's sums.
   std::vector<Panel<T>> tangents_;
+  std::vector<T> ones_;
 };
 
 }  // namespace residua

@@ -2,6 +2,7 @@
 
 #include <Teuchos_BLAS.hpp>
 #include <algorithm>
+#include <type_traits>
 
 #include "core/ids.hpp"
 
@@ -18,11 +19,23 @@ void multiply(Rows<T> left, Rows<T> right, Transpose transpose, T* out, T factor
   const bool turn_left = transpose == Transpose::left;
   const bool turn_right = transpose == Transpose::right;
   const auto flag = [](bool turned) { return turned ? Teuchos::TRANS : Teuchos::NO_TRANS; };
+  const std::size_t rows = turn_left ? left.width : left.rows;
   const std::size_t width = turn_right ? right.rows : right.width;
-  Teuchos::BLAS<int, T>().GEMM(flag(turn_right), flag(turn_left), narrow<int>(width),
-                               narrow<int>(turn_left ? left.width : left.rows),
-                               narrow<int>(turn_left ? left.rows : left.width), factor, right.data,
-                               stride(right.width), left.data, stride(left.width), kept, out, stride(width));
+  // OpenBLAS clears short rows several times as slowly.
+  if (kept == 0) {
+    std::fill_n(out, rows * width, T{0});
+    kept = 1;
+  }
+  const Teuchos::BLAS<int, T> blas;
+  // This rounds a row by its place among the others, which in single precision would show.
+  if (std::is_same_v<T, double> && width == 1 && left.size() > 0) {
+    blas.GEMV(flag(!turn_left), narrow<int>(left.width), narrow<int>(left.rows), factor, left.data,
+              stride(left.width), right.data, 1, kept, out, 1);
+    return;
+  }
+  blas.GEMM(flag(turn_right), flag(turn_left), narrow<int>(width), narrow<int>(rows),
+            narrow<int>(turn_left ? left.rows : left.width), factor, right.data, stride(right.width),
+            left.data, stride(left.width), kept, out, stride(width));
 }
 
 template <class T>
