@@ -17,7 +17,9 @@ void belong_to(Settings& settings, const Uses& uses, const std::string& flag, co
   const std::size_t first = settings.all().size();
   declare();
   for (std::size_t index = first; index < settings.all().size(); ++index) {
-    settings.all()[index].afterwards = [=] {
+    std::function<void()>& afterwards = settings.all()[index].afterwards;
+    afterwards = [=, earlier = afterwards] {
+      if (earlier) earlier();
       if (std::none_of(methods.begin(), methods.end(), uses))
         throw InputError(fmt::format("needs {} {}", flag, fmt::join(methods, " or ")));
     };
@@ -26,13 +28,16 @@ void belong_to(Settings& settings, const Uses& uses, const std::string& flag, co
 
 void add_network_settings(Settings& settings, nodes::Options& options, const Uses& uses) {
   nodes::NetworkOptions& network = options.network;
-  belong_to(settings, uses, "--reproduce", {"hide", "mask"}, [&] {
+  const auto add_augment = [&] {
     settings.add_choice("augment", options.augmentation,
                         {{"residual", nodes::Augmentation::residual},
                          {"join", nodes::Augmentation::join},
                          {"both", nodes::Augmentation::both}},
                         "What ocsvm, meg, madan and paican see: the features less their reproduction, the "
                         "two side by side, or all three");
+  };
+  belong_to(settings, uses, "--reproduce", {"hide", "mask"}, [&] {
+    belong_to(settings, uses, "--detector", {"ocsvm", "meg", "madan", "paican"}, add_augment);
     settings.add("hidden", network.hidden, "The width of a network's hidden layer").within(1, 1024);
     settings
         .add("epochs", network.epochs,
@@ -46,9 +51,13 @@ void add_network_settings(Settings& settings, nodes::Options& options, const Use
              "Above 1, predict each vertex by networks that were trained without its values")
         .within(1, 100);
     settings
-        .add("train-sample", network.sample,
-             "On a larger graph, train on random neighbourhoods with about this many vertices in all")
-        .at_least(100);
+        .add(
+            "train-sample", network.sample,
+            "On a larger graph, train on random neighbourhoods with about this many vertices in all; 0 takes "
+            "1,024 for each column, from 32,768 to 131,072")
+        .then([&network] {
+          if (network.sample > 0 && network.sample < 100) throw InputError("must be 0, or at least 100");
+        });
   });
   belong_to(settings, uses, "--reproduce", {"hide"}, [&] {
     settings
@@ -79,7 +88,7 @@ void add_detector_settings(Settings& settings, nodes::Options& options, const Us
     settings
         .add("diffusion", options.diffusion,
              "madan: how long heat spreads, in units of one over the mean strength")
-        .within(1e-6, 1e6);
+        .within(1e-6, 1000);
     settings.add("probes", options.probes,
                  "madan: the vectors to diffuse; 0 is exact up to 2048 vertices, and takes 256 beyond");
   });

@@ -12,9 +12,11 @@ residua_layer(nodes
     default/mismatch.cpp
     default/normal_scores.cpp
     default/outliers.cpp
+    default/stray_edges.cpp
     default/structure.cpp
     default/surprise.cpp
     default/surroundings.cpp
+    default/tail.cpp
     detectors/energy_model.cpp
     detectors/heat_kernel.cpp
     detectors/madan.cpp

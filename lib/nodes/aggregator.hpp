@@ -1,10 +1,12 @@
 #pragma once
 
-#include <cstddef>
+#include <array>
 #include <cstdint>
 #include <memory>
 
 #include "graph/graph.hpp"
+#include "linalg/dense/rows.hpp"
+#include "linalg/tiles.hpp"
 #include "nodes/matrix.hpp"
 
 namespace residua {
@@ -13,48 +15,39 @@ class SparseMatrix;
 
 namespace residua::nodes {
 
-/// Combines the rows of each vertex's neighbours, by the panel product. Edge weights count, a vertex is not
-/// its own neighbour, and one without edges gets zeros. Matrices may have any width, the same on all ranks.
-/// `out` is resized, and may be `in`. All but the last two are collective.
+/// Of the panels that an `Aggregator` multiplies: eight columns in double precision.
+inline constexpr Banding kAggregatorBanding{64, 0};
+
+/// Sums the rows of each vertex's neighbours, by the panel product. Edge weights count, as shares of the
+/// greatest. A vertex is not its own neighbour, and one without edges gets zeros.
 class Aggregator {
  public:
-  /// Hashes the vertices onto a 2D grid.
+  /// Collective. Hashes the vertices onto a 2D grid.
   explicit Aggregator(const Graph& graph);
   /// `matrix` is the graph's adjacency matrix in any layout.
   Aggregator(const Graph& graph, std::shared_ptr<const SparseMatrix> matrix);
   ~Aggregator();
 
-  /// A X.
-  void sum(const Matrix& in, Matrix& out) { multiply(in, out, Divide::neither); }
-  /// D^-1 A X, where D holds the strengths.
-  void mean(const Matrix& in, Matrix& out) { multiply(in, out, Divide::after); }
-  /// A D^-1 X, which carries a gradient back through `mean`.
-  void mean_transposed(const Matrix& in, Matrix& out) { multiply(in, out, Divide::before); }
+  /// Collective. `in` has any width, the same on all ranks. `out` is resized, and may be `in`.
+  void sum(const Precise& in, Precise& out);
 
-  /// A X over the greatest weight, in double precision.
-  void relative_sum(const Panel<double>& in, Panel<double>& out);
+  /// The sums of a column of ones.
+  [[nodiscard]] const Buffer<double>& strengths() const { return strengths_; }
+  [[nodiscard]] const SparseMatrix& matrix() const { return *matrix_; }
 
   /// Counted in single vectors.
   [[nodiscard]] std::uint64_t products() const { return products_; }
-  /// Books those that were made with another matrix.
+  /// Books those that were made in some other way.
   void add_products(std::uint64_t count) { products_ += count; }
 
  private:
-  enum class Divide { neither, before, after };
-  template <class T, std::size_t kLanes>
   class Lanes;
 
-  void multiply(const Matrix& in, Matrix& out, Divide divide);
-  /// Makes `lanes` on first use. The factors are those of each row before and after the product.
-  template <class T, std::size_t kLanes, class Before, class After>
-  void multiply(std::unique_ptr<Lanes<T, kLanes>>& lanes, const Panel<T>& in, Panel<T>& out,
-                const Before& before, const After& after);
+  Precise sum_narrow(const Precise& in);
 
   std::shared_ptr<const SparseMatrix> matrix_;
-  Buffer<float> inverse_strengths_;  ///< By owned vertex, in the matrix's unit; 0 without edges.
-  std::unique_ptr<Lanes<float, 8>> single_;
-  std::unique_ptr<Lanes<double, 8>> wide_;
-  std::unique_ptr<Lanes<double, 1>> narrow_;
+  Buffer<double> strengths_;
+  std::array<std::unique_ptr<Lanes>, 4> lanes_;  ///< For 1, 2, 4 and 8 columns, each made on first use.
   std::uint64_t products_ = 0;
 };
 

@@ -22,6 +22,9 @@ constexpr float kLeastClueShare = 0.25;
 
 constexpr double kLeastPValue = 1e-300;
 
+/// Of another detector's scores. Rounding, which differs with the rank count, lies far beyond them.
+constexpr int kScoreDigits = 7;
+
 /// In powers of ten, to six places, so that rounding does not order vertices that are alike.
 double score_of(double surprise) { return std::rint(surprise / std::log(10.0) * 1e6) / 1e6 + 0.0; }
 
@@ -72,13 +75,13 @@ struct FeatureTests {
 
 Buffer<Verdict> assess(const Subject& subject) {
   const Graph& graph = subject.graph;
-  const auto network = std::make_shared<const links::Network>(graph);
+  const links::Network network(graph);
   subject.progress.status("counting triangles");
   const StructureEvidence strays = test_stray_edges(network);
-  const StructureEvidence members = test_membership(*network, subject.sets, strays);
+  const StructureEvidence members = test_membership(network, subject.sets, strays);
   subject.progress.status("weighing the features");
   std::optional<FeatureTests> tests;
-  if (!subject.features.columns.empty()) tests.emplace(subject, *network);
+  if (!subject.features.columns.empty()) tests.emplace(subject, network);
 
   Buffer<Verdict> verdicts(graph.owned(), Verdict());
   for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) {
@@ -95,8 +98,9 @@ Buffer<Verdict> assess(const Subject& subject) {
   return verdicts;
 }
 
-Buffer<Verdict> assess_scores(const Graph& graph, const Buffer<double>& scores) {
-  const Buffer<double> surprises = surprise_of_wide(graph, scores, 0);
+Buffer<Verdict> assess_scores(const Graph& graph, Buffer<double> scores) {
+  for (double& score : scores) score = links::settled(score, kScoreDigits);
+  const Buffer<double> surprises = surprise_of_wide(graph, scores, 0, TailFit::none);
   Buffer<Verdict> verdicts(graph.owned(), Verdict());
   for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) {
     verdicts[vertex] = {graph.ids[vertex], scores[vertex],

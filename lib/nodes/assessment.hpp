@@ -62,7 +62,7 @@ struct Subject {
 /// Collective. The default detector's verdict on each owned vertex. docs/nodes.md describes the method.
 Buffer<Verdict> assess(const Subject& subject);
 
-/// Collective. Another detector's scores, with p-values from the same fit of their tail as the default's.
-Buffer<Verdict> assess_scores(const Graph& graph, const Buffer<double>& scores);
+/// Collective. Another detector's scores, rounded, whose p-values are their ranks.
+Buffer<Verdict> assess_scores(const Graph& graph, Buffer<double> scores);
 
 }  // namespace residua::nodes

@@ -17,9 +17,11 @@ struct NetworkOptions {
   bool own_weights = false;
   /// Above 1, a vertex is predicted by networks that were trained without the values predicted.
   std::uint32_t folds = 1;
-  std::uint64_t sample = 1 << 17;  ///< A larger graph trains on neighbourhoods with about so many vertices.
-  std::uint32_t networks = 32;     ///< The most that Hide trains for a fold.
-  std::uint32_t masks = 7;         ///< Mask blanks one entry in so many; at least 2.
+  /// A larger graph trains on neighbourhoods with about so many vertices. 0 takes 1,024 for each column, but
+  /// from 2^15 to 2^17.
+  std::uint64_t sample = 0;
+  std::uint32_t networks = 32;  ///< The most that Hide trains for a fold.
+  std::uint32_t masks = 7;      ///< Mask blanks one entry in so many; at least 2.
 };
 
 /// What a detector sees of the features X and their reproduction R.
@@ -41,7 +43,7 @@ struct Options {
   NetworkOptions network;
   Augmentation augmentation = Augmentation::residual;
   double nu = 0.5;  ///< The share of the vertices outside the one-class SVM's boundary.
-  std::uint32_t meg_steps = 400;
+  std::uint32_t meg_steps = 150;
   double meg_rate = 0.001;
   MegScore meg_score = MegScore::gradient;
   double bandwidth = 0;        ///< MADAN's, on columns of range 1. 0 follows the lengths of the edges.

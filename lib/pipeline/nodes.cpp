@@ -16,9 +16,6 @@
 namespace residua {
 namespace {
 
-/// That of eight columns in double precision.
-constexpr Banding kAggregatorBanding{64, 0};
-
 DetectOptions prepare_search(Job& job, InputRows& rows, const NodeSettings& settings) {
   if (rows.kind == GraphKind::directed) {
     rows.kind = GraphKind::undirected;
@@ -87,7 +84,7 @@ NodeScorer::NodeScorer(Job& job, InputRows& rows, const NodeSettings& settings)
   for (nodes::Feature& feature : features_.columns)
     feature.is_date = std::find(dates_.begin(), dates_.end(), feature.name) != dates_.end();
   note_features(job, features_);
-  matrix_ = lay_out(job, graph_, kAggregatorBanding);
+  matrix_ = lay_out(job, graph_, nodes::kAggregatorBanding);
 }
 
 const std::vector<AnomalousSet>& NodeScorer::sets() {
@@ -104,38 +101,42 @@ const std::vector<AnomalousSet>& NodeScorer::sets() {
   return *sets_;
 }
 
-Buffer<nodes::Verdict> NodeScorer::verdicts(const nodes::Options& options) {
+void NodeScorer::compare(const nodes::Options& options, const std::vector<std::string>& detectors,
+                         const std::function<void(Buffer<nodes::Verdict>)>& take) {
+  const auto require_features = [&](const std::string& method) {
+    require_input(!features_.columns.empty(),
+                  method + " needs attributes that vary; give a table of them with --attributes");
+  };
+  std::size_t others = 0;
+  for (const std::string& name : detectors) {
+    if (nodes::find_detector(name) == nullptr) continue;
+    require_features("--detector " + name);
+    ++others;
+  }
   const nodes::Reproducer reproduce = nodes::find_reproducer(options.reproduce);
-  const nodes::Detector detect = nodes::find_detector(options.detector);
-  const bool needs_matrix = reproduce != nullptr || detect != nullptr;
-  require_input(
-      !needs_matrix || !features_.columns.empty(),
-      fmt::format("{} needs attributes that vary; give a table of them with --attributes",
-                  detect != nullptr ? "--detector " + options.detector : "--reproduce " + options.reproduce));
-  return job_.timed("solve", [&] {
+  if (reproduce != nullptr) require_features("--reproduce " + options.reproduce);
+  job_.timed("solve", [&] {
     nodes::Aggregator neighbours(graph_, matrix_);
-    nodes::FeatureMatrix matrix =
-        needs_matrix ? nodes::feature_matrix(graph_, features_) : nodes::FeatureMatrix();
+    nodes::FeatureMatrix matrix;
+    if (others > 0 || reproduce != nullptr) matrix = nodes::feature_matrix(graph_, features_);
     const nodes::Problem problem{graph_, neighbours, matrix, options};
     const nodes::Matrix reproduced = reproduce != nullptr ? reproduce(problem) : nodes::Matrix();
     const nodes::Matrix* reproduction = reproduce != nullptr ? &reproduced : nullptr;
-    Buffer<nodes::Verdict> found;
-    if (detect != nullptr) {
-      found = nodes::assess_scores(graph_, detect(problem, reproduction));
-    } else {
-      matrix = {};
-      found = nodes::assess(
-          {graph_, neighbours, features_, sets(), reproduction, options.seed, options.progress});
+    if (others == 0) matrix = {};
+    for (const std::string& name : detectors) {
+      const nodes::Detector detect = nodes::find_detector(name);
+      take(detect != nullptr ? nodes::assess_scores(graph_, detect(problem, reproduction))
+                             : nodes::assess({graph_, neighbours, features_, sets(), reproduction,
+                                              options.seed, options.progress}));
     }
     job_.products += neighbours.products();
-    return found;
   });
 }
 
-Buffer<double> NodeScorer::score(const nodes::Options& options) {
-  Buffer<double> scores;
-  for (const nodes::Verdict& verdict : verdicts(options)) scores.push_back(verdict.score);
-  return scores;
+Buffer<nodes::Verdict> NodeScorer::verdicts(const nodes::Options& options) {
+  Buffer<nodes::Verdict> found;
+  compare(options, {options.detector}, [&](Buffer<nodes::Verdict> each) { found = std::move(each); });
+  return found;
 }
 
 nodes::Features NodeScorer::take_features() {

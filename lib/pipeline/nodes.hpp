@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -29,14 +30,15 @@ class NodeScorer {
 
   [[nodiscard]] const Graph& graph() const { return graph_; }
   [[nodiscard]] const nodes::Features& features() const { return features_; }
-  [[nodiscard]] const std::shared_ptr<const SparseMatrix>& adjacency() const { return matrix_; }
 
   /// The subgraph detector's sets, best first. It runs once.
   const std::vector<AnomalousSet>& sets();
 
   /// By owned vertex. The options' seed and display are used as they are.
   Buffer<nodes::Verdict> verdicts(const nodes::Options& options);
-  Buffer<double> score(const nodes::Options& options);
+  /// The same for each of several detectors in place of the options' own. They share one reproduction.
+  void compare(const nodes::Options& options, const std::vector<std::string>& detectors,
+               const std::function<void(Buffer<nodes::Verdict>)>& take);
 
   /// The features without their values. Nothing can be scored afterwards.
   nodes::Features take_features();

@@ -58,10 +58,10 @@ NodeLabels::NodeLabels(const Graph& graph, const VertexAttributes& table, std::s
   }
 }
 
-Interval NodeLabels::area(const Buffer<double>& scores) const {
+Interval NodeLabels::area(const Buffer<nodes::Verdict>& verdicts) const {
   std::vector<double> kinds[2];
   for (const int kind : {0, 1}) {
-    for (const LocalId vertex : vertices_[kind]) kinds[kind].push_back(scores[vertex]);
+    for (const LocalId vertex : vertices_[kind]) kinds[kind].push_back(verdicts[vertex].score);
     kinds[kind] = comm_.gather_all(kinds[kind]);
   }
   return area_under_roc(std::move(kinds[0]), std::move(kinds[1]));

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "graph/attributes.hpp"
+#include "nodes/assessment.hpp"
 #include "study/interval.hpp"
 
 namespace residua {
@@ -22,9 +23,9 @@ class NodeLabels {
   [[nodiscard]] std::uint64_t anomalies() const { return anomalies_; }
   [[nodiscard]] std::uint64_t judged() const { return judged_; }
 
-  /// Collective. The area under the ROC curve of scores by owned vertex. Of a kind with more than 2^18
+  /// Collective. The area under the ROC curve of the scores by owned vertex. Of a kind with more than 2^18
   /// vertices, a fixed sample of about that many stands for the rest.
-  [[nodiscard]] Interval area(const Buffer<double>& scores) const;
+  [[nodiscard]] Interval area(const Buffer<nodes::Verdict>& verdicts) const;
 
  private:
   Communicator comm_;

@@ -8,7 +8,6 @@
 #include "graph/generate_thanksgiving.hpp"
 #include "io/table.hpp"
 #include "io/text/strings.hpp"
-#include "nodes/methods.hpp"
 
 namespace residua {
 namespace {
@@ -81,23 +80,11 @@ void LabelledGraph::prepare(const VertexAttributes& labels, const NodeStudySetti
     team_.progress.note(fmt::format("vertices without a label, which are not judged: {}", unlabelled));
 }
 
-std::vector<Interval> LabelledGraph::judge(nodes::Options options,
+std::vector<Interval> LabelledGraph::judge(const nodes::Options& options,
                                            const std::vector<std::string>& detectors) {
-  const Graph& graph = scorer_->graph();
-  nodes::Aggregator neighbours(graph, scorer_->adjacency());
-  const nodes::FeatureMatrix features = nodes::feature_matrix(graph, scorer_->features());
-  const nodes::Problem problem{graph, neighbours, features, options};
-  const nodes::Reproducer reproduce = nodes::find_reproducer(options.reproduce);
-  std::optional<nodes::Matrix> reproduction;
   std::vector<Interval> areas;
-  for (const std::string& name : detectors) {
-    options.detector = name;
-    const nodes::Detector detect = nodes::find_detector(name);
-    if (detect != nullptr && reproduce != nullptr && !reproduction) reproduction = reproduce(problem);
-    areas.push_back(labels_->area(detect != nullptr ? detect(problem, reproduction ? &*reproduction : nullptr)
-                                                    : scorer_->score(options)));
-  }
-  team_.products += neighbours.products();
+  scorer_->compare(options, detectors,
+                   [&](const Buffer<nodes::Verdict>& verdicts) { areas.push_back(labels_->area(verdicts)); });
   return areas;
 }
 

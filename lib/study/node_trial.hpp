@@ -20,7 +20,7 @@ class LabelledGraph {
   [[nodiscard]] const NodeLabels& labels() const { return *labels_; }
 
   /// The area under each detector's ROC curve. They share the one reproduction that the options name.
-  std::vector<Interval> judge(nodes::Options options, const std::vector<std::string>& detectors);
+  std::vector<Interval> judge(const nodes::Options& options, const std::vector<std::string>& detectors);
 
  private:
   void prepare(const VertexAttributes& labels, const NodeStudySettings& settings,

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "support/small_graphs.hpp"
@@ -9,45 +10,34 @@
 namespace residua::nodes {
 namespace {
 
-float entry(VertexId id, std::size_t column) { return std::sin(static_cast<float>(id * 31 + column)); }
+double entry(VertexId id, std::size_t column) { return std::sin(static_cast<double>(id * 31 + column)); }
 
 TEST(Aggregator, MatchesSumsOverTheRows) {
-  constexpr std::size_t kWidth = 11;
   const test::Rows rows = test::random_rows(60, 150, 1);
   EdgeList edges = test::deal(rows, true);
   edges.declared.push_back(60);
   const Graph graph = build_graph(test::world(), std::move(edges));
   std::vector<std::vector<double>> weights(61, std::vector<double>(61));
-  std::vector<double> strengths(61);
+  double greatest = 0;
   for (const auto& [source, target, weight] : rows) {
     if (source == target) continue;
     weights[target][source] = weights[source][target] += weight;
-    strengths[source] += weight;
-    strengths[target] += weight;
+    greatest = std::max(greatest, weights[source][target]);
   }
-  Matrix in(graph.owned(), kWidth);
-  for (std::size_t place = 0; place < in.values.size(); ++place)
-    in.values[place] = entry(graph.ids[place / kWidth], place % kWidth);
   Aggregator neighbours(graph);
-  Matrix sums;
-  Matrix means;
-  neighbours.sum(in, sums);
-  neighbours.mean(in, means);
-  neighbours.mean_transposed(in, in);
-  for (std::size_t place = 0; place < in.values.size(); ++place) {
-    const VertexId id = graph.ids[place / kWidth];
-    double sum = 0;
-    double spread = 0;
-    for (VertexId other = 0; other < 60; ++other) {
-      const double term = weights[id][other] * entry(other, place % kWidth);
-      sum += term;
-      spread += term == 0 ? 0 : term / strengths[other];
+  for (const std::size_t width : {1U, 2U, 3U, 8U, 13U}) {
+    Precise panel(graph.owned(), width);
+    for (std::size_t place = 0; place < panel.values.size(); ++place)
+      panel.values[place] = entry(graph.ids[place / width], place % width);
+    neighbours.sum(panel, panel);
+    for (std::size_t place = 0; place < panel.values.size(); ++place) {
+      double sum = 0;
+      for (VertexId other = 0; other < 60; ++other)
+        sum += weights[graph.ids[place / width]][other] * entry(other, place % width);
+      EXPECT_NEAR(panel.values[place], sum / greatest, 1e-12);
     }
-    EXPECT_NEAR(sums.values[place], sum, 1e-4);
-    EXPECT_NEAR(means.values[place], sum == 0 ? 0 : sum / strengths[id], 1e-5);
-    EXPECT_NEAR(in.values[place], spread, 1e-5);
   }
-  EXPECT_EQ(neighbours.products(), 3 * kWidth);
+  EXPECT_EQ(neighbours.products(), 27U);
 }
 
 }  // namespace

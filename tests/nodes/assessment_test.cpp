@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/normal_draw.hpp"
 #include "nodes/default/directions.hpp"
 #include "nodes/default/surprise.hpp"
 #include "nodes/default/surroundings.hpp"
+#include "nodes/default/tail.hpp"
 #include "nodes/tables.hpp"
 #include "support/small_graphs.hpp"
 
@@ -57,6 +59,31 @@ TEST(Surprise, ExtendsAnExponentialTailPastManyAnomalies) {
   const Buffer<double> surprises = surprise_of(graph, values, 0.01);
   for (LocalId vertex = 0; vertex < graph.owned(); ++vertex)
     EXPECT_NEAR(surprises[vertex], values[vertex] / 3, 0.01 + 0.06 * values[vertex] / 3);
+}
+
+TEST(Surprise, HoldsItsLevelInAHeavyTailButSeesAGap) {
+  const Graph graph = test::graph_of(test::cycle(8000));
+  const auto count_beyond = [&](double level, VertexId anomalies) {
+    Buffer<double> values;
+    for (const VertexId id : graph.owned_ids())
+      values.push_back(std::pow(8000 / (static_cast<double>(id) + 0.5), 0.3) + (id < anomalies ? 100 : 0));
+    const Buffer<double> surprises = surprise_of(graph, values, 0.01, TailFit::far);
+    return graph.comm.sum(std::count_if(surprises.begin(), surprises.end(),
+                                        [&](double surprise) { return surprise >= -std::log(level); }));
+  };
+  EXPECT_LE(count_beyond(0.01, 0), 80);
+  EXPECT_LE(count_beyond(0.001, 0), 10);
+  EXPECT_EQ(count_beyond(0.001, 240), 240);
+}
+
+TEST(Tail, GivesALognormalItsNormalScores) {
+  std::vector<double> sample;
+  RandomStream random(1);
+  for (int draw = 0; draw < 20000; ++draw) sample.push_back(7 - std::exp(1.5 * normal_draw(random)));
+  std::sort(sample.begin(), sample.end());
+  const Tail tail(sample, Tail::Side::low);
+  for (const double score : {1.0, 3.0, 10.0})
+    EXPECT_NEAR(tail.score_of(7 - std::exp(1.5 * score)), score, 0.05 * score);
 }
 
 TEST(Surroundings, MatchWalksThatDoNotLeadBack) {
@@ -201,6 +228,14 @@ TEST(Assessment, FlagsFewWhereNothingIsWrong) {
     const std::vector<Verdict> all = ranking(graph, noisy_table(graph, columns).numbers("rare", rare));
     EXPECT_GT(all[kVertices / 100].p_value, 0.01) << columns;
   }
+}
+
+TEST(Assessment, TakesTheTopOfASkewedColumnForOrdinary) {
+  const Graph graph = test::graph_of(test::cycle(4000));
+  test::TableOf table(graph);
+  for (std::uint64_t column = 0; column < 8; ++column)
+    table.numbers("amount", [&](VertexId id) { return std::exp(2.5 * noise(id, column)); });
+  EXPECT_LT(ranking(graph, table)[8].score, 3);
 }
 
 TEST(Assessment, IsTheSameOnOneRankForAwkwardTables) {

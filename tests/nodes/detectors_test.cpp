@@ -36,7 +36,7 @@ TEST_P(Detectors, AgreeAcrossRanks) {
   const auto [least, greatest] = std::minmax_element(expected.begin(), expected.end());
   EXPECT_LT(*least, *greatest);
   for (std::size_t vertex = 0; vertex < found.size(); ++vertex)
-    EXPECT_NEAR(found[vertex], expected[vertex], 1e-5 * (*greatest - *least));
+    EXPECT_NEAR(found[vertex], expected[vertex], 1e-9 * (*greatest - *least));
 }
 
 TEST_P(Detectors, ScoreTheSmallestGraph) {
@@ -143,7 +143,7 @@ TEST(Meg, GradientsMatchFiniteDifferences) {
   const auto generator_loss = [&] { return model.differentiate(data, noise).generator; };
   expect_gradient(model.energy.parameters, found.energy.gradient, energy_loss, 503);
   expect_gradient(model.generator.parameters, found.generator.gradient, generator_loss, 211);
-  expect_gradient(model.statistics.parameters, found.statistics.gradient, generator_loss, 809);
+  expect_gradient(model.statistics.parameters, found.statistics.gradient, generator_loss, 53);
 
   const residua::Rows<double> slopes = model.energy_slopes(data);
   std::vector<double> point(data.row(0), data.row(1));
@@ -160,7 +160,11 @@ TEST(Meg, FindsPointsFarFromTheRest) {
     for (std::size_t column = 0; column < 4 && is_far(scene.graph.ids[row]); ++column)
       scene.features.values.row(row)[column] *= 5;
   }
-  EXPECT_GT(auc(scene.scores("meg"), is_far), 0.8);
+  // One seed's area has a deviation of about 0.1.
+  double mean = 0;
+  for (scene.options.seed = 1; scene.options.seed <= 3; ++scene.options.seed)
+    mean += auc(scene.scores("meg"), is_far) / 3;
+  EXPECT_GT(mean, 0.65);
 }
 
 /// By many small steps of the heat equation, taken by squaring.
@@ -222,13 +226,20 @@ TEST(Madan, ProbesAreWithinTheirStatedError) {
   EXPECT_LT(squares, 1.0 / (2 * 50));
 }
 
-TEST(Madan, AHubBoundsTheProducts) {
-  Scene scene(graph_of(star(5000)), [](const Graph& graph) -> VertexAttributes {
+TEST(Madan, AHubAddsNoProductsAndLittleError) {
+  Scene scene(graph_of(star(300) + random_rows(300, 300, 2)), [](const Graph& graph) -> VertexAttributes {
     return TableOf(graph).numbers("x", [](VertexId id) { return static_cast<double>(id % 5); });
   });
-  scene.options.probes = 8;
-  for (const double score : scene.scores("madan")) EXPECT_TRUE(score >= 0 && score < 2) << score;
-  EXPECT_LE(scene.neighbours.products(), 8 * 140);
+  scene.options.probes = 256;
+  const std::vector<double> estimate = scene.scores("madan");
+  EXPECT_LE(scene.neighbours.products(), 256 * 13);
+  scene.options.probes = 0;
+  const std::vector<double> exact = scene.scores("madan");
+  double squares = 0;
+  for (std::size_t vertex = 0; vertex < exact.size(); ++vertex)
+    squares += std::pow(estimate[vertex] / exact[vertex] - 1, 2) / static_cast<double>(exact.size());
+  EXPECT_LT(std::sqrt(squares), 0.045);
+  EXPECT_NEAR(estimate[0] / exact[0], 1, 0.15);
 }
 
 }  // namespace

@@ -95,10 +95,12 @@ TEST(Paican, AStepMatchesTheSumOverAllPairs) {
   const LocalId owned = scene.graph.owned();
   nodes::Levels levels{{owned, kColumns}, kColumns * std::log(1.0 / 3)};
   const std::vector<std::uint32_t> start(owned);
-  nodes::PartialAnomalies model(scene.graph, scene.neighbours, levels, start, 2);
   for (LocalId row = 0; row < owned; ++row) {
     for (std::size_t column = 0; column < kColumns; ++column)
       levels.values.row(row)[column] = level_of(scene.graph.ids[row], column);
+  }
+  nodes::PartialAnomalies model(scene.graph, scene.neighbours, levels, start, 2);
+  for (LocalId row = 0; row < owned; ++row) {
     RandomStream random = RandomKey(1, "test").stream(scene.graph.ids[row]);
     for (Precise* chances : {&model.clusters, &model.states}) {
       double rest = 1;
@@ -111,7 +113,7 @@ TEST(Paican, AStepMatchesTheSumOverAllPairs) {
   model.expect(1);
   const Dense clusters = scene.whole(model.clusters);
   const Dense states = scene.whole(model.states);
-  const std::vector<double> log_odds = scene.whole(model.log_odds);
+  const std::vector<double> log_odds = scene.whole(model.log_odds());
   for (std::size_t vertex = 0; vertex < kVertices; vertex += 3) {
     const std::vector<double>& old = dense.states[vertex];
     double logits[2];

@@ -33,8 +33,7 @@ TEST(Adam, FirstStepIsTheRateAndAParabolaIsDescended) {
 
 TEST(GraphNetwork, MessagesAreMeansOverTheClosedNeighbourhood) {
   Scene scene = mixed_scene(30);
-  Precise input;
-  nodes::Messages(scene.problem()).encode(precise(scene.features.values), input);
+  const Precise input = nodes::Messages(scene.problem()).encode(precise(scene.features.values));
   const Dense found = scene.whole(input);
   const Dense values = scene.whole(scene.features.values);
   Dense weights = scene.adjacency();
@@ -59,7 +58,7 @@ TEST(GraphNetwork, GradientsMatchFiniteDifferences) {
     const nodes::Problem problem = scene.problem();
     nodes::Messages messages(problem);
     nodes::Exercise exercise{{}, precise(scene.features.values)};
-    messages.encode(exercise.targets, exercise.input);
+    exercise.input = messages.encode(exercise.targets);
     for (std::size_t entry = 0; entry < exercise.targets.values.size(); entry += 3)
       exercise.targets.values[entry] = NAN;
     nodes::GraphNetwork network(problem, messages, exercise.targets.width, RandomKey(1, "test"));
@@ -68,8 +67,8 @@ TEST(GraphNetwork, GradientsMatchFiniteDifferences) {
     const nodes::Fold fold(problem, 0);
     Precise slopes;
     const auto loss = [&] {
-      return squared_error(world(), network.predict(exercise.input), exercise.targets, fold,
-                           nodes::Role::taught, &slopes);
+      return squared_error(world(), network.predict(exercise.input, nodes::GraphNetwork::Purpose::learning),
+                           exercise.targets, fold, nodes::Role::taught, &slopes);
     };
     loss();
     const std::vector<double> gradient = network.gradient(slopes);

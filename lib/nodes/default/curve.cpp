@@ -1,20 +1,32 @@
 #include "nodes/default/curve.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace residua::nodes {
 
-double Curve::interpolate(const std::vector<double>& from, const std::vector<double>& to, double place) {
-  if (place <= from.front()) return to.front();
-  if (place >= from.back()) return to.back();
-  const auto next =
-      static_cast<std::size_t>(std::upper_bound(from.begin(), from.end(), place) - from.begin());
-  // Halving keeps the widest gap finite.
-  const double scale = std::isinf(from[next] - from[next - 1]) ? 0.5 : 1;
-  const double share =
-      (scale * place - scale * from[next - 1]) / (scale * from[next] - scale * from[next - 1]);
-  return (1 - share) * to[next - 1] + share * to[next];
+// Several binary searches go in step and without branches, so that they wait for memory together.
+void Curve::interpolate(const std::vector<double>& from, const std::vector<double>& to, Span<double> places) {
+  const auto at = [&](double place, std::size_t left) {
+    if (std::isnan(place)) return place;
+    if (place <= from.front()) return to.front();
+    if (place >= from.back()) return to.back();
+    // Halving keeps the widest gap finite.
+    const double scale = std::isinf(from[left + 1] - from[left]) ? 0.5 : 1;
+    const double share = (scale * place - scale * from[left]) / (scale * from[left + 1] - scale * from[left]);
+    return (1 - share) * to[left] + share * to[left + 1];
+  };
+  constexpr std::size_t kAtOnce = 16;
+  for (std::size_t first = 0; first < places.size(); first += kAtOnce) {
+    const Span<double> some = places.subspan(first, std::min(kAtOnce, places.size() - first));
+    std::array<std::size_t, kAtOnce> lefts{};
+    for (std::size_t count = from.size() - 1; count > 1; count -= count / 2) {
+      for (std::size_t item = 0; item < some.size(); ++item)
+        lefts[item] += static_cast<std::size_t>(from[lefts[item] + count / 2] <= some[item]) * (count / 2);
+    }
+    for (std::size_t item = 0; item < some.size(); ++item) some[item] = at(some[item], lefts[item]);
+  }
 }
 
 std::vector<double> sorted_sample(const Graph& graph, Span<const double> values, std::size_t size) {

@@ -19,11 +19,20 @@ class Curve {
     for (double& y : ys_) y += amount;
   }
 
-  double operator()(double x) const { return interpolate(xs_, ys_, x); }
-  [[nodiscard]] double inverse(double y) const { return interpolate(ys_, xs_, y); }
+  /// Replaces each x by its y, far faster than one at a time. NaN stays.
+  void apply(Span<double> values) const { interpolate(xs_, ys_, values); }
+  double operator()(double x) const {
+    apply({&x, 1});
+    return x;
+  }
+  [[nodiscard]] double inverse(double y) const {
+    interpolate(ys_, xs_, {&y, 1});
+    return y;
+  }
 
  private:
-  static double interpolate(const std::vector<double>& from, const std::vector<double>& to, double place);
+  static void interpolate(const std::vector<double>& from, const std::vector<double>& to,
+                          Span<double> places);
 
   std::vector<double> xs_;
   std::vector<double> ys_;

@@ -1,7 +1,9 @@
 #include "nodes/default/mismatch.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numeric>
 
 #include "nodes/default/column_fits.hpp"
 #include "nodes/default/label_mismatch.hpp"
@@ -40,26 +42,36 @@ Buffer<double> length_factors(const Communicator& comm, const Panel<T>& rows) {
   return factors;
 }
 
-/// Collective. Calls `visit(first, own)` with a few columns at a time, each row times its factor, centred.
+using Columns = Span<const std::size_t>;
+
+/// Collective. Calls `visit(some, own)` with a few of the columns at a time, each row times its factor,
+/// centred.
 template <class T, class Visit>
-void for_each_slice(const Communicator& comm, const Panel<T>& rows, const Buffer<double>& factors,
-                    const Visit& visit) {
+void for_each_slice(const Communicator& comm, const Panel<T>& rows, Columns columns,
+                    const Buffer<double>& factors, const Visit& visit) {
   const auto vertices = static_cast<double>(comm.sum<std::uint64_t>(rows.rows));
   Precise own;
-  for (std::size_t first = 0; first < rows.width; first += kColumnsAtOnce) {
-    reshape(own, rows.rows, std::min(kColumnsAtOnce, rows.width - first));
-    std::vector<double> sums(own.width);
+  for (std::size_t first = 0; first < columns.size(); first += kColumnsAtOnce) {
+    const Columns some = columns.subspan(first, std::min(kColumnsAtOnce, columns.size() - first));
+    reshape(own, rows.rows, some.size());
+    std::array<double, kColumnsAtOnce> means{};
     for (std::size_t row = 0; row < own.rows; ++row) {
       for (std::size_t column = 0; column < own.width; ++column)
-        sums[column] += own.row(row)[column] = factors[row] * rows.row(row)[first + column];
+        means[column] += own.row(row)[column] = factors[row] * rows.row(row)[some[column]];
     }
-    comm.sum_each(sums);
+    comm.sum_each(means);
+    for (double& mean : means) mean /= vertices;
     for (std::size_t row = 0; row < own.rows; ++row) {
-      for (std::size_t column = 0; column < own.width; ++column)
-        own.row(row)[column] -= sums[column] / vertices;
+      for (std::size_t column = 0; column < own.width; ++column) own.row(row)[column] -= means[column];
     }
-    visit(first, own);
+    visit(some, own);
   }
+}
+
+std::vector<std::size_t> all_columns(const Precise& panel) {
+  std::vector<std::size_t> columns(panel.width);
+  std::iota(columns.begin(), columns.end(), 0);
+  return columns;
 }
 
 /// Both ways of comparing vertices with their surroundings. Each gives a log likelihood ratio by owned
@@ -74,18 +86,22 @@ class Comparison {
     Buffer<double> log_ratios(network_.owned(), 0.0);
     const Matrix& values = scores.matrix.values;
     const Buffer<double> factors = length_factors(comm_, values);
-    for_each_slice(comm_, values, factors, [&](std::size_t first, const Precise& own) {
+    std::vector<std::size_t> columns;
+    for (std::size_t column = 0; column < values.width; ++column) {
+      if (!scores.is_category(column)) columns.push_back(column);
+    }
+    for_each_slice(comm_, values, columns, factors, [&](Columns some, const Precise& own) {
       mark_counted(own, [&](std::size_t row, std::size_t column) {
-        return !scores.is_category(first + column) && scores.matrix.is_known(row, first + column);
+        return scores.matrix.is_known(row, some[column]);
       });
       const ColumnFits fits =
-          fit(own, reproduction == nullptr ? nullptr : &slice_of(*reproduction, first, own));
-      const std::vector<double> to_scores = slopes_back(values, first, own);
+          fit(own, reproduction == nullptr ? nullptr : &slice_of(*reproduction, some, own));
+      const std::vector<double> to_scores = slopes_back(values, some, own);
       for_each_counted(own, [&](std::size_t row, std::size_t column) {
         const double expected = fits.expected(row, column);
         const double log_ratio = fits.log_ratio(row, column, expected);
         log_ratios[row] += log_ratio;
-        clues[row].offer(log_ratio, first + column, to_scores[column] * expected);
+        clues[row].offer(log_ratio, some[column], to_scores[column] * expected);
       });
     });
     return log_ratios;
@@ -110,7 +126,7 @@ class Comparison {
         described[row] = scores.matrix.is_known(row, column);
     }
     Buffer<double> log_ratios(network_.owned(), 0.0);
-    for_each_slice(comm_, places, factors, [&](std::size_t /*first*/, const Precise& own) {
+    for_each_slice(comm_, places, all_columns(places), factors, [&](Columns /*some*/, const Precise& own) {
       mark_counted(own, [&](std::size_t row, std::size_t /*column*/) { return described[row]; });
       const ColumnFits fits = fit(own, nullptr);
       for_each_counted(own, [&](std::size_t row, std::size_t column) {
@@ -147,22 +163,22 @@ class Comparison {
   }
 
   /// A reproduction is in z-scores, whose tails are drawn in here.
-  const Precise& slice_of(const Matrix& reproduction, std::size_t first, const Precise& own) {
+  const Precise& slice_of(const Matrix& reproduction, Columns some, const Precise& own) {
     reshape(reproduced_, own.rows, own.width);
     for_each_counted(own, [&](std::size_t row, std::size_t column) {
-      reproduced_.row(row)[column] = std::asinh(reproduction.row(row)[first + column]);
+      reproduced_.row(row)[column] = std::asinh(reproduction.row(row)[some[column]]);
     });
     return reproduced_;
   }
 
   /// Collective. What best turns each column of a slice back into normal scores.
-  [[nodiscard]] std::vector<double> slopes_back(const Matrix& scores, std::size_t first,
+  [[nodiscard]] std::vector<double> slopes_back(const Matrix& scores, Columns some,
                                                 const Precise& own) const {
     std::vector<double> slopes(own.width);
     std::vector<double> squares(own.width, 1e-12);
     for_each_counted(own, [&](std::size_t row, std::size_t column) {
       const double value = own.row(row)[column];
-      slopes[column] += value * scores.row(row)[first + column];
+      slopes[column] += value * scores.row(row)[some[column]];
       squares[column] += value * value;
     });
     comm_.sum_each(slopes);
@@ -176,13 +192,13 @@ class Comparison {
     constexpr std::size_t kRowsAtOnce = 1024;
     Precise covariance(places.width, places.width);
     std::fill(covariance.values.begin(), covariance.values.end(), 0.0);
-    for_each_slice(comm_, places, factors, [&](std::size_t first, Precise& slice) {
+    for_each_slice(comm_, places, all_columns(places), factors, [&](Columns some, Precise& slice) {
       const Surroundings::Means& means = surroundings_.around(slice);
       for (std::size_t row = 0, entry = 0; row < slice.rows; ++row) {
         for (; entry < (row + 1) * slice.width; ++entry)
           slice.values[entry] = factors[row] * (means.near.values[entry] + means.far.values[entry]);
       }
-      if (slice.rows > 0) multiply<double>(slice, places, Transpose::left, covariance.row(first));
+      if (slice.rows > 0) multiply<double>(slice, places, Transpose::left, covariance.row(some[0]));
     });
     comm_.sum_each(covariance.values);
     const Axes axes = axes_of(covariance);

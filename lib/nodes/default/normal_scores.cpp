@@ -4,6 +4,8 @@
 #include <boost/math/special_functions/erf.hpp>
 #include <cmath>
 
+#include "nodes/default/tail.hpp"
+
 namespace residua::nodes {
 namespace {
 
@@ -17,6 +19,9 @@ constexpr int kKnotsPerSide = 30;
 /// out.
 constexpr double kLeastLabelShare = 0.02;
 
+/// A z-score up to this is taken as it is.
+constexpr double kOrdinaryZScore = 2;
+
 double normal_quantile(double share) { return -std::sqrt(2.0) * boost::math::erfc_inv(2 * share); }
 
 /// Collective.
@@ -27,13 +32,17 @@ Curve number_curve(const Graph& graph, const Feature& feature, const MatrixColum
     knots.push_back(quantile(sample, std::erfc(-step * kKnotSpacing / std::sqrt(2.0)) / 2));
   knots.push_back(feature.greatest);
   knots.erase(std::unique(knots.begin(), knots.end()), knots.end());
+  const Tail low(sample, Tail::Side::low);
+  const Tail high(sample, Tail::Side::high);
   Curve curve;
   for (const double knot : knots) {
     const auto [first, last] = std::equal_range(sample.begin(), sample.end(), knot);
     const auto twice_rank = static_cast<double>((first - sample.begin()) + (last - sample.begin()) + 1);
-    const double half_z_score = column.deviation > 0 ? (knot / 2 - column.mean / 2) / column.deviation : 0;
-    curve.add(knot,
-              normal_quantile(twice_rank / 2 / static_cast<double>(sample.size() + 1)) / 2 + half_z_score);
+    const double by_rank = normal_quantile(twice_rank / 2 / static_cast<double>(sample.size() + 1));
+    const double z_score = column.deviation > 0 ? 2 * ((knot / 2 - column.mean / 2) / column.deviation) : 0;
+    const double most =
+        std::max({kOrdinaryZScore, std::abs(by_rank), (z_score < 0 ? low : high).score_of(knot)});
+    curve.add(knot, (by_rank + std::clamp(z_score, -most, most)) / 2);
   }
   return curve;
 }
@@ -42,10 +51,10 @@ Curve number_curve(const Graph& graph, const Feature& feature, const MatrixColum
 void score_number(const Graph& graph, NormalScores& scores, std::size_t column, Buffer<double>& values) {
   const Feature& feature = scores.feature_of(column);
   Curve& curve = scores.curves.emplace_back(number_curve(graph, feature, scores.matrix.columns[column]));
+  values = feature.values;
+  curve.apply(values);
   double sum = 0;
-  for (std::size_t row = 0; row < values.size(); ++row) {
-    if (!std::isnan(feature.values[row])) sum += values[row] = curve(feature.values[row]);
-  }
+  for (const double value : values) sum += std::isnan(value) ? 0 : value;
   const double mean = graph.comm.sum(sum) / static_cast<double>(feature.known);
   curve.shift(-mean);
   for (std::size_t row = 0; row < values.size(); ++row) {
@@ -85,7 +94,7 @@ std::vector<std::size_t> NormalScores::category_columns() const {
 
 NormalScores normal_scores(const Graph& graph, const Features& features) {
   NormalScores scores{features, feature_matrix(graph, features), {}};
-  Buffer<double> values(graph.owned());
+  Buffer<double> values;
   for (std::size_t column = 0; column < scores.matrix.columns.size(); ++column) {
     if (scores.matrix.columns[column].binary) {
       score_flag(graph, scores, column);

@@ -11,7 +11,8 @@ namespace residua::nodes {
 ///
 /// A value's normal score is the standard normal quantile of its midrank. A flag or an indicator gets just
 /// that, so its square grows with the logarithm of its rarity. A number gets the mean of that and its
-/// z-score, so that a gross outlier stays one without flattening the rest.
+/// z-score, so that a gross outlier stays one without flattening the rest. The z-score is held to what the
+/// column's `Tail` makes of the value, since every skewed column has huge ones.
 struct NormalScores {
   const Features& features;
   FeatureMatrix matrix;       ///< Its values are the scores, centred; 0 where missing.

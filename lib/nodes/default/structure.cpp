@@ -4,10 +4,9 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
-#include "core/homes.hpp"
-#include "core/merging.hpp"
-#include "links/methods.hpp"
+#include "nodes/default/stray_edges.hpp"
 #include "nodes/default/surprise.hpp"
 
 namespace residua::nodes {
@@ -18,7 +17,6 @@ constexpr double kLeastShare = 0.05;
 /// Evidence per member counts by its logarithm beyond about this, since that of natural sets has a heavy
 /// tail.
 constexpr double kKnee = 2;
-constexpr double kEdgesPerRound = 1 << 21;
 
 /// Collective. For so many edges to random vertices, chosen by degree: the share that reach one which no
 /// other does.
@@ -45,10 +43,13 @@ std::vector<double> lone_shares_by_chance(const links::Network& network, std::ve
 /// no such edges.
 std::vector<double> lone_shares(const links::Network& network, const std::vector<AnomalousSet>& sets) {
   Buffer<std::uint64_t> entries;
+  std::vector<bool> is_member(network.graph().ids.size());
   for (LocalId set = 0; set < sets.size(); ++set) {
     for (const VertexId id : sets[set].vertices) {
-      if (const LocalId vertex = network.finder()(id); vertex != links::kAbsent)
-        entries.push_back(pack_entry(vertex, set));
+      const LocalId vertex = network.finder()(id);
+      if (vertex == links::kAbsent) continue;
+      entries.push_back(pack_entry(vertex, set));
+      is_member[vertex] = true;
     }
   }
   const Adjacency sets_of =
@@ -59,6 +60,7 @@ std::vector<double> lone_shares(const links::Network& network, const std::vector
   std::vector<LocalId> touched;
   for (LocalId vertex = 0; vertex < network.owned(); ++vertex) {
     for (const LocalId neighbour : network.graph().neighbours(vertex)) {
+      if (!is_member[neighbour]) continue;
       for (const LocalId set : sets_of.row(neighbour)) {
         if (edges_into[set]++ == 0) touched.push_back(set);
       }
@@ -79,43 +81,6 @@ std::vector<double> lone_shares(const links::Network& network, const std::vector
     lone[set] = std::min(1.0, lone[set] / expected);
   }
   return lone;
-}
-
-/// Collective. Products of tiny weights would hide a triangle.
-links::SharedNetwork without_weights(const links::SharedNetwork& network) {
-  if (!network->graph().weighted) return network;
-  Graph graph = network->graph();
-  graph.adjacency =
-      std::make_shared<const Adjacency>(Adjacency{graph.adjacency->offsets, graph.adjacency->columns, {}});
-  graph.weighted = false;
-  return std::make_shared<const links::Network>(std::move(graph));
-}
-
-/// Collective. Takes the edges whose ends have a common neighbour off the counts of both.
-void discount_triangles(const links::SharedNetwork& network, Buffer<std::uint32_t>& counts) {
-  const Communicator& comm = network->comm();
-  links::ScoreOptions options;
-  options.method = "common-neighbors";
-  const std::unique_ptr<links::Scorer> scorer = links::make_scorer({network}, options);
-  const auto count_run = [&](std::size_t first, std::size_t last) {
-    links::Pairs edges;
-    for (auto vertex = static_cast<LocalId>(first); vertex < last; ++vertex) {
-      for (const LocalId neighbour : network->graph().neighbours(vertex)) {
-        if (network->id(vertex) < network->id(neighbour))
-          edges.push_back({network->id(vertex), network->id(neighbour)});
-      }
-    }
-    const links::Scores shared = scorer->score(edges, links::OwnLink::kept);
-    Buffer<VertexId> ends;
-    for (std::size_t edge = 0; edge < edges.size(); ++edge) {
-      if (shared[edge].value > 0) ends.insert(ends.end(), {edges[edge].source, edges[edge].target});
-    }
-    const Router router = route_home(comm, ends.size(), [&](std::size_t end) { return ends[end]; });
-    for (const VertexId id : router.send(ends)) --counts[network->find_owned(id)];
-  };
-  for_each_run(
-      comm, network->owned(), kEdgesPerRound,
-      [&](std::size_t vertex) { return network->degree(static_cast<LocalId>(vertex)); }, count_run);
 }
 
 }  // namespace
@@ -140,18 +105,16 @@ StructureEvidence test_membership(const links::Network& network, const std::vect
     }
   }
   for (double& strength : best) strength = std::log1p(strength / kKnee);
-  return {surprise_of(network.graph(), std::move(best), 0.25), std::move(places)};
+  return {surprise_of(network.graph(), std::move(best), 0.25, TailFit::far), std::move(places)};
 }
 
-StructureEvidence test_stray_edges(const links::SharedNetwork& network) {
-  Buffer<std::uint32_t> counts(network->owned());
-  for (LocalId vertex = 0; vertex < network->owned(); ++vertex) counts[vertex] = network->degree(vertex);
-  if (network->graph().kind == GraphKind::undirected) discount_triangles(without_weights(network), counts);
+StructureEvidence test_stray_edges(const links::Network& network) {
+  Buffer<std::uint32_t> counts = count_stray_edges(network);
   // A few stray edges are nothing, even in a graph that has hardly any.
-  Buffer<double> sizes = network->by_owned([&](LocalId vertex) { return std::log(counts[vertex] + 3.0); });
+  Buffer<double> sizes = network.by_owned([&](LocalId vertex) { return std::log(counts[vertex] + 3.0); });
   // Degrees often have a heavier tail than their body shows, and hubs are no anomaly.
-  const double least_scale = std::max(0.15, scale_of_tail(network->graph(), sizes));
-  return {surprise_of(network->graph(), std::move(sizes), least_scale), std::move(counts)};
+  const double least_scale = std::max(0.15, scale_of_tail(network.graph(), sizes));
+  return {surprise_of(network.graph(), std::move(sizes), least_scale, TailFit::far), std::move(counts)};
 }
 
 }  // namespace residua::nodes

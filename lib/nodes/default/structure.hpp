@@ -16,7 +16,7 @@ struct StructureEvidence {
 
 /// Collective. Vertices with many edges that are in no triangle, as those made at random are. The detail is
 /// how many.
-StructureEvidence test_stray_edges(const links::SharedNetwork& network);
+StructureEvidence test_stray_edges(const links::Network& network);
 
 /// Collective. The members of the subgraph detector's sets, by their set's evidence per member. A natural
 /// community's members share their outside neighbours too. Such a set is marked down, unless `strays` shows a

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
 
 #include "nodes/default/curve.hpp"
@@ -21,9 +22,21 @@ double scale_between(const std::vector<double>& sample, double low, double high)
   return (quantile(sample, high) - quantile(sample, low)) / std::log((1 - low) / (1 - high));
 }
 
+/// The scale of the top tenth, if that is wider all along. It is measured in steps that each halve the
+/// vertices above. A group of anomalies lengthens a step or two, and a heavy tail many, so the third longest
+/// counts.
+double far_scale(const std::vector<double>& sample) {
+  constexpr double kFewestAbove = 8;
+  std::vector<double> scales = {0, 0, 0};
+  for (double share = 1 - kTail; share / 2 * static_cast<double>(sample.size()) >= kFewestAbove; share /= 2)
+    scales.push_back(scale_between(sample, 1 - share, 1 - share / 2));
+  std::sort(scales.begin(), scales.end(), std::greater());
+  return scales[2];
+}
+
 }  // namespace
 
-Buffer<double> surprise_of(const Graph& graph, Buffer<double> statistic, double least_scale) {
+Buffer<double> surprise_of(const Graph& graph, Buffer<double> statistic, double least_scale, TailFit fit) {
   for (double& value : statistic) value = std::rint(value / kGrid) * kGrid;
   const std::vector<double> sample = sorted_sample(graph, statistic, kSampleSize);
   Curve by_rank;
@@ -33,10 +46,14 @@ Buffer<double> surprise_of(const Graph& graph, Buffer<double> statistic, double 
       by_rank.add(sample[below], std::log(places / (places - static_cast<double>(below))));
   }
   const double start = quantile(sample, kTail);
-  const double scale = std::max(least_scale, scale_between(sample, kBody, kTail));
+  double scale = std::max(least_scale, scale_between(sample, kBody, kTail));
+  if (fit != TailFit::body) scale = fit == TailFit::far ? std::max(scale, far_scale(sample)) : HUGE_VAL;
   const double at_start = by_rank(start);
-  for (double& value : statistic) {
-    const double ranked = by_rank(value) + std::max(0.0, value - sample.back()) / scale;
+  Buffer<double> ranks = statistic;
+  by_rank.apply(ranks);
+  for (std::size_t vertex = 0; vertex < ranks.size(); ++vertex) {
+    double& value = statistic[vertex];
+    const double ranked = ranks[vertex] + std::max(0.0, value - sample.back()) / scale;
     value = value > start ? std::max(ranked, at_start + (value - start) / scale) : ranked;
   }
   return statistic;
@@ -49,13 +66,13 @@ Buffer<double> joint_surprise(const Graph& graph, Buffer<double> first, const Bu
   return surprise_of(graph, std::move(first), 0.5);
 }
 
-Buffer<double> surprise_of_wide(const Graph& graph, Buffer<double> statistic, double unit) {
+Buffer<double> surprise_of_wide(const Graph& graph, Buffer<double> statistic, double unit, TailFit fit) {
   const std::vector<double> sample = sorted_sample(graph, statistic, kSampleSize);
   const double median = quantile(sample, 0.5);
   const double spread = std::max(unit + 2 * (quantile(sample, 0.75) - quantile(sample, 0.25)),
                                  std::numeric_limits<double>::epsilon() * (sample.back() - sample.front()));
   for (double& value : statistic) value = spread > 0 ? std::asinh((value - median) / spread) : 0;
-  return surprise_of(graph, std::move(statistic), 0.1);
+  return surprise_of(graph, std::move(statistic), 0.1, fit);
 }
 
 double scale_of_tail(const Graph& graph, const Buffer<double>& values) {

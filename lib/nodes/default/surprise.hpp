@@ -21,19 +21,27 @@ double combined(const std::array<double, Count>& surprises) {
   return largest + std::log(sum / Count);
 }
 
+enum class TailFit {
+  body,  ///< For a statistic that was shaped to have an exponential tail.
+  far,   ///< For one whose tail may be heavier. The scale is also at least that of most of the top tenth.
+  none,  ///< For a score of unknown shape, which gets its mere rank.
+};
+
 // The rest are collective, and take a finite value for each owned vertex.
 
 /// How rare a value at least so high is among the vertices. Anomalies would hide each other in a mere
 /// ranking, so in the top tenth it is at least what an exponential tail gives, fitted between the 60th and
 /// the 90th percentile. That tail's scale is at least `least_scale`.
-Buffer<double> surprise_of(const Graph& graph, Buffer<double> statistic, double least_scale);
+Buffer<double> surprise_of(const Graph& graph, Buffer<double> statistic, double least_scale,
+                           TailFit fit = TailFit::body);
 
 /// The surprise of the mean of two surprises, however they depend on each other.
 Buffer<double> joint_surprise(const Graph& graph, Buffer<double> first, const Buffer<double>& second);
 
 /// The surprise of a statistic whose tail may be heavy. It is linear within `unit` plus twice the
 /// interquartile range of its median, and logarithmic beyond.
-Buffer<double> surprise_of_wide(const Graph& graph, Buffer<double> statistic, double unit);
+Buffer<double> surprise_of_wide(const Graph& graph, Buffer<double> statistic, double unit,
+                                TailFit fit = TailFit::body);
 
 /// The scale of an exponential tail between the 90th and the 98th percentile.
 double scale_of_tail(const Graph& graph, const Buffer<double>& values);

@@ -1,13 +1,12 @@
 #include "nodes/default/surroundings.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace residua::nodes {
 
 Surroundings::Surroundings(const links::Network& network, Aggregator& neighbours)
-    : network_(network), neighbours_(neighbours), strengths_(network.owned(), 1) {
-  std::fill(strengths_.values.begin(), strengths_.values.end(), 1.0);
-  neighbours.relative_sum(strengths_, strengths_);
+    : network_(network), neighbours_(neighbours) {
   Buffer<double> strengths = network.by_owned([&](LocalId vertex) { return network.strength(vertex); });
   network.halo().extend(strengths);
   const Adjacency& adjacency = network.adjacency();
@@ -22,10 +21,11 @@ Surroundings::Surroundings(const links::Network& network, Aggregator& neighbours
 }
 
 void Surroundings::mean(const Precise& in, Precise& out) {
-  neighbours_.relative_sum(in, out);
+  neighbours_.sum(in, out);
   for (LocalId vertex = 0; vertex < network_.owned(); ++vertex) {
-    const double strength = strengths_.values[vertex];
-    for (double& sum : Span<double>(out.row(vertex), out.width)) sum = strength > 0 ? sum / strength : 0;
+    const double strength = neighbours_.strengths()[vertex];
+    const double share = std::isnormal(strength) ? 1 / strength : 0;
+    for (double& sum : Span<double>(out.row(vertex), out.width)) sum *= share;
   }
 }
 

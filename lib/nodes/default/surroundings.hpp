@@ -26,7 +26,6 @@ class Surroundings {
 
   const links::Network& network_;
   Aggregator& neighbours_;
-  Precise strengths_;       ///< In the aggregator's unit.
   Buffer<double> returns_;  ///< By owned vertex, the chance that two steps lead back.
   Means means_;
 };

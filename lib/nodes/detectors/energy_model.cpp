@@ -7,18 +7,22 @@
 namespace residua::nodes {
 namespace {
 
+/// A narrower energy scores worse. The other critic only steers the generator, and need not be as wide.
+constexpr std::size_t kEnergyWidth = 256;
+constexpr std::size_t kStatisticsWidth = 64;
+
 template <class T>
-Perceptron<T> critic(std::size_t inputs, RandomKey key) {
-  return {{inputs, 256, 128, 128, 1}, static_cast<T>(0.2), key};
+Perceptron<T> critic(std::size_t inputs, std::size_t hidden, RandomKey key) {
+  return {{inputs, hidden, hidden / 2, hidden / 2, 1}, static_cast<T>(0.2), key};
 }
 
 }  // namespace
 
 template <class T>
 EnergyModel<T>::EnergyModel(std::size_t width, RandomKey key)
-    : energy(critic<T>(width, key.branch(0))),
+    : energy(critic<T>(width, kEnergyWidth, key.branch(0))),
       generator({kNoiseWidth, 64, 128, width}, 0, key.branch(1)),
-      statistics(critic<T>(width + kNoiseWidth, key.branch(2))) {}
+      statistics(critic<T>(width + kNoiseWidth, kStatisticsWidth, key.branch(2))) {}
 
 template <class T>
 Rows<T> EnergyModel<T>::energy_slopes(Rows<T> points) {

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 
 #include "core/normal_draw.hpp"
@@ -24,14 +23,20 @@ constexpr std::size_t kBatchRows = 256;
 constexpr std::size_t kSlices = 4;
 constexpr std::size_t kSliceRows = kBatchRows / kSlices;
 
+/// A row of noise is a random stretch of so many normal numbers.
+constexpr std::size_t kNormalNumbers = 1 << 17;
+
 class Trainer {
  public:
-  Trainer(const Communicator& comm, const Matrix& sample, Model& model, double rate)
+  Trainer(const Communicator& comm, const Matrix& sample, Model& model, double rate, RandomKey key)
       : comm_(comm),
         sample_(sample),
         model_(model),
         data_(kSliceRows, sample.width),
-        noise_(kSliceRows, Model::kNoiseWidth) {
+        noise_(kSliceRows, Model::kNoiseWidth),
+        normals_(kNormalNumbers) {
+    RandomStream random = key.stream(0);
+    for (float& value : normals_) value = static_cast<float>(normal_draw(random));
     for (Perceptron<float>* network : {&model.energy, &model.generator, &model.statistics}) {
       const std::size_t size = network->parameters.size();
       learners_.push_back({network, Adam<float>(size, {rate, 0.5, 0.9}), std::vector<double>(size)});
@@ -64,9 +69,10 @@ class Trainer {
   };
 
   void draw(RandomStream random) {
-    for (std::size_t row = 0; row < kSliceRows; ++row)
+    for (std::size_t row = 0; row < kSliceRows; ++row) {
       std::copy_n(sample_.row(random.below(sample_.rows)), sample_.width, data_.row(row));
-    for (float& value : noise_.values) value = static_cast<float>(normal_draw(random));
+      std::copy_n(&normals_[random.below(kNormalNumbers - noise_.width)], noise_.width, noise_.row(row));
+    }
   }
 
   Communicator comm_;
@@ -75,7 +81,27 @@ class Trainer {
   std::vector<Learner> learners_;
   Matrix data_;
   Matrix noise_;
+  std::vector<float> normals_;
 };
+
+/// In double precision, since the BLAS rounds a row by its place among the others.
+Buffer<double> scores_of(const Matrix& points, const Model& trained, MegScore kind) {
+  EnergyModel<double> model(points.width, RandomKey(0, "replaced"));
+  model.energy.parameters.assign(trained.energy.parameters.begin(), trained.energy.parameters.end());
+  const bool by_energy = kind == MegScore::energy;
+  Buffer<double> scores;
+  Precise batch;
+  for (std::size_t first = 0; first < points.rows; first += kBatchRows) {
+    const Rows<float> some = Rows<float>(points).part(first, kBatchRows);
+    std::copy_n(some.data, some.size(), reshape(batch, some.rows, some.width));
+    const Rows<double> found = by_energy ? model.energies(batch) : model.energy_slopes(batch);
+    for (std::size_t row = 0; row < batch.rows; ++row) {
+      const double* values = found.row(row);
+      scores.push_back(by_energy ? *values : std::inner_product(values, values + found.width, values, 0.0));
+    }
+  }
+  return scores;
+}
 
 }  // namespace
 
@@ -85,23 +111,12 @@ Buffer<double> meg(const Problem& problem, const Matrix* reproduction) {
   const RandomKey key(options.seed, "meg");
   const Sample sample = sample_points(problem.graph, points, kSampleSize, key.branch(0));
   Model model(points.width, key.branch(1));
-  Trainer trainer(problem.graph.comm, sample.points, model, options.meg_rate);
+  Trainer trainer(problem.graph.comm, sample.points, model, options.meg_rate, key.branch(3));
   for (std::size_t step = 0; step < options.meg_steps; ++step) {
     options.progress.status("learning the energy", fmt::format("step {} of {}", step, options.meg_steps));
     trainer.step(key.branch(2).branch(step));
   }
-
-  Buffer<double> scores;
-  const bool by_energy = options.meg_score == MegScore::energy;
-  for (std::size_t first = 0; first < points.rows; first += kBatchRows) {
-    const Rows<float> batch = Rows<float>(points).part(first, kBatchRows);
-    const Rows<float> found = by_energy ? model.energies(batch) : model.energy_slopes(batch);
-    for (std::size_t row = 0; row < batch.rows; ++row) {
-      const float* values = found.row(row);
-      scores.push_back(by_energy ? *values : std::inner_product(values, values + found.width, values, 0.0));
-    }
-  }
-  return scores;
+  return scores_of(points, model, options.meg_score);
 }
 
 }  // namespace residua::nodes

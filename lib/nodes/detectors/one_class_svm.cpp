@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "linalg/dense/rows.hpp"
+#include "linalg/dense/entrywise.hpp"
 #include "nodes/detectors/detectors.hpp"
 #include "nodes/detectors/points.hpp"
 #include "nodes/detectors/svm_dual.hpp"
@@ -11,40 +11,46 @@ namespace residua::nodes {
 namespace {
 
 constexpr std::size_t kSampleSize = 4096;
-constexpr std::size_t kBlockRows = 64;
-/// Smaller kernel values would not change a score, and near underflow they are slow.
-constexpr float kLeastExponent = -60;
+constexpr std::size_t kBlockRows = 32;
 
-Eigen::Map<const Eigen::ArrayXf> array_of(const float* values, std::size_t size) {
-  return {values, static_cast<Eigen::Index>(size)};
-}
-
-/// exp(-gamma |x - c|^2) between any points and fixed centres.
+/// exp(-gamma |x - c|^2) between any points and fixed centres. The exponents are in double precision, since
+/// the BLAS rounds a row by its place among the others, and that follows the rank count.
 class GaussianKernel {
  public:
-  GaussianKernel(Rows<float> centres, float gamma) : centres_(centres), gamma_(gamma) {
-    for (std::size_t row = 0; row < centres.rows; ++row) offsets_.push_back(offset(centres.row(row)));
+  GaussianKernel(Rows<float> centres, double gamma) : gamma_(gamma) {
+    extend(centres, centres_);
+    for (std::size_t row = 0; row < centres.rows; ++row) {
+      double* centre = centres_.row(row);
+      std::transform(centre, centre + centres.width, centre, [&](double value) { return 2 * gamma * value; });
+      std::swap(centre[centres.width], centre[centres.width + 1]);
+    }
   }
 
-  void evaluate(Rows<float> points, Matrix& values) const {
-    multiply(points, centres_, Transpose::right, reshape(values, points.rows, centres_.rows), 2 * gamma_);
-    for (std::size_t row = 0; row < points.rows; ++row) {
-      Eigen::Map<Eigen::ArrayXf> line(values.row(row), static_cast<Eigen::Index>(values.width));
-      line = (line - (array_of(offsets_.data(), offsets_.size()) + offset(points.row(row))))
-                 .max(kLeastExponent)
-                 .min(0.0F)
-                 .exp();
+  /// Writes a row for each point.
+  void evaluate(Rows<float> points, float* values) {
+    for (std::size_t first = 0; first < points.rows; first += kBlockRows) {
+      extend(points.part(first, kBlockRows), block_);
+      multiply<double>(block_, centres_, Transpose::right, reshape(exponents_, block_.rows, centres_.rows));
+      exponentiate(exponents_, values + first * centres_.rows);
     }
   }
 
  private:
-  [[nodiscard]] float offset(const float* point) const {
-    return gamma_ * std::inner_product(point, point + centres_.width, point, 0.0F);
+  /// Each row x gets two more entries, -gamma |x|^2 and 1, so that one product gives the whole exponent.
+  void extend(Rows<float> points, Precise& extended) const {
+    double* next = reshape(extended, points.rows, points.width + 2);
+    for (std::size_t row = 0; row < points.rows; ++row) {
+      const double* point = next;
+      next = std::copy_n(points.row(row), points.width, next);
+      *next++ = -gamma_ * std::inner_product(point, point + points.width, point, 0.0);
+      *next++ = 1;
+    }
   }
 
-  Rows<float> centres_;
-  float gamma_;
-  std::vector<float> offsets_;
+  double gamma_;
+  Precise centres_;
+  Precise block_;
+  Precise exponents_;
 };
 
 /// Collective. One over the sum of the columns' variances.
@@ -56,8 +62,8 @@ float choose_gamma(const Communicator& comm, const Matrix& points) {
 }
 
 SvmDual fit(const Matrix& points, float gamma, double nu) {
-  Matrix kernel;
-  GaussianKernel(points, gamma).evaluate(points, kernel);
+  Matrix kernel(points.rows, points.rows);
+  GaussianKernel(points, gamma).evaluate(points, kernel.values.data());
   return solve_svm_dual(kernel, nu);
 }
 
@@ -81,13 +87,16 @@ Buffer<double> one_class_svm(const Problem& problem, const Matrix* reproduction)
     const std::optional<LocalId> vertex = graph.find_owned(sample.ids[item]);
     if (vertex && !sample.whole) scores[*vertex] += dual.weights[item];
   }
-  const GaussianKernel kernel({support.data(), weights.size(), points.width}, gamma);
-  Matrix values;
+  GaussianKernel kernel({support.data(), weights.size(), points.width}, gamma);
+  Matrix values(kBlockRows, weights.size());
   for (std::size_t first = 0; first < points.rows; first += kBlockRows) {
-    kernel.evaluate(Rows<float>(points).part(first, kBlockRows), values);
-    for (std::size_t row = 0; row < values.rows; ++row)
-      scores[first + row] -=
-          (array_of(values.row(row), values.width) * array_of(weights.data(), values.width)).sum();
+    const Rows<float> some = Rows<float>(points).part(first, kBlockRows);
+    kernel.evaluate(some, values.values.data());
+    for (std::size_t row = 0; row < some.rows; ++row) {
+      const Eigen::Map<const Eigen::VectorXf> line(values.row(row),
+                                                   static_cast<Eigen::Index>(weights.size()));
+      scores[first + row] -= line.dot(Eigen::Map<const Eigen::VectorXf>(weights.data(), line.size()));
+    }
   }
   return scores;
 }

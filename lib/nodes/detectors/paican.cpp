@@ -14,10 +14,11 @@ namespace {
 
 constexpr int kBlockModelRounds = 10;
 constexpr int kMostRounds = 200;
-/// The change of the lower bound at which to stop, for each vertex.
-constexpr double kTolerance = 1e-5;
+/// The change of the lower bound at which to stop, for each vertex and round.
+constexpr double kTolerance = 1e-4;
+constexpr int kRoundsPerCheck = 4;
 /// Neighbours that all move the whole way at once can swap places for ever.
-constexpr double kStepShare = 0.5;
+constexpr double kStepShare = 0.75;
 
 /// Collective. A value is low, usual or high, with the cuts just within a deviation of the mean. They always
 /// part the values of a column that has only two.
@@ -30,7 +31,9 @@ Levels cut_into_levels(const Communicator& comm, const Matrix& points) {
     for (std::size_t column = 0; column < points.width; ++column) {
       const auto& [mean, deviation, range] = columns[column];
       const double offset = points.row(row)[column] - mean;
-      const std::uint8_t level = range == 0 || std::abs(offset) < kCut * deviation ? 1 : offset < 0 ? 0 : 2;
+      const std::uint8_t level = range == 0 || std::abs(offset) < kCut * deviation ? Levels::kUsual
+                                 : offset < 0                                      ? 0
+                                                                                   : 2;
       levels.values.row(row)[column] = level;
       ++counts[column * Levels::kMost + level];
     }
@@ -56,12 +59,15 @@ Buffer<double> fit(const Graph& graph, Aggregator& neighbours, const Levels& lev
   double previous = -HUGE_VAL;
   for (int round = 1; round <= kMostRounds; ++round) {
     options.progress.status("clustering", fmt::format("round {}", round));
-    const double bound = model.maximise() / static_cast<double>(graph.counts.vertices);
+    const double likelihood = model.maximise();
+    const bool checks = round % kRoundsPerCheck == 0;
+    const double bound =
+        checks ? (likelihood + model.entropy()) / static_cast<double>(graph.counts.vertices) : previous;
     model.expect(kStepShare);
-    if (std::abs(bound - previous) < kTolerance) break;
+    if (checks && std::abs(bound - previous) < kRoundsPerCheck * kTolerance) break;
     previous = bound;
   }
-  return std::move(model.log_odds);
+  return model.log_odds();
 }
 
 }  // namespace

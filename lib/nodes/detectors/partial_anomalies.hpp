@@ -12,6 +12,7 @@ namespace residua::nodes {
 /// Features with at most three values each.
 struct Levels {
   static constexpr std::size_t kMost = 3;
+  static constexpr std::uint8_t kUsual = 1;  ///< Time grows with the values that are not.
 
   Panel<std::uint8_t> values;
   double log_chance = 0;  ///< Of any vertex's values, if each is uniform among those that its column has.
@@ -27,12 +28,15 @@ class PartialAnomalies {
   static constexpr std::size_t kBadEdges = 1;
   static constexpr std::size_t kBadFeatures = 2;
 
-  /// Refers to all but `start`, which has each owned vertex's likely cluster. The graph is unweighted.
+  /// Refers to the graph, which is unweighted, and its aggregator. `start` has each owned vertex's likely
+  /// cluster.
   PartialAnomalies(const Graph& graph, Aggregator& neighbours, const Levels& levels,
                    Span<const std::uint32_t> start, std::size_t cluster_count);
 
-  /// Collective. Fits the parameters to the posterior, and returns the evidence's lower bound.
+  /// Collective. Fits the parameters to the posterior, and returns the expected log likelihood.
   double maximise();
+  /// Collective. That of the posterior. With the above, it makes the evidence's lower bound.
+  [[nodiscard]] double entropy() const;
 
   /// These move every vertex at once to its best posterior under the latest fit, or a share of the way.
   /// The first ignores the features and leaves the states, which fits a plain block model.
@@ -42,9 +46,16 @@ class PartialAnomalies {
   // By owned vertex.
   Precise clusters;
   Precise states;
-  Buffer<double> log_odds;  ///< Against the good state, from the latest `expect`.
+  /// Against the good state, from the latest `expect`.
+  [[nodiscard]] Buffer<double> log_odds() const;
 
  private:
+  /// The logs of how much likelier these are if bad than if good.
+  struct Faults {
+    double edges;
+    double features;
+  };
+
   [[nodiscard]] double chance_good(std::size_t vertex, std::size_t fault) const;
   double fit_edges();
   double fit_features();
@@ -55,8 +66,13 @@ class PartialAnomalies {
 
   const Graph& graph_;
   Aggregator& neighbours_;
-  const Levels& levels_;
+  std::size_t columns_;
+  double log_chance_;
+  Adjacency unusual_;  ///< A vertex's levels that are not the usual one, numbered through all columns.
 
+  Buffer<Faults> faults_;
+  Buffer<double> degree_terms_;  ///< The degree times its logarithm.
+  Buffer<double> good_degree_terms_;
   Precise good_neighbours_;      ///< How many a vertex has in each cluster.
   Buffer<double> good_degrees_;  ///< Their total.
   Precise neighbour_logs_;       ///< The sum over them of the logarithms of their good degrees.
@@ -65,10 +81,13 @@ class PartialAnomalies {
   std::vector<double> log_rates_;
   double good_vertices_ = 0;
   double bad_volume_ = 0;
-  double mixed_rate_ = 0;                ///< Between a good vertex and each degree of a bad one.
-  double bad_rate_ = 0;                  ///< For each pair of degrees of bad vertices.
-  std::vector<double> log_frequencies_;  ///< By column, level and cluster.
-  std::vector<double> log_priors_;       ///< Of the clusters, and then of the states.
+  double mixed_rate_ = 0;  ///< Between a good vertex and each degree of a bad one.
+  double bad_rate_ = 0;    ///< For each pair of degrees of bad vertices.
+  double log_mixed_rate_ = 0;
+  double log_bad_rate_ = 0;
+  std::vector<double> usual_logs_;    ///< By cluster, the log chance that all levels are usual.
+  std::vector<double> unusual_logs_;  ///< What another level adds, by column, level and cluster.
+  std::vector<double> log_priors_;    ///< Of the clusters, and then of the states.
 };
 
 }  // namespace residua::nodes

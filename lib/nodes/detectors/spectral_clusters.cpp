@@ -58,7 +58,7 @@ Matrix directions(const Graph& graph, Aggregator& neighbours, std::size_t width,
     for (std::size_t row = 0; row < sums.rows; ++row)
       std::transform(vectors.row(row), vectors.row(row + 1), sums.row(row),
                      [&](double value) { return scales[row] * value; });
-    neighbours.relative_sum(sums, sums);
+    neighbours.sum(sums, sums);
     for (std::size_t row = 0; row < sums.rows; ++row)
       std::transform(vectors.row(row), vectors.row(row + 1), sums.row(row), vectors.row(row),
                      [&](double own, double sum) { return kShift * own + scales[row] * sum; });

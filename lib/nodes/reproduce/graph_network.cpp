@@ -20,24 +20,25 @@ void set_side_by_side(const Precise& left, const Precise& right, Precise& both) 
 Messages::Messages(const Problem& problem)
     : neighbours_(problem.neighbours), own_weights_(problem.options.network.own_weights) {
   const Graph& graph = problem.graph;
-  std::fill_n(reshape(part_, graph.owned(), 1), graph.owned(), 1);
-  neighbours_.relative_sum(part_, sums_);
-  const double total = graph.comm.sum(std::accumulate(sums_.values.begin(), sums_.values.end(), 0.0));
+  const Buffer<double>& strengths = neighbours_.strengths();
+  const double total = graph.comm.sum(std::accumulate(strengths.begin(), strengths.end(), 0.0));
   if (total > 0) own_edge_ = total / graph.comm.sum(static_cast<double>(graph.adjacency->columns.size()));
-  for (const double strength : sums_.values) shares_.push_back(1 / (strength + own_edge_));
+  for (const double strength : strengths) shares_.push_back(1 / (strength + own_edge_));
 }
 
 void Messages::average(const Precise& values, Precise& means) {
-  neighbours_.relative_sum(values, means);
+  neighbours_.sum(values, means);
   for (std::size_t row = 0, entry = 0; row < values.rows; ++row) {
     for (std::size_t column = 0; column < values.width; ++column, ++entry)
       means.values[entry] = shares_[row] * (means.values[entry] + own_edge_ * values.values[entry]);
   }
 }
 
-void Messages::encode(const Precise& values, Precise& input) {
+Precise Messages::encode(const Precise& values) {
+  Precise input;
   average(values, own_weights_ ? sums_ : input);
   if (own_weights_) set_side_by_side(sums_, values, input);
+  return input;
 }
 
 void Messages::decode(const Precise& output, Precise& prediction) {
@@ -59,7 +60,7 @@ void Messages::decode_backward(const Precise& prediction_slopes, Precise& output
       part_.values[entry] = shares_[row] * prediction_slopes.values[entry];
   }
   Precise& sums = own_weights_ ? sums_ : output_slopes;
-  neighbours_.relative_sum(part_, sums);
+  neighbours_.sum(part_, sums);
   for (std::size_t entry = 0; entry < sums.values.size(); ++entry)
     sums.values[entry] += own_edge_ * part_.values[entry];
   if (own_weights_) set_side_by_side(sums, prediction_slopes, output_slopes);
@@ -71,15 +72,17 @@ GraphNetwork::GraphNetwork(const Problem& problem, Messages& messages, std::size
       layers_({messages.copies() * problem.features.values.width, problem.options.network.hidden,
                messages.copies() * outputs},
               0, key),
-      traces_(divide_up(problem.graph.owned(), kBlockRows)),
       output_(problem.graph.owned(), messages.copies() * outputs) {
   layers_.scale_output(0);
 }
 
-const Precise& GraphNetwork::predict(const Precise& input) {
-  for (std::size_t block = 0; block < traces_.size(); ++block) {
-    const Rows<double> rows =
-        layers_.forward(Rows<double>(input).part(block * kBlockRows, kBlockRows), traces_[block]);
+const Precise& GraphNetwork::predict(const Precise& input, Purpose purpose) {
+  const std::size_t blocks = divide_up(input.rows, kBlockRows);
+  const bool learns = purpose == Purpose::learning;
+  traces_.resize(std::max<std::size_t>(traces_.size(), learns ? blocks : 1));
+  for (std::size_t block = 0; block < blocks; ++block) {
+    const Rows<double> rows = layers_.forward(Rows<double>(input).part(block * kBlockRows, kBlockRows),
+                                              traces_[learns ? block : 0]);
     std::copy_n(rows.data, rows.size(), output_.row(block * kBlockRows));
   }
   messages_.decode(output_, prediction_);
@@ -89,7 +92,7 @@ const Precise& GraphNetwork::predict(const Precise& input) {
 const std::vector<double>& GraphNetwork::gradient(const Precise& prediction_slopes) {
   messages_.decode_backward(prediction_slopes, output_);
   std::fill(layers_.gradient.begin(), layers_.gradient.end(), 0);
-  for (std::size_t block = 0; block < traces_.size(); ++block) {
+  for (std::size_t block = 0; block * kBlockRows < output_.rows; ++block) {
     layers_.backward(traces_[block], Rows<double>(output_).part(block * kBlockRows, kBlockRows));
     layers_.add_gradient(traces_[block]);
   }

@@ -14,7 +14,7 @@ class Messages {
   explicit Messages(const Problem& problem);
 
   /// The columns of M X, and with `own_weights` then those of X. No column is mixed with another.
-  void encode(const Precise& values, Precise& input);
+  Precise encode(const Precise& values);
   /// M Y, or with `own_weights` M times the left half of Y plus its right half.
   void decode(const Precise& output, Precise& prediction);
   /// The transpose of `decode`.
@@ -34,15 +34,17 @@ class Messages {
   Precise sums_;
 };
 
-/// Two rounds of message passing: M (ReLU(M X W + b) V + c). Every rank has the same parameters. Memory grows
-/// with the owned vertices times the hidden width.
+/// Two rounds of message passing: M (ReLU(M X W + b) V + c). Every rank has the same parameters.
 class GraphNetwork {
  public:
   /// It starts by predicting 0, the mean of every column.
   GraphNetwork(const Problem& problem, Messages& messages, std::size_t outputs, RandomKey key);
 
-  /// Collective. `input` is from `Messages::encode`, and must stay as it is until `gradient` has been called.
-  const Precise& predict(const Precise& input);
+  /// Learning keeps the hidden values of every vertex, for `gradient`, and the input must last until then.
+  enum class Purpose { answering, learning };
+
+  /// Collective. `input` is from `Messages::encode`.
+  const Precise& predict(const Precise& input, Purpose purpose = Purpose::answering);
   /// Collective. The derivatives of a loss by the parameters, from those by the latest prediction.
   const std::vector<double>& gradient(const Precise& prediction_slopes);
 

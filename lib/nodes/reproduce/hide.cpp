@@ -49,7 +49,7 @@ Matrix hide(const Problem& problem) {
   // The first round of messages keeps the columns apart, so it serves every network.
   Exercise exercise;
   std::copy(values.values.begin(), values.values.end(), reshape(exercise.targets, values.rows, values.width));
-  messages.encode(exercise.targets, exercise.input);
+  exercise.input = messages.encode(exercise.targets);
 
   Matrix reproduction(values.rows, values.width);
   const std::vector<Columns> groups = deal_columns(problem);

@@ -1,4 +1,4 @@
-#include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "nodes/reproduce/reproduce.hpp"
@@ -33,17 +33,18 @@ void for_each_entry(const Problem& problem, const Mask& mask, const Visit& visit
 void set_exercise(const Problem& problem, Messages& messages, const Mask& mask, const Fold* fold,
                   Exercise& exercise) {
   const Matrix& values = problem.features.values;
-  Precise& entries = exercise.targets;
-  reshape(entries, values.rows, values.width);
+  reshape(exercise.input, values.rows, values.width);
+  reshape(exercise.targets, values.rows, values.width);
   for_each_entry(problem, mask, [&](LocalId row, std::size_t column, bool masked) {
-    const bool blank = masked || (fold != nullptr && fold->role(row) == Role::unseen);
-    entries.row(row)[column] = blank ? 0 : values.row(row)[column];
+    // Looking the values up spares a branch that no processor could predict.
+    const double value = values.row(row)[column];
+    const bool unseen = fold != nullptr && fold->role(row) == Role::unseen;
+    const std::array<double, 2> shown = {unseen ? 0 : value, 0};
+    const std::array<double, 2> asked = {NAN, problem.features.is_known(row, column) ? value : NAN};
+    exercise.input.row(row)[column] = shown[masked ? 1 : 0];
+    exercise.targets.row(row)[column] = asked[masked ? 1 : 0];
   });
-  messages.encode(entries, exercise.input);
-  for_each_entry(problem, mask, [&](LocalId row, std::size_t column, bool masked) {
-    entries.row(row)[column] =
-        masked && problem.features.is_known(row, column) ? values.row(row)[column] : NAN;
-  });
+  exercise.input = messages.encode(exercise.input);
 }
 
 }  // namespace

@@ -8,8 +8,15 @@ namespace residua::nodes {
 namespace {
 
 constexpr std::uint32_t kEpochsPerDraw = 8;
-/// The vertices drawn are at least this share of the sample's size, however many neighbours they have.
-constexpr double kLeastDrawnShare = 1.0 / 64;
+/// So many vertices are drawn, however many neighbours they have; or this share of a smaller sample.
+constexpr double kLeastDrawn = 2048;
+constexpr double kLeastDrawnShare = 1.0 / 16;
+
+std::uint64_t sample_size(const Problem& problem) {
+  const std::uint64_t given = problem.options.network.sample;
+  return given > 0 ? given
+                   : std::clamp<std::uint64_t>(1024 * problem.features.values.width, 1 << 15, 1 << 17);
+}
 
 /// Draws vertices so that they and their neighbours come to about the sample's size.
 class Lottery {
@@ -17,8 +24,8 @@ class Lottery {
   explicit Lottery(const Problem& problem) : key_(problem.options.seed, "vertices to train on") {
     const auto vertices = static_cast<double>(problem.graph.counts.vertices);
     const double rows = vertices + 2 * static_cast<double>(problem.graph.counts.edges);
-    chance_ =
-        static_cast<double>(problem.options.network.sample) * std::max(1 / rows, kLeastDrawnShare / vertices);
+    const auto size = static_cast<double>(sample_size(problem));
+    chance_ = std::max(size / rows, std::min(kLeastDrawn, kLeastDrawnShare * size) / vertices);
   }
 
   [[nodiscard]] bool draws(VertexId id) const { return key_.stream(id).uniform() < chance_; }
@@ -81,7 +88,7 @@ struct Trainer::Neighbourhoods {
 };
 
 Trainer::Trainer(const Problem& problem, Messages& messages) : problem_(problem), messages_(messages) {
-  if (problem.graph.counts.vertices > problem.options.network.sample)
+  if (problem.graph.counts.vertices > sample_size(problem))
     sample_ = std::make_unique<Neighbourhoods>(problem);
 }
 

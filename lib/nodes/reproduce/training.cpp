@@ -57,6 +57,7 @@ double squared_error(const Communicator& comm, const Precise& prediction, const 
 void train(const Problem& problem, std::string_view phase, const Fold& fold, const Exercise& check,
            const Draw& draw, GraphNetwork& network) {
   const Communicator& comm = problem.graph.comm;
+  using Purpose = GraphNetwork::Purpose;
   const NetworkOptions& options = problem.options.network;
   Adam<double> adam(network.parameters().size(), {options.rate});
   std::vector<double> best = network.parameters();
@@ -67,7 +68,7 @@ void train(const Problem& problem, std::string_view phase, const Fold& fold, con
   for (std::uint32_t epoch = 0;; ++epoch) {
     const Precise* prediction = nullptr;
     if (!draw || epoch % kCheckPeriod == 0 || epoch == options.epochs) {
-      prediction = &network.predict(check.input);
+      prediction = &network.predict(check.input, draw ? Purpose::answering : Purpose::learning);
       const double loss = squared_error(comm, *prediction, check.targets, fold, Role::held_out);
       problem.options.progress.status(phase, fmt::format("epoch {}, held-out loss {:.4g}", epoch, loss));
       if (loss < least) {
@@ -81,7 +82,7 @@ void train(const Problem& problem, std::string_view phase, const Fold& fold, con
       if (epoch == options.epochs || epoch - last_gain >= kPatience) break;
     }
     const Exercise& exercise = draw ? draw(epoch) : check;
-    if (draw) prediction = &network.predict(exercise.input);
+    if (draw) prediction = &network.predict(exercise.input, Purpose::learning);
     squared_error(comm, *prediction, exercise.targets, fold, Role::taught, &slopes);
     adam.step(network.parameters(), network.gradient(slopes));
   }
