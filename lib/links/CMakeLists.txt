@@ -28,13 +28,16 @@ residua_layer(links
     scores/walk_sums.cpp
     walks/best_ends.cpp
     walks/connection.cpp
+    walks/cycles.cpp
     walks/hub_walks.cpp
     walks/hubs.cpp
+    walks/link_walks.cpp
     walks/relay.cpp
     walks/search.cpp
     walks/short_walks.cpp
     walks/spreading.cpp
     walks/two_steps.cpp
+    walks/upward_links.cpp
     walks/walk_sample.cpp
     walks/walker.cpp
   USES linalg

@@ -1,6 +1,7 @@
 #include "links/anomalies.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "links/queries.hpp"
@@ -22,19 +23,14 @@ std::uint8_t octave_of(std::uint64_t size) { return static_cast<std::uint8_t>(63
 
 /// Collective. The octave of each link's degree product.
 Buffer<std::uint8_t> classify(const Network& known, const Pairs& links, OwnLink own) {
-  struct End {
-    LocalId degree;
-    bool linked;
-  };
-  const AtEnds<End> ends = ask_ends(known.comm(), links, [&](Pair pair) {
-    const bool linked = known.entry_of(pair).has_value();
-    return End{known.degree(known.find_owned(pair.source)) - (linked && own == OwnLink::left_out ? 1 : 0),
-               linked};
-  });
+  const Buffer<double> weights = link_weights(known, links);
+  const AtEnds<LocalId> degrees = end_degrees(known, links);
   Buffer<std::uint8_t> octaves(links.size());
   for (std::size_t link = 0; link < links.size(); ++link) {
-    const std::uint64_t product = std::uint64_t{ends.source[link].degree} * ends.target[link].degree;
-    const bool repeats = ends.source[link].linked && own == OwnLink::kept;
+    const LocalId own_links = weights[link] > 0 && own == OwnLink::left_out ? 1 : 0;
+    const std::uint64_t product =
+        std::uint64_t{degrees.source[link] - own_links} * (degrees.target[link] - own_links);
+    const bool repeats = weights[link] > 0 && own == OwnLink::kept;
     octaves[link] =
         product == 0 ? kNewcomer : static_cast<std::uint8_t>(octave_of(product) + (repeats ? kOctaves : 0));
   }
@@ -83,19 +79,20 @@ std::vector<SizeClass> size_classes(const Communicator& comm, const Buffer<std::
 /// Collective. Sets the p-values, and sorts.
 void rank(const Communicator& comm, const Buffer<std::uint8_t>& octaves, Anomalies& anomalies) {
   Buffer<Anomaly>& ranked = anomalies.ranked;
-  for (const SizeClass& each : size_classes(comm, octaves)) {
-    const auto for_each_member = [&](const auto& visit) {
-      for (std::size_t item = 0; item < ranked.size(); ++item) {
-        if (octaves[item] >= each.first && octaves[item] <= each.last) visit(ranked[item]);
-      }
-    };
-    Buffer<std::uint64_t> keys;
-    for_each_member([&](const Anomaly& member) { keys.push_back(order_key(member.score)); });
-    const auto size = static_cast<double>(each.items);
+  const std::vector<SizeClass> classes = size_classes(comm, octaves);
+  std::array<std::size_t, 2 * kOctaves> class_of{};
+  for (std::size_t index = 0; index < classes.size(); ++index)
+    std::fill(&class_of[classes[index].first], &class_of[classes[index].last] + 1, index);
+  std::vector<Buffer<std::size_t>> members(classes.size());
+  for (std::size_t item = 0; item < ranked.size(); ++item) members[class_of[octaves[item]]].push_back(item);
+  for (std::size_t index = 0; index < classes.size(); ++index) {
+    const Buffer<std::size_t> items = std::move(members[index]);
+    Buffer<std::uint64_t> keys(items.size());
+    for (std::size_t item = 0; item < items.size(); ++item) keys[item] = order_key(ranked[items[item]].score);
     const Buffer<Standing> places = standings(comm, keys);
-    std::size_t next = 0;
-    for_each_member(
-        [&](Anomaly& member) { member.p_value = static_cast<double>(places[next++].at_most()) / size; });
+    const auto size = static_cast<double>(classes[index].items);
+    for (std::size_t item = 0; item < items.size(); ++item)
+      ranked[items[item]].p_value = static_cast<double>(places[item].at_most()) / size;
   }
   std::sort(ranked.begin(), ranked.end());
   std::sort(anomalies.apart.begin(), anomalies.apart.end());

@@ -82,6 +82,15 @@ Buffer<double> link_weights(const Network& network, const Pairs& pairs) {
       [&](Pair pair) { return network.weight_of(pair); });
 }
 
+AtEnds<LocalId> end_degrees(const Network& network, const Pairs& pairs) {
+  const auto degrees_at = [&](VertexId Pair::*end) {
+    return ask(
+        network.comm(), pairs.size(), [&](std::size_t pair) { return pairs[pair].*end; },
+        [&](VertexId id) { return network.degree(network.find_owned(id)); });
+  };
+  return {degrees_at(&Pair::source), degrees_at(&Pair::target)};
+}
+
 std::vector<double> share_values(const Network& network, Span<const double> values,
                                  Span<const VertexId> ids) {
   std::vector<double> shared(ids.size());

@@ -60,6 +60,9 @@ AtEnds<Value> ask_ends(const Communicator& comm, const Pairs& pairs, const Answe
 /// The weight of each pair that is a link, and 0 for the others.
 Buffer<double> link_weights(const Network& network, const Pairs& pairs);
 
+/// The links of each end, in its role.
+AtEnds<LocalId> end_degrees(const Network& network, const Pairs& pairs);
+
 /// Gives every rank the values, by owned vertex, of vertices that all ranks name alike; 0 for absent ones.
 std::vector<double> share_values(const Network& network, Span<const double> values, Span<const VertexId> ids);
 

@@ -6,6 +6,8 @@
 #include <limits>
 #include <utility>
 
+#include "links/walks/link_walks.hpp"
+
 namespace residua::links {
 namespace {
 
@@ -35,7 +37,6 @@ ShortWalks::ShortWalks(const Network& network, Damping damping, const ScoreOptio
       damping_(damping),
       options_(options),
       walks_(network, damping.factors(network)),
-      loads_(network.walk_counts(2)),
       end_factors_(walks_.ends()),
       sums_(walks_.ends()) {
   for (LocalId end = 0; end < walks_.ends(); ++end) {
@@ -44,10 +45,24 @@ ShortWalks::ShortWalks(const Network& network, Damping damping, const ScoreOptio
 }
 
 Scores ShortWalks::sum(const Pairs& pairs, OwnLink own, std::size_t length) {
+  std::optional<Scores> of_links;
+  if (length == kLongest) of_links = sum_link_walks(network_, walks_, damping_, pairs, own, options_);
+  if (!of_links) return sum_by_pair(pairs, own, length);
+  Scores scores = std::move(*of_links);
+  const auto is_open = [&](std::size_t pair) { return std::isnan(scores[pair].value); };
+  const Scores rest = sum_by_pair(select_pairs(pairs, is_open), own, length);
+  for (std::size_t pair = 0, next = 0; pair < pairs.size(); ++pair) {
+    if (is_open(pair)) scores[pair] = rest[next++];
+  }
+  return scores;
+}
+
+Scores ShortWalks::sum_by_pair(const Pairs& pairs, OwnLink own, std::size_t length) {
+  if (!network_.comm().any(!pairs.empty())) return {};
   own_ = own;
   length_ = length;
   choose_hubs(pairs.size());
-  const AnchoredPairs anchored(network_, pairs, loads_);
+  const AnchoredPairs anchored(network_, pairs, *loads_);
   Buffer<Task> tasks = plan(anchored);
   if (!hubs_.ids.empty() && length > 1) {
     Pairs planned(tasks.size());
@@ -67,7 +82,7 @@ void ShortWalks::choose_hubs(std::size_t pairs) {
   const double starts = 2 * network_.comm().sum(static_cast<double>(pairs));
   const std::size_t before = hubs_.ids.size();
   hubs_ = find_hubs(network_, walks_, starts, std::numeric_limits<std::size_t>::max());
-  if (hubs_.ids.size() == before) return;
+  if (loads_ && hubs_.ids.size() == before) return;
   loads_ = network_.walk_counts(2, hubs_.degree);
   anchor_.reset();
 }
@@ -83,8 +98,8 @@ Buffer<ShortWalks::Task> ShortWalks::plan(const AnchoredPairs& anchored) {
       network_.comm(), items.size(), [&](std::size_t item) { return items[item].other; },
       [&](VertexId id) {
         const LocalId vertex = network_.find_owned(id);
-        return Size{static_cast<float>(loads_[vertex]),
-                    static_cast<float>(loads_[vertex] - network_.degree(vertex)),
+        return Size{static_cast<float>((*loads_)[vertex]),
+                    static_cast<float>((*loads_)[vertex] - network_.degree(vertex)),
                     network_.whole_degree(vertex)};
       });
   double work = 0;

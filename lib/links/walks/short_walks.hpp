@@ -49,6 +49,7 @@ class ShortWalks {
     double meetings = 0;  ///< Sampled walks that met one of the anchor.
   };
 
+  Scores sum_by_pair(const Pairs& pairs, OwnLink own, std::size_t length);
   void choose_hubs(std::size_t pairs);
   Buffer<Task> plan(const AnchoredPairs& anchored);
   [[nodiscard]] double samples_needed(const Task& task, const Part& part) const;
@@ -66,12 +67,13 @@ class ShortWalks {
   Damping damping_;
   ScoreOptions options_;
   TwoSteps walks_;
-  Buffer<double> loads_;        ///< By owned vertex: its walks of one and two steps, but for those past hubs.
   Buffer<double> end_factors_;  ///< By end.
 
   OwnLink own_ = OwnLink::kept;
   std::size_t length_ = kLongest;
   Hubs hubs_;
+  /// By owned vertex: its walks of one and two steps, but for those past hubs.
+  std::optional<Buffer<double>> loads_;
   Buffer<HubPart> hub_parts_;  ///< By `Task::place`, if there are hubs.
   std::optional<VertexId> anchor_;
   SparseSums sums_;  ///< The anchor's two-step sums, damped at their ends.

@@ -60,25 +60,14 @@ std::vector<Share> TwoSteps::follow(Span<const VertexId> starts, LocalId hub_end
     });
   }
   const Span<const Relay::Entry> entries = relay_.deliver();
-  std::vector<Share> rows(starts.size());
-  for (const Relay::Entry& entry : entries) ++rows[entry.query].last;
-  std::uint64_t first = 0;
-  for (Share& row : rows) {
-    const std::uint64_t count = row.last;
-    row = {first, first};
-    first += count;
-  }
   steps.resize(entries.size());
   if (inner != nullptr) inner->resize(entries.size());
-  for (std::size_t index = 0; index < entries.size(); ++index) {
+  return group_by_query(entries, starts.size(), [&](std::size_t index, std::uint64_t place) {
     constexpr std::size_t kLookAhead = 24;
     __builtin_prefetch(&slices_[entries[std::min(index + kLookAhead, entries.size() - 1)].vertex]);
-    const Relay::Entry& entry = entries[index];
-    const std::uint64_t place = rows[entry.query].last++;
-    steps[place] = step_at(entry.vertex, entry.value);
-    if (inner != nullptr) (*inner)[place] = entry.vertex;
-  }
-  return rows;
+    steps[place] = step_at(entries[index].vertex, entries[index].value);
+    if (inner != nullptr) (*inner)[place] = entries[index].vertex;
+  });
 }
 
 void TwoSteps::follow_posted(Buffer<Step>& steps) {

@@ -62,10 +62,19 @@ class TwoSteps {
   [[nodiscard]] const LocalId* entry_ends() const { return entry_ends_.data(); }
   /// By entry; null in an unweighted graph.
   [[nodiscard]] const double* entry_weights() const { return weights_.empty() ? nullptr : weights_.data(); }
+  [[nodiscard]] double entry_weight(std::uint64_t entry) const { return weights_.empty() ? 1 : weights_[entry]; }
+
+  /// Of a local id.
+  [[nodiscard]] double factor_of(LocalId vertex) const { return slices_[vertex].factor; }
 
   /// The links from a vertex, in the role given, to this rank's.
   [[nodiscard]] Step step_from(VertexId id, double weight) const {
     return step_at(network_.finder()(id), weight);
+  }
+  /// The same by local id, which may be `kAbsent`.
+  [[nodiscard]] Step step_at(LocalId vertex, double weight) const {
+    const Slice* slice = &slices_[std::min<std::size_t>(vertex, slices_.size() - 2)];
+    return {slice[0].first, slice[1].first, weight * slice->factor};
   }
 
   /// Collective. Sets `steps` to the walks from starts that all ranks name alike, and returns where each
@@ -104,10 +113,6 @@ class TwoSteps {
     double factor;
   };
 
-  [[nodiscard]] Step step_at(LocalId vertex, double weight) const {
-    const Slice* slice = &slices_[std::min<std::size_t>(vertex, slices_.size() - 2)];
-    return {slice[0].first, slice[1].first, weight * slice->factor};
-  }
   void number_ends();
   void transpose(const Buffer<double>& factor);
 
