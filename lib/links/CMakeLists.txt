@@ -12,6 +12,7 @@ residua_layer(links
     predict.cpp
     queries.cpp
     scorer.cpp
+    shortlist.cpp
     standing.cpp
     vertex_finder.cpp
     scores/bigrams.cpp
@@ -32,6 +33,7 @@ residua_layer(links
     walks/hub_walks.cpp
     walks/hubs.cpp
     walks/link_walks.cpp
+    walks/overlap_sweep.cpp
     walks/relay.cpp
     walks/search.cpp
     walks/short_walks.cpp

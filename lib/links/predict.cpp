@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/homes.hpp"
 #include "core/merging.hpp"
 #include "links/queries.hpp"
 
@@ -16,39 +15,6 @@ constexpr std::size_t kSourcesPerSweep = 64;
 
 /// Allows for the rounding of a score that has not been settled.
 double just_below(double value) { return std::isfinite(value) ? value - 1e-7 * std::abs(value) : value; }
-
-/// The best of the predictions offered, in a heap with the worst on top.
-class Shortlist {
- public:
-  /// 0 keeps all.
-  explicit Shortlist(std::size_t most) : most_(most) {}
-
-  /// What a prediction must come before to be of use, once that is known.
-  [[nodiscard]] const std::optional<Prediction>& bar() const { return bar_; }
-  [[nodiscard]] bool admits(const Prediction& prediction) const { return !bar_ || prediction < *bar_; }
-
-  void raise_bar(const Prediction& bar) {
-    if (admits(bar)) bar_ = bar;
-  }
-
-  void add(const Prediction& prediction) {
-    kept_.push_back(prediction);
-    if (most_ == 0) return;
-    std::push_heap(kept_.begin(), kept_.end());
-    if (kept_.size() > most_) {
-      std::pop_heap(kept_.begin(), kept_.end());
-      kept_.pop_back();
-    }
-    if (kept_.size() == most_) raise_bar(kept_.front());
-  }
-
-  [[nodiscard]] Buffer<Prediction>& kept() { return kept_; }
-
- private:
-  std::size_t most_;
-  std::optional<Prediction> bar_;
-  Buffer<Prediction> kept_;
-};
 
 /// Puts the unlinked pairs of a sweep on one list, or on one for each source.
 class Collector : public SweepSink {
@@ -65,6 +31,8 @@ class Collector : public SweepSink {
     return bar ? just_below(bar->score.value) : -kInfinity;
   }
 
+  [[nodiscard]] bool takes_either_way() const override { return directions_ == Directions::merged; }
+
   [[nodiscard]] bool wants(std::size_t source, VertexId target, Score score) const override {
     return list_of(source).admits(prediction_of({sources_[source], target}, score));
   }
@@ -76,11 +44,16 @@ class Collector : public SweepSink {
     if (!list.admits(prediction)) return false;
     const bool wanted = (target & kTargetBit) == roles_.target && known_.whole(target) != pair.source &&
                         (directions_ != Directions::ascending_only || pair.source < target);
-    if (wanted && !known_.entry_of(pair.reversed())) list.add(prediction);
+    if (wanted && !is_known(pair)) list.add(prediction);
     return true;
   }
 
  private:
+  // The source's row, if it is here, is still in cache from the pair before.
+  [[nodiscard]] bool is_known(Pair pair) const {
+    return known_.entry_of(known_.find_owned(pair.source) != kAbsent ? pair : pair.reversed()).has_value();
+  }
+
   [[nodiscard]] Prediction prediction_of(Pair pair, Score score) const {
     return {directions_ == Directions::distinct ? pair : pair.ascending(), settled(score)};
   }
@@ -104,12 +77,6 @@ bool is_source(const Network& network, PairRoles roles, LocalId vertex) {
 }
 
 /// Collective.
-Buffer<Prediction> at_sources(const Communicator& comm, const Buffer<Prediction>& predictions) {
-  return route_home(comm, predictions.size(), [&](std::size_t item) { return predictions[item].pair.source; })
-      .send(predictions);
-}
-
-/// Collective.
 void keep_better_direction(const Communicator& comm, Buffer<Prediction>& predictions) {
   predictions = at_sources(comm, predictions);
   std::sort(predictions.begin(), predictions.end(), [](const Prediction& a, const Prediction& b) {
@@ -121,24 +88,16 @@ void keep_better_direction(const Communicator& comm, Buffer<Prediction>& predict
 
 }  // namespace
 
-Buffer<Prediction> first_of_each_source(Span<const Prediction> sorted, std::size_t top) {
-  Buffer<Prediction> first;
-  for (std::size_t item = 0; item < sorted.size(); ++item) {
-    if (top == 0 || item < top || sorted[item - top].pair.source != sorted[item].pair.source)
-      first.push_back(sorted[item]);
-  }
-  return first;
-}
-
 Buffer<Prediction> predict_overall(Scorer& scorer, const Network& known, std::size_t top,
                                    const ScoreOptions& options) {
   using Directions = Collector::Directions;
   const Network& network = scorer.network();
   const Communicator& comm = network.comm();
   const PairRoles roles(known.graph().kind, options.sides);
-  const Directions directions = !roles.unordered()   ? Directions::distinct
-                                : scorer.symmetric() ? Directions::ascending_only
-                                                     : Directions::merged;
+  const bool finds_both_ways = scorer.symmetric() && !scorer.sweeps_one_way();
+  const Directions directions = !roles.unordered() ? Directions::distinct
+                                : finds_both_ways  ? Directions::ascending_only
+                                                   : Directions::merged;
 
   // The best that each source could give. Merged directions may put a lower id first.
   const Buffer<double> bounds = scorer.bounds();
@@ -193,11 +152,7 @@ Buffer<Prediction> predict_per_vertex(Scorer& scorer, const Network& known, std:
     std::vector<Shortlist> lists(batch.size(), Shortlist(top));
     Collector collector(known, roles, Collector::Directions::distinct, batch, lists);
     scorer.sweep(batch, collector);
-    Buffer<Prediction> found;
-    for (Shortlist& list : lists) found.insert(found.end(), list.kept().begin(), list.kept().end());
-    found = at_sources(comm, found);
-    std::sort(found.begin(), found.end(), BySource());
-    found = first_of_each_source(found, top);
+    const Buffer<Prediction> found = best_of_each_source(comm, kept_by(lists), top);
     best.insert(best.end(), found.begin(), found.end());
     return true;
   });

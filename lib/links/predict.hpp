@@ -5,30 +5,11 @@
 #include <vector>
 
 #include "links/scorer.hpp"
+#include "links/shortlist.hpp"
 
 namespace residua::links {
 
-struct Prediction {
-  Pair pair;
-  Score score;
-
-  /// Best first. Equal scores go by their ids.
-  friend bool operator<(const Prediction& a, const Prediction& b) {
-    return a.score.value != b.score.value ? a.score.value > b.score.value : a.pair < b.pair;
-  }
-};
-
-/// By source, and then best first.
-struct BySource {
-  bool operator()(const Prediction& a, const Prediction& b) const {
-    return a.pair.source != b.pair.source ? a.pair.source < b.pair.source : a < b;
-  }
-};
-
-/// Of predictions sorted `BySource`, the first `top` of each source, or all for 0.
-Buffer<Prediction> first_of_each_source(Span<const Prediction> sorted, std::size_t top);
-
-// The next two are collective and exact. They leave out the links of `known`, which may have more than the
+// Both are collective and exact. They leave out the links of `known`, which may have more than the
 // scorer's network, and pairs that nothing relates. A `top` of 0 means all.
 
 /// This rank's share of the best pairs, sorted. Together the shares may hold more than `top`; the first `top`

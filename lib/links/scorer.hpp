@@ -35,6 +35,9 @@ class SweepSink {
     return true;
   }
 
+  /// Whether a pair whose order means nothing may be offered from just one of its ends, either one.
+  [[nodiscard]] virtual bool takes_either_way() const { return false; }
+
   /// Returns false if nothing lower, or equal with a higher target id, is wanted for this source.
   virtual bool take(std::size_t source, VertexId target, Score score) = 0;
 };
@@ -61,6 +64,9 @@ class Scorer {
 
   /// Whether the ends of an unordered pair may change places.
   [[nodiscard]] virtual bool symmetric() const { return true; }
+
+  /// Whether its sweeps save work for a sink that `takes_either_way`.
+  [[nodiscard]] virtual bool sweeps_one_way() const { return false; }
 
   /// The vectors that it has multiplied by the adjacency matrix.
   [[nodiscard]] virtual std::uint64_t products() const { return 0; }

@@ -1,9 +1,9 @@
 #include <algorithm>
-#include <array>
-#include <queue>
+#include <optional>
 
 #include "links/queries.hpp"
 #include "links/scores/families.hpp"
+#include "links/shortlist.hpp"
 
 namespace residua::links {
 namespace {
@@ -15,25 +15,25 @@ constexpr std::size_t kLanes = 64;
 class Likest : public SweepSink {
  public:
   Likest(const Network& network, Span<const VertexId> sources, const BigramOptions& options)
-      : network_(network), sources_(sources), options_(options), best_keys_(2 * sources.size()) {}
+      : network_(network), sources_(sources), options_(options), lists_(2 * sources.size(), Shortlist(options.similar)) {}
 
   bool take(std::size_t source, VertexId target, Score score) override {
     if (network_.whole(target) == sources_[source]) return true;
     largest_error_ = std::max(largest_error_, score.error);
     if (options_.add_base) base_.push_back({target, source, score.value});
-    const Entry entry{2 * source + (is_target(target) ? 1 : 0), order_key(score), target, score.value};
-    Heap& best = best_keys_[entry.list];
-    if (best.size() == options_.similar && entry.key < best.top()) return true;
+    const std::size_t list = 2 * source + (is_target(target) ? 1 : 0);
+    const Entry entry{list, settled(score).value, target, score.value};
+    const std::optional<Prediction>& bar = lists_[list].bar();
+    if (bar && entry.key < bar->score.value) return true;
     entries_.push_back(entry);
-    best.push(entry.key);
-    if (best.size() > options_.similar) best.pop();
+    lists_[list].add({{list, target}, {entry.key, 0}});
     return true;
   }
 
   /// Collective. What each chosen vertex counts for, in the role that its links leave by. Those that tie at
   /// the cut share the places that are left, which is the mean over all ways to break the tie.
   Buffer<Amount> chosen() {
-    const std::vector<std::uint64_t> cuts = find_cuts();
+    const std::vector<double> cuts = find_cuts();
     std::vector<std::uint64_t> above(cuts.size());
     std::vector<std::uint64_t> tied(cuts.size());
     for (const Entry& entry : entries_) {
@@ -63,27 +63,20 @@ class Likest : public SweepSink {
   [[nodiscard]] const Buffer<Amount>& base() const { return base_; }
 
  private:
-  using Heap = std::priority_queue<std::uint64_t, std::vector<std::uint64_t>, std::greater<>>;
-
   struct Entry {
     std::size_t list;
-    std::uint64_t key;
+    double key;  ///< The value, settled.
     VertexId vertex;
     double value;
   };
 
-  /// Collective. The key in the last place of each list; 0 for one that is not full.
-  std::vector<std::uint64_t> find_cuts() {
-    std::vector<std::array<std::uint64_t, 2>> keys;
-    for (std::size_t list = 0; list < best_keys_.size(); ++list) {
-      for (Heap& best = best_keys_[list]; !best.empty(); best.pop()) keys.push_back({list, best.top()});
-    }
-    keys = network_.comm().gather_all(keys);
-    std::sort(keys.rbegin(), keys.rend());
-    std::vector<std::uint64_t> cuts(best_keys_.size());
-    std::vector<std::size_t> places(best_keys_.size());
-    for (const auto& [list, key] : keys) {
-      if (++places[list] == options_.similar) cuts[list] = key;
+  /// Collective. The key in the last place of each list; minus infinity for one that is not full.
+  std::vector<double> find_cuts() {
+    const Communicator& comm = network_.comm();
+    std::vector<double> cuts(lists_.size(), -kInfinity);
+    std::vector<std::size_t> places(lists_.size());
+    for (const auto& [pair, score] : comm.gather_all(best_of_each_source(comm, kept_by(lists_), options_.similar))) {
+      if (++places[pair.source] == options_.similar) cuts[pair.source] = score.value;
     }
     return cuts;
   }
@@ -91,7 +84,7 @@ class Likest : public SweepSink {
   const Network& network_;
   Span<const VertexId> sources_;
   const BigramOptions& options_;
-  std::vector<Heap> best_keys_;
+  std::vector<Shortlist> lists_;
   Buffer<Entry> entries_;  ///< Those that were among the best, or tied with them, when they came.
   Buffer<Amount> base_;
   double largest_error_ = 0;

@@ -26,13 +26,12 @@ class DistanceScorer : public SourceScorer {
 
  protected:
   Scores compute(const Pairs& pairs, OwnLink own) override {
-    if (!walks_) walks_.emplace(network(), Damping{1, true}, options_);
     Scores scores(pairs.size());
     Pairs open = pairs;
     Buffer<std::size_t> places(pairs.size());
     std::iota(places.begin(), places.end(), 0);
-    for (std::size_t length = 1; length <= ShortWalks::kLongest; ++length) {
-      const Scores sums = walks_->sum(open, own, length);
+    for (std::size_t length = 1; length <= ShortWalks::kLongest && comm().any(!open.empty()); ++length) {
+      const Scores sums = walks_of(length, open, own);
       std::size_t kept = 0;
       for (std::size_t pair = 0; pair < open.size(); ++pair) {
         scores[places[pair]] = {-static_cast<double>(length), 0};
@@ -55,6 +54,19 @@ class DistanceScorer : public SourceScorer {
   }
 
  private:
+  /// Collective. Positive for the pairs that have a walk of this length, if they have no shorter one.
+  Scores walks_of(std::size_t length, const Pairs& pairs, OwnLink own) {
+    if (length == 1) {
+      Scores links(pairs.size(), Score{0, 0});
+      if (own == OwnLink::left_out) return links;
+      const Buffer<double> weights = link_weights(network(), pairs);
+      for (std::size_t pair = 0; pair < pairs.size(); ++pair) links[pair].value = weights[pair];
+      return links;
+    }
+    if (!walks_) walks_.emplace(network(), Damping{1, true}, options_);
+    return walks_->sum(pairs, own, length);
+  }
+
   ScoreOptions options_;
   Search search_;
   std::optional<ShortWalks> walks_;

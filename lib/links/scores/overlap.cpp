@@ -1,21 +1,15 @@
 #include <cmath>
 #include <optional>
-#include <unordered_map>
 
 #include "core/merging.hpp"
 #include "links/scores/families.hpp"
-#include "links/walks/best_ends.hpp"
-#include "links/walks/two_steps.hpp"
+#include "links/walks/overlap_sweep.hpp"
 
 namespace residua::links {
 namespace {
 
 /// Entries of other ranks' rows that are held at once, at most.
 constexpr double kEntriesPerRound = 1 << 22;
-
-/// A sweep does not list a step that has this many entries, and this many times those of the shorter ones.
-constexpr std::uint64_t kLongStep = 256;
-constexpr std::uint64_t kLongerBy = 4;
 
 /// Sums over the common neighbours of a pair: of the two weights' product and the neighbour's factor, or for
 /// Jaccard of the lesser weight.
@@ -29,20 +23,12 @@ class OverlapScorer : public Scorer {
   }
 
   void sweep(Span<const VertexId> sources, SweepSink& sink) override {
-    if (!walks_) {
-      walks_.emplace(network(), Buffer<double>(factors_.begin(), factors_.begin() + network().owned()));
-      sums_.emplace(walks_->ends());
-      strengths_ = network().by_owned([&](LocalId vertex) { return network().strength(vertex); });
-      best_.emplace(network(), *walks_, jaccard_);
-    }
-    const std::vector<double> strengths = share_values(network(), strengths_, sources);
-    const std::vector<Share> rows = walks_->follow(sources, 0, steps_);
-    for (std::size_t source = 0; source < sources.size(); ++source) {
-      const std::vector<BestEnds::Multiple> unlisted = add_walks(rows[source]);
-      best_->offer({source, strengths[source]}, *sums_, unlisted, sink);
-      sums_->clear();
-    }
+    if (!sweep_)
+      sweep_.emplace(network(), Buffer<double>(factors_.begin(), factors_.begin() + network().owned()), jaccard_);
+    sweep_->sweep(sources, sink);
   }
+
+  [[nodiscard]] bool sweeps_one_way() const override { return !jaccard_; }
 
   Buffer<double> bounds() override {
     if (jaccard_) return Buffer<double>(network().owned(), 1.0);
@@ -79,44 +65,6 @@ class OverlapScorer : public Scorer {
     if (network().whole_degree(vertex) < 2) return 1;
     if (overlap == Overlap::adamic_adar) return 1 / std::log(network().whole_degree(vertex));
     return overlap == Overlap::resource_allocation ? 1 / network().whole_strength(vertex) : 1;
-  }
-
-  LongList& list_of(const TwoSteps::Step& step) {
-    const double* weights = walks_->entry_weights();
-    const Span<const LocalId> ends(walks_->entry_ends() + step.first, step.last - step.first);
-    return lists_.try_emplace(step.first, ends, weights == nullptr ? nullptr : weights + step.first)
-        .first->second;
-  }
-
-  /// Adds up a source's steps, but for the longest, which it returns.
-  std::vector<BestEnds::Multiple> add_walks(Share row) {
-    const auto length = [](const TwoSteps::Step& step) { return step.last - step.first; };
-    SparseSums& sums = *sums_;
-    const BestEnds& best = *best_;
-    const auto add = [&](const TwoSteps::Step step) {
-      walks_->for_each_end(step,
-                           [&](LocalId end, double weight) { sums.add(end, best.term(step.value, weight)); });
-    };
-    std::vector<TwoSteps::Step> longer;
-    for (std::uint64_t entry = row.first; entry < row.last; ++entry) {
-      walks_->prefetch_after(steps_, entry);
-      if (length(steps_[entry]) < kLongStep) {
-        add(steps_[entry]);
-      } else {
-        longer.push_back(steps_[entry]);
-      }
-    }
-    std::sort(longer.begin(), longer.end(),
-              [&](const auto& a, const auto& b) { return length(a) < length(b); });
-    std::vector<BestEnds::Multiple> unlisted;
-    for (const TwoSteps::Step& step : longer) {
-      if (length(step) < kLongerBy * sums.touched().size()) {
-        add(step);
-      } else {
-        unlisted.push_back({&list_of(step), step.value});
-      }
-    }
-    return unlisted;
   }
 
   /// Leaves marks on the neighbours of this owned vertex alone.
@@ -208,14 +156,7 @@ class OverlapScorer : public Scorer {
   Buffer<double> factors_;  ///< By local id.
   Buffer<double> marks_;    ///< By local id, and one that stays 0 for absent vertices.
   LocalId marked_ = kAbsent;
-
-  // For sweeps.
-  std::optional<TwoSteps> walks_;
-  std::optional<SparseSums> sums_;
-  Buffer<TwoSteps::Step> steps_;
-  Buffer<double> strengths_;
-  std::optional<BestEnds> best_;
-  std::unordered_map<std::uint64_t, LongList> lists_;  ///< By the first entry of a step.
+  std::optional<OverlapSweep> sweep_;
 };
 
 }  // namespace

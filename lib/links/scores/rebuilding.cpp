@@ -22,6 +22,7 @@ class RebuildingScorer : public Scorer {
   Buffer<double> bounds() override { return whole_->bounds(); }
   [[nodiscard]] double unrelated() const override { return whole_->unrelated(); }
   [[nodiscard]] bool symmetric() const override { return whole_->symmetric(); }
+  [[nodiscard]] bool sweeps_one_way() const override { return whole_->sweeps_one_way(); }
   [[nodiscard]] std::uint64_t products() const override { return products_ + whole_->products(); }
 
  protected:

@@ -38,6 +38,13 @@ void TwoSteps::transpose(const Buffer<double>& factor) {
   entry_ends_.resize(adjacency.columns.size());
   weights_.resize(adjacency.weights.size());
   for (LocalId end = ends(); end-- > 0;) {
+    // Everything is scattered, so it is asked for ahead, in stages.
+    const auto later = [&](LocalId by) { return vertices_[end - std::min(end, by)]; };
+    __builtin_prefetch(&adjacency.offsets[later(16)]);
+    __builtin_prefetch(adjacency.row(later(8)).data());
+    for (const LocalId column : adjacency.row(later(4))) __builtin_prefetch(&slices_[column]);
+    for (const LocalId column : adjacency.row(later(2)))
+      __builtin_prefetch(entry_ends_.data() + slices_[column].first - 1);
     for (const LocalId vertex : {vertices_[end], network_.twin(vertices_[end])}) {
       if (vertex == kAbsent) continue;
       for (std::uint64_t entry = adjacency.offsets[vertex]; entry < adjacency.offsets[vertex + 1]; ++entry) {

@@ -1,0 +1,45 @@
+#include "links/shortlist.hpp"
+
+#include "core/homes.hpp"
+
+namespace residua::links {
+
+void Shortlist::add(const Prediction& prediction) {
+  kept_.push_back(prediction);
+  if (most_ == 0) return;
+  std::push_heap(kept_.begin(), kept_.end());
+  if (kept_.size() > most_) {
+    std::pop_heap(kept_.begin(), kept_.end());
+    kept_.pop_back();
+  }
+  if (kept_.size() == most_) raise_bar(kept_.front());
+}
+
+Buffer<Prediction> kept_by(Span<Shortlist> lists) {
+  Buffer<Prediction> all;
+  for (Shortlist& list : lists) all.insert(all.end(), list.kept().begin(), list.kept().end());
+  return all;
+}
+
+Buffer<Prediction> first_of_each_source(Span<const Prediction> sorted, std::size_t top) {
+  Buffer<Prediction> first;
+  for (std::size_t item = 0; item < sorted.size(); ++item) {
+    if (top == 0 || item < top || sorted[item - top].pair.source != sorted[item].pair.source)
+      first.push_back(sorted[item]);
+  }
+  return first;
+}
+
+Buffer<Prediction> at_sources(const Communicator& comm, const Buffer<Prediction>& predictions) {
+  return route_home(comm, predictions.size(), [&](std::size_t item) { return predictions[item].pair.source; })
+      .send(predictions);
+}
+
+Buffer<Prediction> best_of_each_source(const Communicator& comm, const Buffer<Prediction>& predictions,
+                                       std::size_t top) {
+  Buffer<Prediction> arrived = at_sources(comm, predictions);
+  std::sort(arrived.begin(), arrived.end(), BySource());
+  return first_of_each_source(arrived, top);
+}
+
+}  // namespace residua::links

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+
+#include "links/pairs.hpp"
+
+namespace residua::links {
+
+struct Prediction {
+  Pair pair;
+  Score score;
+
+  /// Best first. Equal scores go by their ids.
+  friend bool operator<(const Prediction& a, const Prediction& b) {
+    return a.score.value != b.score.value ? a.score.value > b.score.value : a.pair < b.pair;
+  }
+};
+
+/// By source, and then best first.
+struct BySource {
+  bool operator()(const Prediction& a, const Prediction& b) const {
+    return a.pair.source != b.pair.source ? a.pair.source < b.pair.source : a < b;
+  }
+};
+
+/// The best of the predictions offered one by one, in a heap with the worst on top.
+class Shortlist {
+ public:
+  /// 0 keeps all.
+  explicit Shortlist(std::size_t most) : most_(most) {}
+
+  /// What a prediction must come before to be of use, once that is known.
+  [[nodiscard]] const std::optional<Prediction>& bar() const { return bar_; }
+  [[nodiscard]] bool admits(const Prediction& prediction) const { return !bar_ || prediction < *bar_; }
+
+  void raise_bar(const Prediction& bar) {
+    if (admits(bar)) bar_ = bar;
+  }
+
+  void add(const Prediction& prediction);
+
+  /// In no order.
+  [[nodiscard]] Buffer<Prediction>& kept() { return kept_; }
+
+ private:
+  std::size_t most_;
+  std::optional<Prediction> bar_;
+  Buffer<Prediction> kept_;
+};
+
+/// All that the lists keep.
+Buffer<Prediction> kept_by(Span<Shortlist> lists);
+
+/// Of predictions sorted `BySource`, the first `top` of each source, or all for 0.
+Buffer<Prediction> first_of_each_source(Span<const Prediction> sorted, std::size_t top);
+
+/// Collective. The predictions whose source has its home on this rank.
+Buffer<Prediction> at_sources(const Communicator& comm, const Buffer<Prediction>& predictions);
+
+/// Collective. The `top` best that any rank has of each source, or all for 0, on the source's home and sorted
+/// `BySource`.
+Buffer<Prediction> best_of_each_source(const Communicator& comm, const Buffer<Prediction>& predictions,
+                                       std::size_t top);
+
+}  // namespace residua::links
