@@ -21,6 +21,13 @@ struct TextOptions {
   Choice serial_dates = Choice::detect;  ///< --serial-dates yes|no: are times a spreadsheet's counts of days?
 };
 
+/// What the two columns of names hold, so that messages give a remedy that applies.
+enum class Listing {
+  edges,
+  groups,  ///< The sources are groups, and --group names their column.
+  pairs,   ///< Beside a graph, whose flags for columns do not apply to them.
+};
+
 /// A column is a name or a number from 1; in HDF5 it is a dataset, and in GraphML or GML an edge attribute.
 /// An empty string leaves the endpoints to be detected, and the rest unused.
 struct ReadOptions {
@@ -47,6 +54,8 @@ struct ReadOptions {
 
   /// For a caller that takes the edges from the file's stored blocks: the columns are checked, but not read.
   bool skip_hdf5_edges = false;
+
+  Listing listing = Listing::edges;
 };
 
 }  // namespace residua

@@ -111,6 +111,7 @@ Table read_pairs(const Communicator& comm, const std::string& path, const TextOp
   require_text(input);
   ReadOptions edge_options;
   edge_options.text = options;
+  edge_options.listing = Listing::pairs;
   const EdgeTable table = detect_edge_table(input, edge_options);
   return read_cells(input, table.layout, {table.ends.source, table.ends.target});
 }

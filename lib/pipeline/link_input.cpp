@@ -68,12 +68,6 @@ EdgeList take_random_links(InputRows& rows, double share, const RandomKey& key) 
   return later;
 }
 
-/// How to ask for an endpoint's column again: the reader calls one without a header "column N".
-std::string column_again(const std::string& asked, const std::string& found) {
-  const std::string unnamed = "column ";
-  return !asked.empty() ? asked : found.rfind(unnamed, 0) == 0 ? found.substr(unnamed.size()) : found;
-}
-
 }  // namespace
 
 void weigh_by_counts(InputRows& rows) {
@@ -180,20 +174,10 @@ GroupRows load_groups(Job& job, const InputRows& rows, const std::string& column
   read.attributes.clear();
   read.weight.clear();
   read.source = column;
+  read.listing = Listing::groups;
   const auto read_ends = [&](const std::string& asked, const std::string& found) {
-    read.target = column_again(asked, found);
-    try {
-      return job.timed("load", [&] { return read_graph(job.comm, files.paths, read); });
-    } catch (const SharedError& error) {
-      std::string message = error.what();
-      if (const std::size_t flag = message.find("--source"); flag != std::string::npos)
-        message.replace(flag, 8, "--group");
-      // The ends have been read before, so an empty cell is the group's.
-      const std::string of_ends = "an edge needs both ends";
-      if (const std::size_t cause = message.find(of_ends); cause != std::string::npos)
-        message.replace(cause, of_ends.size(), "--group needs a group in every row");
-      throw SharedError(error.code(), message);
-    }
+    read.target = asked.empty() ? found : asked;
+    return job.timed("load", [&] { return read_graph(job.comm, files.paths, read); });
   };
   GraphData sources = read_ends(files.read.source, facts.source);
   EdgeList targets = read_ends(files.read.target, facts.target).edges;

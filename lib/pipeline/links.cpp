@@ -53,16 +53,7 @@ Table read_pair_table(Job& job, const std::string& path, const TextOptions& grap
   TextOptions text = graph_text;
   text.separator = 0;
   text.header = Choice::detect;
-  try {
-    return job.timed("load", [&] { return read_pairs(job.comm, path, text); });
-  } catch (const SharedError& error) {
-    const std::string message = error.what();
-    const auto advises = [&](const char* flag) { return message.find(flag) != std::string::npos; };
-    if (!advises("--source") && !advises("--header") && !advises("--separator")) throw;
-    throw SharedError(error.code(), message +
-                                        ". Those flags apply to the graph alone, so start the table of pairs "
-                                        "with the header source,target");
-  }
+  return job.timed("load", [&] { return read_pairs(job.comm, path, text); });
 }
 
 /// Collective.

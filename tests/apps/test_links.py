@@ -147,6 +147,7 @@ class Links(ProgramTest):
 
     def test_refusals_name_their_cause(self) -> None:
         self.write("names.csv", "Ann\nBob\n")
+        self.write("wide.csv", "user,item,rating\n1,2,5\n")
         cases = [(("score", "--method", "jaccard", "--bipartite"), "no meaning"),
                  (("score", "--method", "katz", "--length", 0, "--beta", 0.9), "--beta 0.9"),
                  (("score", "--pairs", "names.csv"), "header source,target"),
@@ -156,6 +157,7 @@ class Links(ProgramTest):
                  (("predict", "--vertex", "Nobody"), '"Nobody"'),
                  (("anomalous", "--time", "year", "--since", 1990), "between 2019 and 2021"),
                  (("anomalous", "--group", "venue"), "--group"),
+                 (("score", "--pairs", "wide.csv"), "header source,target"),
                  (("complete", "--member", "Nobody"), '"Nobody" is in no earlier group'),
                  (("complete",), "--member")]
         for (command, *flags), cause in cases:

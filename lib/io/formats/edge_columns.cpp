@@ -54,7 +54,7 @@ ColumnPair choose_endpoints(const TextInput& input, const EdgeTable& table, cons
   const TableLayout& layout = table.layout;
   std::optional<std::size_t> source;
   std::optional<std::size_t> target;
-  if (!options.source.empty()) source = layout.find_column(input, "--source", options.source);
+  if (!options.source.empty()) source = layout.find_column(input, source_flag(options), options.source);
   if (!options.target.empty()) target = layout.find_column(input, "--target", options.target);
   if (source && target) return {*source, *target};
 
@@ -69,17 +69,18 @@ ColumnPair choose_endpoints(const TextInput& input, const EdgeTable& table, cons
   const std::vector<std::size_t> free = free_columns(table, source, target);
   const std::size_t needed = source || target ? 1 : 2;
   if (free.size() < needed) {
-    input.refuse(layout.start.line,
-                 fmt::format("an edge needs two columns of names, and {}; give --separator if the "
-                             "columns are divided otherwise, or --source and --target",
-                             layout.column_list()));
+    input.refuse(
+        layout.start.line,
+        fmt::format(
+            "an edge needs two columns of names, and {}; {}", layout.column_list(),
+            endpoint_remedy(
+                options, "give --separator if the columns are divided otherwise, or --source and --target")));
   }
   if (layout.has_header ? free.size() > needed : looks_like_matrix(input, layout)) {
-    input.refuse(
-        0, fmt::format(
-               "it is unclear which columns are the endpoints{}; name them with --source and --target: {}",
-               layout.has_header ? "" : ", and a matrix must be turned into a list of edges",
-               layout.column_list()));
+    input.refuse(0, fmt::format("it is unclear which columns are the endpoints{}; {}: {}",
+                                layout.has_header ? "" : ", and a matrix must be turned into a list of edges",
+                                endpoint_remedy(options, "name them with --source and --target"),
+                                layout.column_list()));
   }
   return {source.value_or(free[0]), target.value_or(free[needed - 1])};
 }
@@ -99,7 +100,8 @@ EdgeTable choose_edge_columns(const TextInput& input, TableLayout layout, const 
     ++table.time_width;
   table.ends = choose_endpoints(input, table, options);
   if (table.ends.source == table.ends.target) {
-    input.refuse(0, "--source and --target are the same column; " + found.column_list());
+    input.refuse(
+        0, fmt::format("{} and --target are the same column; {}", source_flag(options), found.column_list()));
   }
   return table;
 }

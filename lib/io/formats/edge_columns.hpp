@@ -20,6 +20,16 @@ struct EdgeTable {
   std::size_t time_width = 1;  ///< In columns, where blanks part the date, the time of day and its zone.
 };
 
+/// The flag that names the column of sources.
+inline const char* source_flag(const ReadOptions& options) {
+  return options.listing == Listing::groups ? "--group" : "--source";
+}
+
+/// How to say which columns are the endpoints: `by_flags`, where those apply.
+inline std::string endpoint_remedy(const ReadOptions& options, const std::string& by_flags) {
+  return options.listing == Listing::pairs ? "start the table with the header source,target" : by_flags;
+}
+
 /// Finds the layout and the columns, or refuses the input. Call it on all ranks; it does not communicate.
 EdgeTable detect_edge_table(const TextInput& input, const ReadOptions& options);
 

@@ -60,22 +60,23 @@ bool numbers_rows_of_integers(const TableLayout& layout) {
 
 /// Without a header the endpoints are the first two columns, unless one of them numbers the rows, times them
 /// or says how the others are related, and so has nothing in common with them.
-void refuse_shifted_endpoints(const TextInput& input, const EdgeTable& table) {
+void refuse_shifted_endpoints(const TextInput& input, const EdgeTable& table, const ReadOptions& options) {
   const TableLayout& layout = table.layout;
   if (layout.columns.size() < 3 || table.ends.target != 1 || table.weight == 2 || table.time == 2) return;
   const auto holds = [&](std::size_t column, auto test) { return layout.column_holds(column, test); };
   const auto refuse_if_apart = [&](std::size_t odd, const char* what) {
     const std::size_t other = 1 - odd;
     if (!share_a_name(layout, other, 2) || share_a_name(layout, odd, other)) return;
-    input.refuse(layout.start.line,
-                 fmt::format("column {} may hold {}, not names; say which columns are the endpoints, as in "
-                             "--source {} --target 3",
-                             odd + 1, what, other + 1));
+    const std::string by_flags =
+        fmt::format("say which columns are the endpoints, as in --source {} --target 3", other + 1);
+    input.refuse(layout.start.line, fmt::format("column {} may hold {}, not names; {}", odd + 1, what,
+                                                endpoint_remedy(options, by_flags)));
   };
   if (numbers_rows_of_integers(layout)) {
     input.refuse(
         layout.start.line,
-        "column 1 may hold row numbers; give --source 2 --target 3 if so, or else --source 1 --target 2");
+        "column 1 may hold row numbers; " +
+            endpoint_remedy(options, "give --source 2 --target 3 if so, or else --source 1 --target 2"));
   }
   if (holds(0, is_unix_time) && !holds(1, is_unix_time)) refuse_if_apart(0, "times");
   if (holds(0, is_number) && holds(1, is_word) && holds(2, is_word)) refuse_if_apart(0, "row numbers");
@@ -84,7 +85,7 @@ void refuse_shifted_endpoints(const TextInput& input, const EdgeTable& table) {
 }
 
 /// Such as "(1, 2)" or "'Ann Lee' 'Bo Li'", where the separator has cut through what belongs together.
-void refuse_enclosed_rows(const TextInput& input, const EdgeTable& table) {
+void refuse_enclosed_rows(const TextInput& input, const EdgeTable& table, const ReadOptions& options) {
   const auto is_left_open = [](std::string_view cell) {
     const std::size_t kind = std::string_view("(['").find(cell[0]);
     return kind != kNone && cell.find(")]'"[kind], 1) == kNone;
@@ -92,8 +93,9 @@ void refuse_enclosed_rows(const TextInput& input, const EdgeTable& table) {
   if (!table.layout.column_holds(table.ends.source, is_left_open)) return;
   input.refuse(table.layout.start.line,
                fmt::format("every name in {} opens a bracket or a single quote; remove them and use double "
-                           "quotes, or give --source and --target if they are part of the names",
-                           table.layout.columns[table.ends.source]));
+                           "quotes, or {} if they are part of the names",
+                           table.layout.columns[table.ends.source],
+                           endpoint_remedy(options, "give --source and --target")));
 }
 
 bool is_small_integer(std::string_view cell) { return cell.size() < 4 && is_integer(cell); }
@@ -141,8 +143,9 @@ void refuse_doubtful_endpoints(const TextInput& input, const EdgeTable& table, c
                                   "write both alike, or give --bipartite if they have no vertex in common");
   }
   if (!options.source.empty() || !options.target.empty()) return;
-  refuse_enclosed_rows(input, table);
-  if (!table.layout.has_header) refuse_shifted_endpoints(input, table);
+  if (options.listing == Listing::pairs && table.layout.has_header) return;
+  refuse_enclosed_rows(input, table, options);
+  if (!table.layout.has_header) refuse_shifted_endpoints(input, table, options);
 }
 
 void refuse_unlike_tables(const TextInput& input, const EdgeTable& table, const EdgeTable& earlier,
@@ -174,7 +177,7 @@ void refuse_unlike_tables(const TextInput& input, const EdgeTable& table, const 
                                 "columns that they share, or number them if only their names differ",
                                 flag, shown(columns[column]), shown(name), earlier_name));
   };
-  compare("--source", options.source, table.ends.source, earlier.ends.source);
+  compare(source_flag(options), options.source, table.ends.source, earlier.ends.source);
   compare("--target", options.target, table.ends.target, earlier.ends.target);
   if (table.weight) compare("--weight", options.weight, *table.weight, *earlier.weight);
   if (table.time) compare("--time", options.time, *table.time, *earlier.time);

@@ -120,8 +120,11 @@ bool EdgeParser::is_total(const Fields& row) const {
 VertexId EdgeParser::endpoint(std::string_view name, const End& end) {
   const std::string& column = table_.layout.columns[end.column];
   if (name.empty() || ((end.all_numbers || name[0] == '#') && is_missing(name))) {
-    throw InputError(fmt::format("{} is {}, and an edge needs both ends; fill it in or remove the row",
-                                 column, name.empty() ? "empty" : "the missing value " + shown(name)));
+    const bool is_group = collector_.options().listing == Listing::groups && end.column == ends_[0].column;
+    throw InputError(
+        fmt::format("{} is {}, and {}; fill it in or remove the row", column,
+                    name.empty() ? "empty" : "the missing value " + shown(name),
+                    is_group ? "--group needs a group in every row" : "an edge needs both ends"));
   }
   if (is_rounded(name)) {
     throw InputError(fmt::format(
