@@ -123,7 +123,7 @@ Command links_complete_command() {
   add_until_setting(settings, complete.periods);
   add_time_settings(settings, files.read);
   command.run = [&files, &complete](Job& job) {
-    return Outcome{describe_completion(run_link_completion(job, load_rows(job, files), complete))};
+    return Outcome{describe_completion(job.comm, run_link_completion(job, load_rows(job, files), complete))};
   };
   return command;
 }

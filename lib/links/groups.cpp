@@ -131,18 +131,15 @@ Buffer<Prediction> Completer::candidates(Groups groups, std::size_t top) const {
   return found;
 }
 
-std::vector<Prediction> Completer::complete(const std::vector<std::vector<VertexId>>& groups,
-                                            std::size_t top) const {
-  std::vector<Prediction> best;
+Buffer<Prediction> Completer::complete(const std::vector<std::vector<VertexId>>& groups,
+                                       std::size_t top) const {
+  Buffer<Prediction> best;
   for (std::size_t first = 0; first < groups.size(); first += kGroupsPerRound) {
     const Groups some(groups.data() + first, std::min(kGroupsPerRound, groups.size() - first));
-    std::vector<Prediction> all =
-        history_->comm().gather_all(first_of_each_source(candidates(some, top), top));
-    std::sort(all.begin(), all.end(), BySource());
-    for (Prediction prediction : first_of_each_source(all, top)) {
-      prediction.pair.source += first;
-      best.push_back(prediction);
-    }
+    Buffer<Prediction> found = first_of_each_source(candidates(some, top), top);
+    for (Prediction& each : found) each.pair.source += first;
+    if (top > 0) found = best_of_each_source(history_->comm(), found, top);
+    best.insert(best.end(), found.begin(), found.end());
   }
   return best;
 }

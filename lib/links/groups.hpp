@@ -41,10 +41,10 @@ class Completer {
   /// link stands for as many groups of two as it weighs.
   Completer(SharedNetwork history, Completion method);
 
-  /// The `top` likeliest further members, or all for 0, of groups that all ranks name alike. On every rank,
-  /// sorted `BySource`; the source is the group's index. Candidates that score 0 are left out.
-  [[nodiscard]] std::vector<Prediction> complete(const std::vector<std::vector<VertexId>>& groups,
-                                                 std::size_t top) const;
+  /// This rank's share of the `top` likeliest further members, or all for 0, of groups that all ranks name
+  /// alike. Sorted `BySource`; the source is the group's index. Candidates that score 0 are left out.
+  [[nodiscard]] Buffer<Prediction> complete(const std::vector<std::vector<VertexId>>& groups,
+                                            std::size_t top) const;
 
   /// How well hidden members are found again.
   struct Accuracy {

@@ -109,18 +109,13 @@ CompletionResult run_link_completion(Job& job, InputRows rows, const CompletionS
   result.groups = asked;
   job.timed("solve", [&] {
     const links::Completer completer(history, settings.method);
-    const std::vector<links::Prediction> best = completer.complete(groups, settings.top);
-    std::vector<VertexId> ids;
-    for (const links::Prediction& each : best) ids.push_back(each.pair.target);
-    const Names names = rows.data.names.spell(job.comm, ids);
-    for (std::size_t item = 0; item < best.size(); ++item) {
-      result.candidates.push_back({best[item].pair.source, names[item], best[item].score.value});
-    }
+    result.candidates = completer.complete(groups, settings.top);
     if (!periods.since) return;
     result.cutoffs = {1, 5, 10, settings.top == 0 ? 10 : settings.top};
     sort_distinct(result.cutoffs);
     result.accuracy = completer.evaluate(later_memberships(later, rows.kind), result.cutoffs, job.seed);
   });
+  result.names = std::move(rows.data.names);
   return result;
 }
 

@@ -21,17 +21,12 @@ struct CompletionSettings {
   std::size_t top = 10;              ///< 0 for all.
 };
 
-/// The same on every rank.
 struct CompletionResult {
-  struct Candidate {
-    std::size_t group;  ///< From 0, in the order asked.
-    std::string name;
-    double score;
-  };
-
   std::vector<std::vector<std::string>> groups;  ///< As they were given.
-  std::vector<Candidate> candidates;             ///< By group, best first.
-  std::vector<std::size_t> cutoffs;              ///< Empty unless the method was measured.
+  VertexNames names;
+  /// This rank's share, sorted `BySource`. The source is a group's index, and the target its candidate.
+  Buffer<links::Prediction> candidates;
+  std::vector<std::size_t> cutoffs;  ///< Empty unless the method was measured.
   links::Completer::Accuracy accuracy;
 };
 

@@ -108,6 +108,20 @@ RowStream stream_table(const Communicator& comm, const SharedScores& result) {
   return stream_in_order(comm, *places, kAllRows, fetch);
 }
 
+/// Collective. Groups count from 1.
+RowStream stream_candidates(const Communicator& comm, const std::shared_ptr<const CompletionResult>& result) {
+  const auto rows_of = [comm, result](Span<const links::Prediction> part) {
+    std::vector<VertexId> ids;
+    for (const links::Prediction& each : part) ids.push_back(each.pair.target);
+    const StringList spelled = result->names.spell_packed(comm, ids);
+    List rows;
+    for (std::size_t row = 0; row < part.size(); ++row)
+      rows.emplace_back(row_of(part[row].pair.source + 1, std::string(spelled[row]), part[row].score.value));
+    return rows;
+  };
+  return stream_in_order(comm, result->candidates, kAllRows, rows_of, RowStream::kLeading, links::BySource());
+}
+
 using SharedAnomalies = std::shared_ptr<const AnomalyResult>;
 
 ResultTable ranking_table(const Communicator& comm, const SharedAnomalies& result, std::uint64_t count,
@@ -236,7 +250,9 @@ Document describe_anomalies(const Communicator& comm, AnomalyResult ranked, std:
   return document;
 }
 
-Document describe_completion(const CompletionResult& result) {
+Document describe_completion(const Communicator& comm, CompletionResult completed) {
+  const auto shared = std::make_shared<const CompletionResult>(std::move(completed));
+  const CompletionResult& result = *shared;
   Document document;
   if (!result.cutoffs.empty()) {
     document.say(fmt::format(
@@ -251,13 +267,13 @@ Document describe_completion(const CompletionResult& result) {
   }
   if (result.groups.empty()) return document;
   document.add("groups", result.groups, kInJson);
-  document.say(result.candidates.empty() ? "No one else has been in a group with these members."
-                                         : "The likeliest missing members:");
+  document.say(!comm.any(!result.candidates.empty()) ? "No one else has been in a group with these members."
+                                                     : "The likeliest missing members:");
   ResultTable table{"candidates",
                     {{"group", "", result.groups.size() > 1 ? kEverywhere : kInJson | kInCsv},
                      {"vertex"},
                      {"score", "", kEverywhere, 6}}};
-  for (const auto& [group, name, score] : result.candidates) table.add_row({group + 1, name, score});
+  table.stream = stream_candidates(comm, shared);
   document.add(std::move(table));
   return document;
 }

@@ -23,6 +23,6 @@ inline constexpr std::size_t kAnomaliesInText = 20;
 Document describe_anomalies(const Communicator& comm, AnomalyResult ranked, std::optional<std::size_t> top,
                             bool apart_in_csv = false);
 
-Document describe_completion(const CompletionResult& result);
+Document describe_completion(const Communicator& comm, CompletionResult completed);
 
 }  // namespace residua

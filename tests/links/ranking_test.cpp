@@ -178,12 +178,16 @@ TEST(Completion, CountsSharedGroupsOrAllGroups) {
       if (score > 0) expected.push_back({{0, candidate / 2}, {score, 0}});
     }
     std::sort(expected.begin(), expected.end());
-    const std::vector<Prediction> found =
-        Completer(graph.evidence().network, method).complete({{known[0] / 2, known[1] / 2}}, 5);
-    EXPECT_EQ(found.size(), 5U);
-    for (Index place = 0; place < found.size(); ++place) {
-      EXPECT_EQ(found[place].pair, expected[place].pair);
-      EXPECT_EQ(found[place].score.value, expected[place].score.value);
+    const Completer completer(graph.evidence().network, method);
+    for (const Index top : {5U, 0U}) {
+      std::vector<Prediction> found =
+          world().gather_all(completer.complete({{known[0] / 2, known[1] / 2}}, top));
+      std::sort(found.begin(), found.end());
+      EXPECT_EQ(found.size(), top == 0 ? expected.size() : top);
+      for (Index place = 0; place < std::min(found.size(), expected.size()); ++place) {
+        EXPECT_EQ(found[place].pair, expected[place].pair);
+        EXPECT_EQ(found[place].score.value, expected[place].score.value);
+      }
     }
   }
 }
