@@ -10,9 +10,9 @@ residua_layer(links
     network.cpp
     pairs.cpp
     predict.cpp
+    predictions.cpp
     queries.cpp
     scorer.cpp
-    shortlist.cpp
     standing.cpp
     vertex_finder.cpp
     scores/bigrams.cpp
@@ -20,12 +20,14 @@ residua_layer(links
     scores/distance.cpp
     scores/low_rank.cpp
     scores/overlap.cpp
+    scores/pagerank.cpp
     scores/products.cpp
     scores/rebuilding.cpp
     scores/simrank.cpp
     scores/simrank_samples.cpp
     scores/spectrum.cpp
     scores/trips.cpp
+    scores/walk_series.cpp
     scores/walk_sums.cpp
     walks/best_ends.cpp
     walks/connection.cpp

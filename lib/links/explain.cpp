@@ -1,10 +1,11 @@
 #include "links/explain.hpp"
 
-#include <set>
+#include <algorithm>
 
 #include "core/error.hpp"
 #include "core/merging.hpp"
 #include "links/queries.hpp"
+#include "links/shortlist.hpp"
 #include "links/walks/connection.hpp"
 #include "links/walks/search.hpp"
 
@@ -57,7 +58,7 @@ struct RankedPath {
 
 Explanation explain(const Connection& connection, const InnerStrengths& strengths, std::size_t most_paths) {
   Explanation explanation;
-  std::set<RankedPath> best;
+  Shortlist<RankedPath> best(most_paths);
   connection.for_each_middle([&](Span<const Half> lefts, Span<const Half> rights) {
     for (const Half& left : lefts) {
       const double so_far = strengths.share(left) / strengths.of(left.middle);
@@ -65,14 +66,14 @@ Explanation explain(const Connection& connection, const InnerStrengths& strength
         if (!Connection::join(left, right)) continue;
         const std::size_t links = 2U + (left.direct() ? 0U : 1U) + (right.direct() ? 0U : 1U);
         ++explanation.counts[links - 2];
-        if (best.size() == most_paths && links > best.rbegin()->links) continue;
-        best.insert(
+        if (best.bar() && links > best.bar()->links) continue;
+        best.add(
             {links, settled(so_far * strengths.share(right)), {left.through, left.middle, right.through}});
-        if (best.size() > most_paths) best.erase(std::prev(best.end()));
       }
     }
   });
-  for (const RankedPath& ranked : best) {
+  std::sort(best.kept().begin(), best.kept().end());
+  for (const RankedPath& ranked : best.kept()) {
     std::vector<VertexId>& path = explanation.paths.emplace_back(1, connection.ends.source);
     std::remove_copy(ranked.inner.begin(), ranked.inner.end(), std::back_inserter(path), kNoVertex);
     path.push_back(connection.ends.target);

@@ -48,6 +48,12 @@ double Network::heaviest_link(LocalId vertex) const {
   return *std::max_element(weights, weights + degree(vertex));
 }
 
+double Network::lightest_link() const {
+  const Buffer<double>& weights = adjacency().weights;
+  if (!graph_.weighted) return 1;
+  return comm().min(weights.empty() ? kInfinity : *std::min_element(weights.begin(), weights.end()));
+}
+
 Buffer<double> Network::sum_over_neighbours(Buffer<double> values, bool weighted) const {
   halo_.extend(values);
   const Adjacency& rows = adjacency();

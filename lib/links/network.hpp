@@ -57,6 +57,9 @@ class Network {
   /// The largest weight of an owned vertex's links; 0 for `kAbsent`.
   [[nodiscard]] double heaviest_link(LocalId vertex) const;
 
+  /// Collective. The least weight of any link.
+  [[nodiscard]] double lightest_link() const;
+
   /// `onward` for an owned vertex; `kAbsent` if it lacks that role.
   [[nodiscard]] LocalId onward_vertex(LocalId vertex) const { return directed() ? twin(vertex) : vertex; }
 

@@ -7,6 +7,7 @@
 
 #include "core/merging.hpp"
 #include "links/queries.hpp"
+#include "links/shortlist.hpp"
 
 namespace residua::links {
 namespace {
@@ -23,7 +24,7 @@ class Collector : public SweepSink {
   enum class Directions { distinct, ascending_only, merged };
 
   Collector(const Network& known, PairRoles roles, Directions directions, Span<const VertexId> sources,
-            Span<Shortlist> lists)
+            Span<Shortlist<Prediction>> lists)
       : known_(known), roles_(roles), directions_(directions), sources_(sources), lists_(lists) {}
 
   [[nodiscard]] double least(std::size_t source) const override {
@@ -40,7 +41,7 @@ class Collector : public SweepSink {
   bool take(std::size_t source, VertexId target, Score score) override {
     const Pair pair{sources_[source], target};
     const Prediction prediction = prediction_of(pair, score);
-    Shortlist& list = list_of(source);
+    Shortlist<Prediction>& list = list_of(source);
     if (!list.admits(prediction)) return false;
     const bool wanted = (target & kTargetBit) == roles_.target && known_.whole(target) != pair.source &&
                         (directions_ != Directions::ascending_only || pair.source < target);
@@ -58,7 +59,7 @@ class Collector : public SweepSink {
     return {directions_ == Directions::distinct ? pair : pair.ascending(), settled(score)};
   }
 
-  [[nodiscard]] Shortlist& list_of(std::size_t source) const {
+  [[nodiscard]] Shortlist<Prediction>& list_of(std::size_t source) const {
     return lists_[lists_.size() == 1 ? 0 : source];
   }
 
@@ -66,7 +67,7 @@ class Collector : public SweepSink {
   PairRoles roles_;
   Directions directions_;
   Span<const VertexId> sources_;
-  Span<Shortlist> lists_;
+  Span<Shortlist<Prediction>> lists_;
 };
 
 /// Whether an owned vertex stands for a source. In a directed graph, one that only receives may do so too.
@@ -109,7 +110,7 @@ Buffer<Prediction> predict_overall(Scorer& scorer, const Network& known, std::si
   std::sort(hopes.begin(), hopes.end());
   const auto total = comm.sum<std::uint64_t>(hopes.size());
 
-  Shortlist list(directions == Directions::merged ? 2 * top : top);
+  Shortlist<Prediction> list(directions == Directions::merged ? 2 * top : top);
   std::uint64_t swept = 0;
   for_each_batch(comm, hopes, kSourcesPerSweep, [&](Span<const Prediction> batch) {
     std::vector<VertexId> sources;
@@ -149,10 +150,10 @@ Buffer<Prediction> predict_per_vertex(Scorer& scorer, const Network& known, std:
   std::uint64_t swept = 0;
   for_each_batch(comm, mine, kSourcesPerSweep, [&](Span<const VertexId> batch) {
     options.progress.status("predicting", fmt::format("{} vertices", swept += batch.size()));
-    std::vector<Shortlist> lists(batch.size(), Shortlist(top));
+    std::vector<Shortlist<Prediction>> lists(batch.size(), Shortlist<Prediction>(top));
     Collector collector(known, roles, Collector::Directions::distinct, batch, lists);
     scorer.sweep(batch, collector);
-    const Buffer<Prediction> found = best_of_each_source(comm, kept_by(lists), top);
+    const Buffer<Prediction> found = best_of_each_source(comm, kept_by<Prediction>(lists), top);
     best.insert(best.end(), found.begin(), found.end());
     return true;
   });

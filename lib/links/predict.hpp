@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include "links/predictions.hpp"
 #include "links/scorer.hpp"
-#include "links/shortlist.hpp"
 
 namespace residua::links {
 

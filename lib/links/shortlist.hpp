@@ -4,64 +4,53 @@
 #include <cstddef>
 #include <optional>
 
-#include "links/pairs.hpp"
+#include "core/buffer.hpp"
+#include "core/span.hpp"
 
 namespace residua::links {
 
-struct Prediction {
-  Pair pair;
-  Score score;
-
-  /// Best first. Equal scores go by their ids.
-  friend bool operator<(const Prediction& a, const Prediction& b) {
-    return a.score.value != b.score.value ? a.score.value > b.score.value : a.pair < b.pair;
-  }
-};
-
-/// By source, and then best first.
-struct BySource {
-  bool operator()(const Prediction& a, const Prediction& b) const {
-    return a.pair.source != b.pair.source ? a.pair.source < b.pair.source : a < b;
-  }
-};
-
-/// The best of the predictions offered one by one, in a heap with the worst on top.
+/// The first few, by `<`, of the items offered one by one. They are in a heap with the last on top.
+template <class Item>
 class Shortlist {
  public:
   /// 0 keeps all.
   explicit Shortlist(std::size_t most) : most_(most) {}
 
-  /// What a prediction must come before to be of use, once that is known.
-  [[nodiscard]] const std::optional<Prediction>& bar() const { return bar_; }
-  [[nodiscard]] bool admits(const Prediction& prediction) const { return !bar_ || prediction < *bar_; }
+  /// What an item must come before to be of use, once that is known.
+  [[nodiscard]] const std::optional<Item>& bar() const { return bar_; }
+  [[nodiscard]] bool admits(const Item& item) const { return !bar_ || item < *bar_; }
 
-  void raise_bar(const Prediction& bar) {
+  void raise_bar(const Item& bar) {
     if (admits(bar)) bar_ = bar;
   }
 
-  void add(const Prediction& prediction);
+  void add(const Item& item) {
+    if (!admits(item)) return;
+    kept_.push_back(item);
+    if (most_ == 0) return;
+    std::push_heap(kept_.begin(), kept_.end());
+    if (kept_.size() > most_) {
+      std::pop_heap(kept_.begin(), kept_.end());
+      kept_.pop_back();
+    }
+    if (kept_.size() == most_) raise_bar(kept_.front());
+  }
 
   /// In no order.
-  [[nodiscard]] Buffer<Prediction>& kept() { return kept_; }
+  [[nodiscard]] Buffer<Item>& kept() { return kept_; }
 
  private:
   std::size_t most_;
-  std::optional<Prediction> bar_;
-  Buffer<Prediction> kept_;
+  std::optional<Item> bar_;
+  Buffer<Item> kept_;
 };
 
-/// All that the lists keep.
-Buffer<Prediction> kept_by(Span<Shortlist> lists);
-
-/// Of predictions sorted `BySource`, the first `top` of each source, or all for 0.
-Buffer<Prediction> first_of_each_source(Span<const Prediction> sorted, std::size_t top);
-
-/// Collective. The predictions whose source has its home on this rank.
-Buffer<Prediction> at_sources(const Communicator& comm, const Buffer<Prediction>& predictions);
-
-/// Collective. The `top` best that any rank has of each source, or all for 0, on the source's home and sorted
-/// `BySource`.
-Buffer<Prediction> best_of_each_source(const Communicator& comm, const Buffer<Prediction>& predictions,
-                                       std::size_t top);
+/// All that some lists keep.
+template <class Item>
+Buffer<Item> kept_by(Span<Shortlist<Item>> lists) {
+  Buffer<Item> all;
+  for (Shortlist<Item>& list : lists) all.insert(all.end(), list.kept().begin(), list.kept().end());
+  return all;
+}
 
 }  // namespace residua::links

@@ -1,13 +1,16 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
+#include "core/merging.hpp"
 #include "links/dense_scores.hpp"
 #include "links/methods.hpp"
 #include "links/predict.hpp"
 #include "links/walks/best_ends.hpp"
 #include "links/walks/hubs.hpp"
+#include "links/walks/link_walks.hpp"
 #include "support/world.hpp"
 
 namespace residua::links {
@@ -33,6 +36,29 @@ SmallNetwork with_hubs(GraphKind kind, bool weighted, Index size, Index hubs, st
       graph.rows.push_back(row);
       if (kind == GraphKind::directed && random.below(4) == 0) graph.rows.push_back({row.to, row.from, 2, 0});
     }
+  }
+  return graph;
+}
+
+/// Degrees of every size, and a fringe of triangles on stalks. Weights span three orders of magnitude.
+SmallNetwork skewed(GraphKind kind, bool weighted, Index size, Index rows, std::uint64_t seed) {
+  SmallNetwork graph{kind, weighted, size};
+  graph.scrambled = true;
+  RandomStream random = RandomKey(seed, "skewed").stream(0);
+  const auto add = [&](Index from, Index to) {
+    if (from != to) graph.rows.push_back({from, to, weighted ? std::pow(10, 3 * random.uniform()) : 1, 0});
+  };
+  const Index core = size - size / 20 * 3;
+  const auto draw = [&] {
+    return static_cast<Index>(static_cast<double>(core) * std::pow(random.uniform(), 3));
+  };
+  while (graph.rows.size() < rows) {
+    const Index from = draw();
+    add(from, draw());
+  }
+  for (Index first = core; first < size; first += 3) {
+    for (Index corner = 0; corner < 3; ++corner) add(first + corner, first + (corner + 1) % 3);
+    add(first, draw());
   }
   return graph;
 }
@@ -111,6 +137,104 @@ TEST(Hubs, WalksPastThemMatchTheDefinition) {
       }
     }
   }
+}
+
+/// Too few links at a time for their cycles to be summed.
+Scores score_in_parts(Scorer& scorer, const Pairs& links, OwnLink own) {
+  constexpr Index kParts = 6;
+  Scores scores(links.size());
+  for (Index part = 0; part < kParts; ++part) {
+    const Scores some =
+        scorer.score(select_pairs(links, [&](Index link) { return link % kParts == part; }), own);
+    for (Index link = part; link < links.size(); link += kParts) scores[link] = some[link / kParts];
+  }
+  return scores;
+}
+
+TEST(Cycles, ScoreAllLinksAsTheirOwnWalksDo) {
+  std::uint64_t seed = 0;
+  for (const char* method : {"local-walk", "katz"}) {
+    for (const bool weighted : {false, true}) {
+      const SmallNetwork graph = skewed(GraphKind::undirected, weighted, 2000, 5000, ++seed);
+      const ScoreOptions options = options_of(method, 4);
+      SCOPED_TRACE(graph.describe(options));
+      const Evidence evidence = graph.evidence();
+      EXPECT_GE(count_hubs(*evidence.network), 2U);
+      const Pairs links = links_of(evidence.network->graph());
+      const auto scorer = make_scorer(evidence, options);
+      for (const OwnLink own : {OwnLink::kept, OwnLink::left_out}) {
+        const Scores together = scorer->score(links, own);
+        const Scores apart = score_in_parts(*scorer, links, own);
+        for (Index link = 0; link < links.size(); ++link)
+          EXPECT_NEAR(together[link].value, apart[link].value, 1e-9 * apart[link].value) << link;
+      }
+    }
+  }
+}
+
+TEST(Cycles, LeaveFewLinksOpenAndRefuseTooMuchWork) {
+  const SharedNetwork network = skewed(GraphKind::undirected, false, 2000, 5000, 9).evidence().network;
+  const Damping damping{1, true};
+  const TwoSteps walks(*network, damping.factors(*network));
+  const Pairs links = links_of(network->graph());
+  ScoreOptions options;
+  const auto sum = [&] {
+    return sum_link_walks(*network, walks, damping, links, OwnLink::left_out, options);
+  };
+  const std::optional<Scores> sums = sum();
+  ASSERT_TRUE(sums);
+  const auto open =
+      std::count_if(sums->begin(), sums->end(), [](Score score) { return std::isnan(score.value); });
+  EXPECT_LT(world().sum(open), 250);
+  options.exact_work = 1000;
+  EXPECT_FALSE(sum());
+  options.error = 0;
+  EXPECT_TRUE(sum());
+}
+
+/// The best pairs are those that scoring every pair gives, ties included.
+void expect_best_pairs(const SmallNetwork& graph, const ScoreOptions& options) {
+  SCOPED_TRACE(graph.describe(options));
+  const Evidence evidence = graph.evidence();
+  const auto scorer = make_scorer(evidence, options);
+  const Matrix weights = graph.weights();
+  Pairs pairs;
+  const Share share = even_share(graph.size, world());
+  for (Index x = share.first; x < share.last; ++x) {
+    for (Index y = 0; y < graph.size; ++y) {
+      const Pair pair = graph.pair(x, y);
+      if (x != y && weights[x][y] == 0 && pair.source < pair.target) pairs.push_back(pair);
+    }
+  }
+  const Scores scores = scorer->score(pairs, OwnLink::kept);
+  Buffer<Prediction> all;
+  for (Index pair = 0; pair < pairs.size(); ++pair) {
+    if (scores[pair].value > 0) all.push_back({pairs[pair], scores[pair]});
+  }
+  std::sort(all.begin(), all.end());
+  for (const Index top : {3U, 200U}) {
+    const std::vector<Prediction> expected = first_of_all(world(), all, top);
+    const std::vector<Prediction> found =
+        first_of_all(world(), predict_overall(*scorer, *evidence.network, top, options), top);
+    ASSERT_EQ(found.size(), top);
+    for (Index place = 0; place < top; ++place) {
+      EXPECT_EQ(found[place].pair, expected[place].pair) << place;
+      EXPECT_NEAR(found[place].score.value, expected[place].score.value, 1e-10 * expected[place].score.value);
+    }
+  }
+}
+
+TEST(Hubs, NoBestPairIsLostToTheWalksThatAreSkipped) {
+  std::uint64_t seed = 0;
+  for (const GraphKind kind : {GraphKind::undirected, GraphKind::directed}) {
+    for (const char* method : {"resource-allocation", "common-neighbors"}) {
+      for (const bool weighted : {false, true}) {
+        ++seed;
+        expect_best_pairs(skewed(kind, weighted, 300, 2000, seed), options_of(method, 4));
+      }
+    }
+  }
+  expect_best_pairs(with_hubs(GraphKind::undirected, false, 400, 2, 1), options_of("adamic-adar", 4));
 }
 
 /// Counts the scores that a sweep offers.

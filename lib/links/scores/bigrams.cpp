@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "links/predictions.hpp"
 #include "links/queries.hpp"
 #include "links/scores/families.hpp"
 #include "links/shortlist.hpp"
@@ -15,7 +16,10 @@ constexpr std::size_t kLanes = 64;
 class Likest : public SweepSink {
  public:
   Likest(const Network& network, Span<const VertexId> sources, const BigramOptions& options)
-      : network_(network), sources_(sources), options_(options), lists_(2 * sources.size(), Shortlist(options.similar)) {}
+      : network_(network),
+        sources_(sources),
+        options_(options),
+        lists_(2 * sources.size(), Shortlist<Prediction>(options.similar)) {}
 
   bool take(std::size_t source, VertexId target, Score score) override {
     if (network_.whole(target) == sources_[source]) return true;
@@ -75,7 +79,8 @@ class Likest : public SweepSink {
     const Communicator& comm = network_.comm();
     std::vector<double> cuts(lists_.size(), -kInfinity);
     std::vector<std::size_t> places(lists_.size());
-    for (const auto& [pair, score] : comm.gather_all(best_of_each_source(comm, kept_by(lists_), options_.similar))) {
+    for (const auto& [pair, score] :
+         comm.gather_all(best_of_each_source(comm, kept_by<Prediction>(lists_), options_.similar))) {
       if (++places[pair.source] == options_.similar) cuts[pair.source] = score.value;
     }
     return cuts;
@@ -84,7 +89,7 @@ class Likest : public SweepSink {
   const Network& network_;
   Span<const VertexId> sources_;
   const BigramOptions& options_;
-  std::vector<Shortlist> lists_;
+  std::vector<Shortlist<Prediction>> lists_;
   Buffer<Entry> entries_;  ///< Those that were among the best, or tied with them, when they came.
   Buffer<Amount> base_;
   double largest_error_ = 0;

@@ -24,7 +24,8 @@ class OverlapScorer : public Scorer {
 
   void sweep(Span<const VertexId> sources, SweepSink& sink) override {
     if (!sweep_)
-      sweep_.emplace(network(), Buffer<double>(factors_.begin(), factors_.begin() + network().owned()), jaccard_);
+      sweep_.emplace(network(), Buffer<double>(factors_.begin(), factors_.begin() + network().owned()),
+                     jaccard_);
     sweep_->sweep(sources, sink);
   }
 

@@ -7,77 +7,12 @@
 #include "core/error.hpp"
 #include "links/scores/families.hpp"
 #include "links/scores/spectrum.hpp"
+#include "links/scores/walk_series.hpp"
 #include "links/walks/short_walks.hpp"
 #include "links/walks/spreading.hpp"
-#include "links/walks/walker.hpp"
 
 namespace residua::links {
 namespace {
-
-/// A sum over the walks of 1 to `length` steps from a source, by one panel product for each step.
-class WalkSeries : public SourceScorer {
- public:
-  WalkSeries(const SharedNetwork& graph, Damping damping, std::size_t length, const ScoreOptions& options)
-      : SourceScorer(graph, Walker::kLanes, options.progress), damping_(damping), length_(length) {}
-
-  [[nodiscard]] std::uint64_t products() const override { return walker_ ? walker_->products() : 0; }
-
- protected:
-  /// Collective. With `leaving`, walks are damped by the links that they may leave by, and at their start
-  /// too; otherwise by all of a vertex's links.
-  void sum_walks(Span<const Pair> starts, bool leaving) {
-    if (!walker_) prepare(leaving);
-    walker_->start(starts, front_);
-    walker_->clear(sums_);
-    for (std::size_t step = 0; step < length_; ++step) {
-      if (step > 0 || leaving) damp(leaving);
-      walker_->step(front_, next_);
-      std::swap(front_, next_);
-      double* sums = sums_.values.data();
-      const double* front = front_.values.data();
-      for_each_lane_entry(walker_->rows(),
-                          [&](auto, auto, std::size_t entry) { sums[entry] += front[entry]; });
-    }
-  }
-
-  [[nodiscard]] double sum_at(std::size_t lane, LocalId vertex) const {
-    return sums_.row(walker_->row_of(vertex))[lane];
-  }
-
-  Damping damping_;
-  std::size_t length_;
-  std::optional<Walker> walker_;
-  Buffer<double> strengths_;  ///< By row.
-  Walker::Vectors sums_;
-
- private:
-  void prepare(bool leaving) {
-    walker_.emplace(network());
-    strengths_ = walker_->strengths(Walker::Direction::forward);
-    if (!leaving && network().directed()) {
-      const Buffer<double> arriving = walker_->strengths(Walker::Direction::backward);
-      for (std::size_t row = 0; row < arriving.size(); ++row) strengths_[row] += arriving[row];
-    }
-    for (const double strength : strengths_) factors_.push_back(damping_.at(strength));
-  }
-
-  void damp(bool leaving) {
-    double* front = front_.values.data();
-    for_each_lane_entry(walker_->rows(),
-                        [&](std::size_t row, auto, std::size_t entry) { front[entry] *= factors_[row]; });
-    for (std::size_t lane = 0; lane < Walker::kLanes; ++lane) {
-      const auto [source, partner, weight] = walker_->lanes()[lane];
-      for (const LocalId row : {source, leaving && network().directed() ? kAbsent : partner}) {
-        if (row != kAbsent && weight > 0)
-          front_.row(row)[lane] *= damping_.at(strengths_[row] - weight) / factors_[row];
-      }
-    }
-  }
-
-  Buffer<double> factors_;  ///< By row.
-  Walker::Vectors front_;
-  Walker::Vectors next_;
-};
 
 /// Katz's score and the local walk. Given pairs need no product while their walks are short.
 class DampedWalks : public WalkSeries {
@@ -85,7 +20,10 @@ class DampedWalks : public WalkSeries {
   /// `tail` bounds what longer walks would add, if they belong to the score.
   DampedWalks(const SharedNetwork& graph, Damping damping, std::size_t length, double tail,
               const ScoreOptions& options)
-      : WalkSeries(graph, damping, length, options), tail_(tail), options_(options) {}
+      : WalkSeries(graph, damping, Damped::inside, options),
+        length_(length),
+        tail_(tail),
+        options_(options) {}
 
   void sweep(Span<const VertexId> sources, SweepSink& sink) override {
     if (!spreading_) spreading_.emplace(network(), damping_, length_);
@@ -118,13 +56,14 @@ class DampedWalks : public WalkSeries {
     return scores;
   }
 
-  void solve(Span<const Pair> starts) override { sum_walks(starts, false); }
+  void solve(Span<const Pair> starts) override { sum_walks(starts, length_); }
 
   [[nodiscard]] Score at(std::size_t lane, LocalId target) const override {
     return {damping_.constant * sum_at(lane, target), tail_};
   }
 
  private:
+  std::size_t length_;
   double tail_;
   ScoreOptions options_;
   std::optional<ShortWalks> short_walks_;
@@ -137,12 +76,6 @@ std::size_t longest_walk(const Evidence& evidence, const ScoreOptions& options) 
   const bool crosses = evidence.network->graph().kind == GraphKind::bipartite &&
                        options.sides == Sides::across && options.bigrams.similar == 0;
   return crosses && length > 0 && length % 2 == 0 ? length - 1 : length;
-}
-
-/// The steps after which a geometric series of this ratio has no more than `tolerance` left.
-std::size_t steps_to_converge(double ratio, double tolerance) {
-  return static_cast<std::size_t>(
-      std::max(1.0, std::ceil(std::log(tolerance * (1 - ratio)) / std::log(ratio))));
 }
 
 /// Collective. Refuses sums that a double cannot hold. None exceeds that of all the walks from its source.
@@ -169,47 +102,6 @@ void require_finite_katz(const Network& network, double beta, std::size_t length
   }
 }
 
-/// A walk that is stuck returns to its root, which only scales the visits, so they are scaled to a sum of 1.
-/// Without directions, the walk from the other end follows from this one, since both are reversible.
-class RootedPageRank : public WalkSeries {
- public:
-  RootedPageRank(const SharedNetwork& graph, const ScoreOptions& options)
-      : WalkSeries(graph, {1 - options.restart, true},
-                   steps_to_converge(1 - options.restart, options.tolerance), options),
-        tolerance_(options.tolerance) {}
-
- protected:
-  void solve(Span<const Pair> starts) override {
-    sum_walks(starts, true);
-    visits_ = {};
-    root_strengths_ = {};
-    for_each_lane_entry(walker_->rows(), [&](auto, std::size_t lane, std::size_t entry) {
-      visits_[lane] += sums_.values[entry];
-    });
-    for (std::size_t lane = 0; lane < starts.size(); ++lane) {
-      const Walker::Lane& start = walker_->lanes()[lane];
-      if (start.source != kAbsent) root_strengths_[lane] = strengths_[start.source] - start.weight;
-    }
-    comm().sum_each(visits_);
-    comm().sum_each(root_strengths_);
-  }
-
-  [[nodiscard]] Score at(std::size_t lane, LocalId target) const override {
-    const double share = sum_at(lane, target) / (1 + visits_[lane]);
-    if (network().directed() || share == 0) return {share, tolerance_};
-    const Walker::Lane& start = walker_->lanes()[lane];
-    const double strength =
-        network().strength(target) - (walker_->row_of(target) == start.partner ? start.weight : 0);
-    const double both_ways = 1 + root_strengths_[lane] / strength;
-    return {share * both_ways, 2 * tolerance_};
-  }
-
- private:
-  double tolerance_;
-  Walker::PerLane visits_{};
-  Walker::PerLane root_strengths_{};
-};
-
 }  // namespace
 
 OwnedScorer katz_scorer(const Evidence& evidence, const ScoreOptions& options) {
@@ -235,10 +127,6 @@ OwnedScorer local_walk_scorer(const Evidence& evidence, const ScoreOptions& opti
   const std::size_t length = longest_walk(evidence, options);
   require_input(length > 0, "--length 0: local-walk has no limit over walks of every length; give 1 or more");
   return std::make_unique<DampedWalks>(evidence.network, Damping{1, true}, length, 0, options);
-}
-
-OwnedScorer pagerank_scorer(const Evidence& evidence, const ScoreOptions& options) {
-  return std::make_unique<RootedPageRank>(evidence.network, options);
 }
 
 }  // namespace residua::links

@@ -137,7 +137,8 @@ CycleFinder::CycleFinder(const Network& network, const TwoSteps& walks, const Up
   const Adjacency& rows = upward.rows();
   LocalId longest = 0;
   for (LocalId end = 0; end < walks.ends(); ++end) {
-    rows_[end] = {rows.offsets[end], rows.length(end), 0, upward.vertices()[end].factor, walks.vertex_of(end)};
+    rows_[end] = {rows.offsets[end], rows.length(end), 0, upward.vertices()[end].factor,
+                  walks.vertex_of(end)};
     longest = std::max(longest, rows.length(end));
   }
   for (LocalId ghost = walks.ends(); ghost < rows_.size(); ++ghost)
@@ -215,7 +216,8 @@ void CycleFinder::take_first_steps(Span<const Top> tops) {
     turn.lower_ends = ends_done_;
     const Share links = turn.links;
     turn.links.first = first_links_.size();
-    for (std::uint64_t entry = links.last; entry-- > links.first && walks_.entry_ends()[entry] >= ends_done_;) {
+    for (std::uint64_t entry = links.last;
+         entry-- > links.first && walks_.entry_ends()[entry] >= ends_done_;) {
       first_steps_.post(rows_[walks_.entry_ends()[entry]].vertex, top, walks_.entry_weight(entry));
       first_links_.push_back({entry, 0});
     }
@@ -226,8 +228,8 @@ void CycleFinder::take_first_steps(Span<const Top> tops) {
   const std::vector<Share> steps =
       group_by_query(arrivals, tops.size(), [&](std::size_t arrival, std::uint64_t place) {
         const Relay::Entry& entry = arrivals[arrival];
-        const LocalId key =
-            arrival < first_links_.size() ? walks_.entry_ends()[first_links_[arrival].entry] : upward_.key_of(entry.vertex);
+        const LocalId key = arrival < first_links_.size() ? walks_.entry_ends()[first_links_[arrival].entry]
+                                                          : upward_.key_of(entry.vertex);
         steps_[place] = {walks_.step_at(entry.vertex, entry.value), entry.value, key,
                          static_cast<std::uint32_t>(arrival)};
       });

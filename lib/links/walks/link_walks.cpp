@@ -35,12 +35,10 @@ bool has_many_links(const Network& network, const Pairs& pairs) {
 
 /// Collective. What no walk of two to four steps weighs less than.
 double lightest_walk(const Network& network, const UpwardLinks& upward) {
-  double weight = network.graph().weighted ? kInfinity : 1;
-  for (const double each : upward.rows().weights) weight = std::min(weight, each);
   double factor = kInfinity;
   for (const UpwardLinks::Vertex& vertex : upward.vertices())
     factor = std::min(factor, vertex.degree > 0 ? vertex.factor : kInfinity);
-  weight = network.comm().min(weight);
+  const double weight = network.lightest_link();
   const double step = weight * network.comm().min(factor);
   return weight * std::min(step, step * step * step);
 }
@@ -103,7 +101,8 @@ Buffer<End> describe_ends(const Network& network, const TwoSteps& walks, const U
   for (LocalId end = 0; end < walks.ends(); ++end) by_vertex[walks.vertex_of(end)] = ends[end];
   network.halo().extend(by_vertex);
   ends.resize(by_vertex.size());
-  for (LocalId ghost = network.owned(); ghost < by_vertex.size(); ++ghost) ends[upward.key_of(ghost)] = by_vertex[ghost];
+  for (LocalId ghost = network.owned(); ghost < by_vertex.size(); ++ghost)
+    ends[upward.key_of(ghost)] = by_vertex[ghost];
   return ends;
 }
 

@@ -9,7 +9,8 @@ namespace {
 constexpr std::uint64_t kLongStep = 256;
 constexpr std::uint64_t kLongerBy = 4;
 
-/// The share of the least score wanted that the steps put off may add up to. With more, more sums have a chance.
+/// The share of the least score wanted that the steps put off may add up to. With more, more sums have a
+/// chance.
 constexpr double kShareOfLeast = 0.5;
 
 /// What it costs to look an end up in a step, in entries read in a row.
@@ -46,7 +47,8 @@ void OverlapSweep::sweep(Span<const VertexId> sources, SweepSink& sink) {
     order_steps(rows[source]);
     const LocalId ends = !jaccard_ && sink.takes_either_way() ? ends_with(sizes[source]) : walks_.ends();
     std::vector<BestEnds::Multiple> unlisted;
-    if (jaccard_ || !add_promising(sources[source], ends, sink.least(source))) unlisted = add_all_but_longest();
+    if (jaccard_ || !add_promising(sources[source], ends, sink.least(source)))
+      unlisted = add_all_but_longest();
     best_.offer({source, sizes[source]}, sums_, unlisted, sink);
     sums_.clear();
   }
@@ -71,7 +73,8 @@ void OverlapSweep::order_steps(Share row) {
     __builtin_prefetch(walks_.entry_ends() + std::min(step.first + 16, step.last));
     steps_.push_back({step, step.value * (heaviest_.empty() ? 1 : heaviest_[inner_[index]])});
   }
-  std::sort(steps_.begin(), steps_.end(), [](const Step& a, const Step& b) { return length_of(a) < length_of(b); });
+  std::sort(steps_.begin(), steps_.end(),
+            [](const Step& a, const Step& b) { return length_of(a) < length_of(b); });
 }
 
 // To the first so many ends.
@@ -91,7 +94,8 @@ bool OverlapSweep::add_promising(VertexId source, LocalId ends, double least) {
   std::uint64_t shorter = 0;
   for (std::size_t index = 0; index < listed; shorter += length_of(steps_[index++])) {
     const Step& step = steps_[index];
-    if (is_long(length_of(step), shorter) && is_long(first_entry_from(step, ends) - step.first, shorter)) return false;
+    if (is_long(length_of(step), shorter) && is_long(first_entry_from(step, ends) - step.first, shorter))
+      return false;
   }
   for (std::size_t index = 0; index < listed; ++index) add(steps_[index], ends);
   if (listed < steps_.size())
@@ -114,7 +118,8 @@ void OverlapSweep::finish_sums(VertexId source, Span<const Step> put_off, LocalI
     }
     for (const LocalId end : hopeful_) {
       const std::uint64_t entry = first_entry_from(step, end);
-      if (entry < step.last && walks_.entry_ends()[entry] == end) sums_[end] += step.value * walks_.entry_weight(entry);
+      if (entry < step.last && walks_.entry_ends()[entry] == end)
+        sums_[end] += step.value * walks_.entry_weight(entry);
     }
   }
 }
@@ -129,7 +134,8 @@ std::vector<BestEnds::Multiple> OverlapSweep::add_all_but_longest() {
     }
     const double* weights = walks_.entry_weights();
     const Span<const LocalId> ends(walks_.entry_ends() + step.first, length_of(step));
-    const auto list = lists_.try_emplace(step.first, ends, weights == nullptr ? nullptr : weights + step.first);
+    const auto list =
+        lists_.try_emplace(step.first, ends, weights == nullptr ? nullptr : weights + step.first);
     unlisted.push_back({&list.first->second, step.value});
   }
   return unlisted;

@@ -40,9 +40,9 @@ class OverlapSweep {
   bool jaccard_;
   TwoSteps walks_;
   BestEnds best_;
-  Buffer<double> sizes_;                               ///< By owned vertex: strengths for Jaccard, else degrees.
-  Buffer<double> heaviest_;                            ///< By local id, in a weighted graph: its heaviest link.
-  std::vector<LocalId> ends_by_degree_;                ///< How many have at least so many links.
+  Buffer<double> sizes_;                 ///< By owned vertex: strengths for Jaccard, else degrees.
+  Buffer<double> heaviest_;              ///< By local id, in a weighted graph: its heaviest link.
+  std::vector<LocalId> ends_by_degree_;  ///< How many have at least so many links.
   std::unordered_map<std::uint64_t, LongList> lists_;  ///< By the first entry of a step.
 
   // Of all the sources of a sweep.

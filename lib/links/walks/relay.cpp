@@ -27,7 +27,8 @@ Relay::Relay(const Network& network, Span<const LocalId> numbers)
   for (const Ghost& ghost : ghosts) ++first_copy_[number(network.find_owned(ghost.source))];
   std::partial_sum(first_copy_.begin(), first_copy_.end(), first_copy_.begin());
   copies_.resize(ghosts.size());
-  for (const Ghost& ghost : ghosts) copies_[--first_copy_[number(network.find_owned(ghost.source))]] = ghost.copy;
+  for (const Ghost& ghost : ghosts)
+    copies_[--first_copy_[number(network.find_owned(ghost.source))]] = ghost.copy;
 }
 
 // The vertices are scattered, so their copies are asked for ahead, in two stages.

@@ -55,7 +55,7 @@ class Relay {
   Communicator comm_;
   Buffer<std::uint64_t> first_copy_;  ///< By owned vertex, and one more.
   Buffer<Copy> copies_;
-  std::vector<Buffer<Entry>> outboxes_;  ///< By rank.
+  std::vector<Buffer<Entry>> outboxes_;         ///< By rank.
   std::vector<Buffer<std::uint32_t>> origins_;  ///< For each entry of those, which own entry it copies.
   std::optional<Exchange> exchange_;
   Buffer<double> replies_;
@@ -76,7 +76,8 @@ std::vector<Share> group_by_query(Span<const Relay::Entry> entries, std::size_t 
     group = {first, first};
     first += count;
   }
-  for (std::size_t index = 0; index < entries.size(); ++index) put(index, groups[entries[index].query].last++);
+  for (std::size_t index = 0; index < entries.size(); ++index)
+    put(index, groups[entries[index].query].last++);
   return groups;
 }
 

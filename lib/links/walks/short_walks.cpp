@@ -12,7 +12,10 @@ namespace residua::links {
 namespace {
 
 /// Entries of the lighter ends' rows in one round. Their steps then stay in cache.
-constexpr std::uint64_t kEntriesPerRound = 1 << 15;
+constexpr double kEntriesPerRound = 1 << 15;
+
+/// A round has an entry for every so many walks of its first anchor, if that has the tasks.
+constexpr double kWalksPerEntry = 4;
 
 constexpr double kFirstSamples = 512;
 
@@ -84,7 +87,6 @@ void ShortWalks::choose_hubs(std::size_t pairs) {
   hubs_ = find_hubs(network_, walks_, starts, std::numeric_limits<std::size_t>::max());
   if (loads_ && hubs_.ids.size() == before) return;
   loads_ = network_.walk_counts(2, hubs_.degree);
-  anchor_.reset();
 }
 
 Buffer<ShortWalks::Task> ShortWalks::plan(const AnchoredPairs& anchored) {
@@ -106,14 +108,6 @@ Buffer<ShortWalks::Task> ShortWalks::plan(const AnchoredPairs& anchored) {
   for (const Size size : sizes) work += size.load;
   const bool samples =
       network_.comm().sum(work) > options_.exact_work && options_.error > 0 && length_ == kLongest;
-  if (samples) {
-    if (!sample_) sample_.emplace(network_, walks_, options_.seed);
-    const auto mass_through = [&](LocalId vertex) {
-      if (walks_.end_of(vertex) < hubs_.ends) return 0.0;
-      return damping_.at(network_.whole_strength(vertex)) * network_.degree(network_.onward_vertex(vertex));
-    };
-    masses_ = network_.sum_over_neighbours(network_.by_owned(mass_through), true);
-  }
   Buffer<Task> tasks(items.size());
   for (std::size_t item = 0; item < items.size(); ++item) {
     const auto [load, longer, degree] = sizes[item];
@@ -121,9 +115,24 @@ Buffer<ShortWalks::Task> ShortWalks::plan(const AnchoredPairs& anchored) {
                    items[item].place,
                    degree,
                    load,
-                   samples ? if_worthwhile(kFirstSamples, longer) : 0};
+                   samples ? if_worthwhile(kFirstSamples, longer) : 0,
+                   0};
   }
+  if (samples) weigh_samples(tasks);
   return tasks;
+}
+
+void ShortWalks::weigh_samples(Buffer<Task>& tasks) {
+  if (!sample_) sample_.emplace(network_, walks_, options_.seed);
+  const auto mass_through = [&](LocalId vertex) {
+    if (walks_.end_of(vertex) < hubs_.ends) return 0.0;
+    return walks_.factor_of(vertex) * network_.degree(network_.onward_vertex(vertex));
+  };
+  const Buffer<double> by_vertex = network_.sum_over_neighbours(network_.by_owned(mass_through), true);
+  const Buffer<double> masses = ask(
+      network_.comm(), tasks.size(), [&](std::size_t task) { return tasks[task].pair.target; },
+      [&](VertexId id) { return by_vertex[network_.find_owned(id)]; });
+  for (std::size_t task = 0; task < tasks.size(); ++task) tasks[task].mass = masses[task];
 }
 
 // No more than the task's own if those were enough, and infinite if only a count will do.
@@ -135,32 +144,18 @@ double ShortWalks::samples_needed(const Task& task, const Part& part) const {
   return shortfall <= 1 ? 0 : task.samples * std::exp2(std::ceil(std::log2(1.5 * shortfall)));
 }
 
-// The ranks lead in turn, so an anchor's tasks follow each other however many rounds they fill. Returns the
-// tasks whose sample was too small.
+// Returns the tasks whose sample was too small.
 Buffer<ShortWalks::Task> ShortWalks::run_pass(const Buffer<Task>& tasks, Scores& scores) {
   const Communicator& comm = network_.comm();
-  const auto total = comm.sum<std::uint64_t>(tasks.size());
   Buffer<Task> again;
-  std::size_t next = 0;
-  std::uint64_t done = 0;
-  for (int leader = 0; leader < comm.size();) {
-    std::vector<Turn> round;
-    for (std::uint64_t entries = 0;
-         leader == comm.rank() && next < tasks.size() && entries < kEntriesPerRound; ++next) {
-      round.push_back({tasks[next], network_.weight_of(tasks[next].pair)});
-      entries += tasks[next].other_degree;
-    }
-    comm.broadcast(round, leader);
-    if (round.empty()) {
-      ++leader;
-      continue;
-    }
-    options_.progress.status("following walks", fmt::format("{} of {} pairs", done, total));
-    done += round.size();
-    const std::vector<Part> parts = run_round(round);
-    for (std::size_t index = 0; leader == comm.rank() && index < round.size(); ++index) {
-      Part part = parts[index];
-      const Task& task = round[index];
+  for (std::size_t first = 0, last = 0; comm.any(first < tasks.size()); first = last) {
+    options_.progress.status("following walks",
+                             fmt::format("{}% of the pairs", 100 * first / (tasks.size() + 1)));
+    last = end_of_round(tasks, first);
+    const std::vector<Part> parts = run_round({tasks.data() + first, last - first});
+    for (std::size_t index = first; index < last; ++index) {
+      Part part = parts[index - first];
+      const Task& task = tasks[index];
       if (!hub_parts_.empty())
         part.sum += hub_parts_[task.place].sum + hub_parts_[task.place].gain * part.two_steps;
       scores[task.place] = {part.sum, std::sqrt(part.variance)};
@@ -171,33 +166,74 @@ Buffer<ShortWalks::Task> ShortWalks::run_pass(const Buffer<Task>& tasks, Scores&
   return again;
 }
 
-std::vector<ShortWalks::Part> ShortWalks::run_round(const std::vector<Turn>& tasks) {
-  std::vector<VertexId> wanted;
-  std::optional<VertexId> anchor = anchor_;
-  for (const Task& task : tasks) {
-    if (std::exchange(anchor, task.pair.source) != task.pair.source) wanted.push_back(task.pair.source);
-    wanted.push_back(task.pair.target);
-  }
-  const std::vector<Share> rows = walks_.follow(wanted, hubs_.ends, steps_);
-  std::vector<double> masses(tasks.size());
-  if (sample_) {
-    wanted.clear();
-    for (const Task& task : tasks) wanted.push_back(task.pair.target);
-    masses = share_values(network_, masses_, wanted);
-  }
-  std::vector<Part> parts;
-  std::size_t next = 0;
-  for (const Turn& task : tasks) {
-    if (anchor_ != task.pair.source) move_anchor(task.pair.source, rows[next++]);
-    parts.push_back(meet(task, rows[next++], masses[parts.size()]));
-  }
-  Span<double> numbers(&parts[0].sum, parts.size() * (sizeof(Part) / sizeof(double)));
-  network_.comm().sum_each(numbers);
-  return parts;
+// A round's task t has the rank's query 2t + 1, and its anchor, if that is a new one, query 2t.
+std::uint32_t ShortWalks::queries_per_rank() const {
+  return 2 * ((std::uint32_t{1} << 30) / static_cast<std::uint32_t>(network_.comm().size()));
 }
 
-void ShortWalks::move_anchor(VertexId anchor, Share row) {
-  anchor_ = anchor;
+// An anchor's sums are made again in each round that it has tasks in, so a busy one gets longer rounds.
+std::size_t ShortWalks::end_of_round(const Buffer<Task>& tasks, std::size_t first) const {
+  if (first == tasks.size()) return first;
+  const VertexId anchor = tasks[first].pair.source;
+  const double load = (*loads_)[network_.find_owned(anchor)];
+  const std::size_t most = std::min<std::size_t>(tasks.size(), first + queries_per_rank() / 2);
+  std::size_t last = first;
+  for (double entries = 0; last < most; entries += tasks[last++].other_degree) {
+    if (entries >= kEntriesPerRound &&
+        (tasks[last].pair.source != anchor || kWalksPerEntry * entries >= load))
+      break;
+  }
+  return last;
+}
+
+std::vector<ShortWalks::Part> ShortWalks::run_round(Span<const Task> tasks) {
+  const Communicator& comm = network_.comm();
+  const std::uint32_t first_query = queries_per_rank() * static_cast<std::uint32_t>(comm.rank());
+  Buffer<TwoSteps::Query> starts;
+  Buffer<Turn> own_turns(tasks.size());
+  for (std::uint32_t task = 0, anchor_query = 0; task < tasks.size(); ++task) {
+    const Pair pair = tasks[task].pair;
+    if (task == 0 || pair.source != tasks[task - 1].pair.source) {
+      anchor_query = first_query + 2 * task;
+      starts.push_back({pair.source, anchor_query, length_ > 1});
+    }
+    starts.push_back({pair.target, first_query + 2 * task + 1, length_ == kLongest});
+    own_turns[task] = {tasks[task], network_.weight_of(pair), anchor_query};
+  }
+  const std::vector<TwoSteps::Arrival> arrivals = walks_.follow_own(std::move(starts), hubs_.ends, steps_);
+
+  Buffer<std::uint32_t> heard;
+  for (const TwoSteps::Arrival& arrival : arrivals) {
+    if (arrival.query % 2 == 1) heard.push_back(arrival.query);
+  }
+  const Router router(comm, heard.size(), [&](std::size_t item) { return heard[item] / queries_per_rank(); });
+  const Buffer<std::uint32_t> asked = router.send(heard);
+  Buffer<Turn> turns(asked.size());
+  for (std::size_t item = 0; item < asked.size(); ++item)
+    turns[item] = own_turns[(asked[item] - first_query) / 2];
+  turns = router.reply(turns);
+
+  // Where an anchor has no walks, its tasks meet nothing.
+  Buffer<Part> parts;
+  std::optional<std::uint32_t> anchor_query;
+  for (const auto& [query, steps] : arrivals) {
+    if (query % 2 == 0) {
+      move_anchor(steps);
+      anchor_query = query;
+      continue;
+    }
+    const Turn& turn = turns[parts.size()];
+    if (std::exchange(anchor_query, turn.anchor_query) != turn.anchor_query) move_anchor({});
+    parts.push_back(meet(turn, steps));
+  }
+  parts = router.send(parts);
+  std::vector<Part> totals(tasks.size());
+  for (std::size_t item = 0; item < asked.size(); ++item)
+    totals[(asked[item] - first_query) / 2] += parts[item];
+  return totals;
+}
+
+void ShortWalks::move_anchor(Share row) {
   sums_.clear();
   if (!remembered_.empty()) release(remembered_);
   meetings_.clear();
@@ -236,7 +272,7 @@ double ShortWalks::sum_at_ends(const TwoSteps::Step& step) {
   return sum;
 }
 
-ShortWalks::Part ShortWalks::meet(const Turn& task, Share row, double mass) {
+ShortWalks::Part ShortWalks::meet(const Turn& task, Share row) {
   const Pair pair = task.pair;
   const bool left_out = own_ == OwnLink::left_out && task.weight > 0;
 
@@ -262,7 +298,7 @@ ShortWalks::Part ShortWalks::meet(const Turn& task, Share row, double mass) {
     part.sum += end == barred || end < hubs_.ends ? 0 : sums_[end] * last;
   });
   if (task.samples > 0) {
-    sample_longest(row, task.samples / mass, part);
+    sample_longest(row, task.samples / task.mass, part);
   } else if (length_ == kLongest) {
     part.sum += sum_longest(row);
   }

@@ -56,15 +56,19 @@ void TwoSteps::transpose(const Buffer<double>& factor) {
   }
 }
 
+void TwoSteps::post_neighbours(VertexId start, const Step& links, std::uint32_t query, LocalId hub_ends) {
+  for_each_end(links, [&](LocalId end, double weight) {
+    if (end >= hub_ends) relay_.post(in_role_of(start, end), query, weight);
+  });
+}
+
 std::vector<Share> TwoSteps::follow(Span<const VertexId> starts, LocalId hub_ends, Buffer<Step>& steps,
                                     Buffer<LocalId>* inner) {
   steps.resize(starts.size());
   for (std::size_t start = 0; start < starts.size(); ++start) steps[start] = step_from(starts[start], 1);
   for (std::uint32_t start = 0; start < starts.size(); ++start) {
     prefetch_after(steps, start);
-    for_each_end(steps[start], [&](LocalId end, double weight) {
-      if (end >= hub_ends) relay_.post(in_role_of(starts[start], end), start, weight);
-    });
+    post_neighbours(starts[start], steps[start], start, hub_ends);
   }
   const Span<const Relay::Entry> entries = relay_.deliver();
   steps.resize(entries.size());
@@ -75,6 +79,44 @@ std::vector<Share> TwoSteps::follow(Span<const VertexId> starts, LocalId hub_end
     steps[place] = step_at(entries[index].vertex, entries[index].value);
     if (inner != nullptr) (*inner)[place] = entries[index].vertex;
   });
+}
+
+std::vector<TwoSteps::Arrival> TwoSteps::follow_own(Buffer<Query> starts, LocalId hub_ends,
+                                                    Buffer<Step>& steps) {
+  constexpr LocalId kNoStep = kAbsent;
+  for (const Query& start : deliver(network_.comm(), std::move(starts)))
+    relay_.post(network_.find_owned(start.source), start.query, start.goes_on ? 1 : 0);
+  const Span<const Relay::Entry> heard = relay_.deliver();
+  Buffer<std::uint64_t> order;  // The query, and the entry that makes a step of it.
+  steps.resize(heard.size());
+  for (std::size_t index = 0; index < heard.size(); ++index) {
+    steps[index] = heard[index].value > 0 ? step_at(heard[index].vertex, 1) : Step{0, 0, 0};
+    order.push_back(pack_entry(heard[index].query, kNoStep));
+  }
+  for (std::size_t index = 0; index < heard.size(); ++index) {
+    prefetch_after(steps, index);
+    post_neighbours(network_.id(heard[index].vertex), steps[index], heard[index].query, hub_ends);
+  }
+  const Span<const Relay::Entry> entries = relay_.deliver();
+  for (LocalId index = 0; index < narrow<LocalId>(entries.size()); ++index)
+    order.push_back(pack_entry(entries[index].query, index));
+  hwy::Sorter()(order.data(), order.size(), hwy::SortAscending());
+
+  std::vector<Arrival> arrivals;
+  steps.resize(entries.size());
+  std::uint64_t count = 0;
+  for (std::size_t place = 0; place < order.size(); ++place) {
+    constexpr std::size_t kLookAhead = 24;
+    const auto later = static_cast<LocalId>(order[std::min(place + kLookAhead, order.size() - 1)]);
+    if (later != kNoStep) __builtin_prefetch(&slices_[entries[later].vertex]);
+    const auto query = static_cast<std::uint32_t>(order[place] >> 32);
+    if (arrivals.empty() || arrivals.back().query != query) arrivals.push_back({query, {count, count}});
+    const auto index = static_cast<LocalId>(order[place]);
+    if (index == kNoStep) continue;
+    steps[count] = step_at(entries[index].vertex, entries[index].value);
+    arrivals.back().steps.last = ++count;
+  }
+  return arrivals;
 }
 
 void TwoSteps::follow_posted(Buffer<Step>& steps) {

@@ -62,7 +62,9 @@ class TwoSteps {
   [[nodiscard]] const LocalId* entry_ends() const { return entry_ends_.data(); }
   /// By entry; null in an unweighted graph.
   [[nodiscard]] const double* entry_weights() const { return weights_.empty() ? nullptr : weights_.data(); }
-  [[nodiscard]] double entry_weight(std::uint64_t entry) const { return weights_.empty() ? 1 : weights_[entry]; }
+  [[nodiscard]] double entry_weight(std::uint64_t entry) const {
+    return weights_.empty() ? 1 : weights_[entry];
+  }
 
   /// Of a local id.
   [[nodiscard]] double factor_of(LocalId vertex) const { return slices_[vertex].factor; }
@@ -82,6 +84,21 @@ class TwoSteps {
   /// the local id of each step's vertex.
   std::vector<Share> follow(Span<const VertexId> starts, LocalId hub_ends, Buffer<Step>& steps,
                             Buffer<LocalId>* inner = nullptr);
+
+  /// A start that one rank names. Queries differ over all ranks.
+  struct Query {
+    VertexId source;
+    std::uint32_t query;
+    bool goes_on;  ///< Whether its steps are wanted.
+  };
+  struct Arrival {
+    std::uint32_t query;
+    Share steps;
+  };
+
+  /// Collective. As `follow`, but only the ranks that own a start, a neighbour of it or an end hear of it.
+  /// Returns those that this rank has heard of, ascending.
+  std::vector<Arrival> follow_own(Buffer<Query> starts, LocalId hub_ends, Buffer<Step>& steps);
 
   /// Walks of this weight are to go on from an owned vertex, or from none for `kAbsent`.
   void post(LocalId vertex, double weight) { relay_.post(vertex, 0, weight); }
@@ -113,6 +130,7 @@ class TwoSteps {
     double factor;
   };
 
+  void post_neighbours(VertexId start, const Step& links, std::uint32_t query, LocalId hub_ends);
   void number_ends();
   void transpose(const Buffer<double>& factor);
 

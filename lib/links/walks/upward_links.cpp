@@ -53,7 +53,9 @@ UpwardLinks::UpwardLinks(const Network& network, const TwoSteps& walks)
   rows_.weights.reserve(adjacency.weights.size());
   std::vector<std::pair<Neighbour, double>> busier;
   for (LocalId end = 0; end < walks.ends(); ++end) {
-    const auto later = [&](LocalId by) { return walks.vertex_of(end + std::min(by, walks.ends() - 1 - end)); };
+    const auto later = [&](LocalId by) {
+      return walks.vertex_of(end + std::min(by, walks.ends() - 1 - end));
+    };
     __builtin_prefetch(&adjacency.offsets[later(12)]);
     __builtin_prefetch(adjacency.row(later(6)).data());
     for (const LocalId other : adjacency.row(later(2))) __builtin_prefetch(&neighbours[other]);

@@ -1,6 +1,7 @@
 #include "links/walks/walker.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "graph/vertex_names.hpp"
 #include "linalg/panel_operator.hpp"
@@ -11,7 +12,9 @@ namespace {
 /// What is left of a sum after its only term is taken back is rounding, up to this share of the term.
 constexpr double kRounding = 1e-14;
 
-void take_back(double& sum, double term) { sum = sum - term > kRounding * term ? sum - term : 0; }
+void take_back(double& sum, double term) {
+  sum = std::abs(sum - term) > kRounding * std::abs(term) ? sum - term : 0;
+}
 
 }  // namespace
 

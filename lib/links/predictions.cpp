@@ -1,25 +1,10 @@
-#include "links/shortlist.hpp"
+#include "links/predictions.hpp"
+
+#include <algorithm>
 
 #include "core/homes.hpp"
 
 namespace residua::links {
-
-void Shortlist::add(const Prediction& prediction) {
-  kept_.push_back(prediction);
-  if (most_ == 0) return;
-  std::push_heap(kept_.begin(), kept_.end());
-  if (kept_.size() > most_) {
-    std::pop_heap(kept_.begin(), kept_.end());
-    kept_.pop_back();
-  }
-  if (kept_.size() == most_) raise_bar(kept_.front());
-}
-
-Buffer<Prediction> kept_by(Span<Shortlist> lists) {
-  Buffer<Prediction> all;
-  for (Shortlist& list : lists) all.insert(all.end(), list.kept().begin(), list.kept().end());
-  return all;
-}
 
 Buffer<Prediction> first_of_each_source(Span<const Prediction> sorted, std::size_t top) {
   Buffer<Prediction> first;
