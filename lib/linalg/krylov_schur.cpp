@@ -81,9 +81,8 @@ class Manager {
 
  private:
   [[nodiscard]] bool filtered() const { return filter_.degree > 1; }
-  [[nodiscard]] bool out_of_products() const {
-    return products_ >= options_.max_products && projected_.cols() >= count_;
-  }
+  [[nodiscard]] bool has_all_pairs() const { return projected_.cols() >= count_; }
+  [[nodiscard]] bool out_of_products() const { return has_all_pairs() && products_ >= options_.max_products; }
   [[nodiscard]] bool finished() const { return estimate_ <= goal_ || out_of_products(); }
 
   [[nodiscard]] bool is_full(const SmallMatrix& projected) const {
@@ -102,7 +101,7 @@ class Manager {
     filter_ = filter;
     drift_.clear();
     projected_ = iteration_.begin();
-    estimate_at_restart_ = kInfinity;
+    estimate_ = estimate_at_restart_ = kInfinity;
   }
 
   /// Starts with the filter that a known spectrum calls for. If that proves wrong, it leaves the solve as it
@@ -230,7 +229,7 @@ class Manager {
     if (!filtered() || lowest < -1) low_ = std::min(low_, filter_.inverse(lowest));
     norm_ = std::max({norm_, -filter_.inverse(ritz_.values[ritz_.last()]), filter_.inverse(ritz_.values[0])});
     allow_drift();
-    estimate_ = 0;
+    estimate_ = has_all_pairs() ? 0 : kInfinity;
     int converged = 0;
     for (Eigen::Index pair = 0; pair < count_; ++pair) {
       const double residual = estimate_residual(pair);
@@ -238,7 +237,7 @@ class Manager {
       converged += residual <= goal_ ? 1 : 0;
     }
     options_.progress.status("solving", fmt::format("{} of {} eigenpairs, worst residual {:.1e}, {} products",
-                                                    converged, count_, estimate_, products_));
+                                                    converged, count_, std::min(estimate_, 1.0), products_));
   }
 
   /// An overlap with another eigenvector adds to a residual, times the distance between their values, and no
@@ -404,8 +403,8 @@ class Manager {
   double lift_ = 0;
   double norm_ = 0;
   double unreviewed_cost_ = 0;
-  double goal_;          ///< For `estimate_`.
-  double estimate_ = 1;  ///< Of the worst residual.
+  double goal_;                  ///< For `estimate_`.
+  double estimate_ = kInfinity;  ///< Of the worst residual, in the present Krylov space.
   double estimate_at_restart_ = kInfinity;
   std::uint64_t products_ = 0;
   int restarts_ = 0;

@@ -126,6 +126,18 @@ TEST(Eigensolver, AHubDoesNotSlowTheOtherPairs) {
   EXPECT_LT(pairs.products, 500U);
 }
 
+// The probe alone comes near these tolerances.
+TEST(Eigensolver, LooseTolerancesAreMetToo) {
+  const Problem problem(random_rows(3000, 9000, 10) + star(200) + clique(12, 300));
+  for (const double tolerance : {0.03, 0.06, 0.1, 0.2, 0.3, 0.5}) {
+    for (const std::size_t count : {1U, 2U, 8U, 24U}) {
+      const Eigenpairs pairs = problem.solve(asking(count, tolerance));
+      EXPECT_TRUE(pairs.converged) << count << " pairs at " << tolerance;
+      EXPECT_EQ(pairs.values.size(), count);
+    }
+  }
+}
+
 // The hub puts this tolerance beyond double precision.
 TEST(Eigensolver, GetsAsNearAsRoundingAllowsBesideAHubOfHalfTheGraph) {
   const Problem problem(random_rows(40'000, 80'000, 8) + star(20'000));
