@@ -37,13 +37,6 @@ std::vector<std::string> recipe_of(const DetectSettings& settings, const TimeSet
           fmt::format("--tol {}", search.tolerance)};
 }
 
-bool mostly_within(const AnomalousSet& part, const AnomalousSet& other) {
-  const auto shared = std::count_if(part.vertices.begin(), part.vertices.end(), [&](VertexId id) {
-    return std::binary_search(other.vertices.begin(), other.vertices.end(), id);
-  });
-  return 2 * static_cast<std::size_t>(shared) > part.vertices.size();
-}
-
 /// The search at each step of one run.
 class StepDetector {
  public:

@@ -4,6 +4,7 @@ residua_layer(subgraphs
     calibration.cpp
     combinatorics.cpp
     detect.cpp
+    dominant_set.cpp
     evidence.cpp
     findings.cpp
     follow_leads.cpp

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "model/residual.hpp"
+#include "subgraphs/dominant_set.hpp"
 #include "subgraphs/evidence.hpp"
 #include "subgraphs/follow_leads.hpp"
 #include "subgraphs/heavy_edges.hpp"
@@ -114,7 +115,36 @@ void keep_nearest_misses(std::vector<AnomalousSet>& sets, std::size_t max_sets) 
   sets.resize(std::min({sets.size(), kNearestMisses, max_sets > 0 ? max_sets : kNearestMisses}));
 }
 
+/// Collective. A dominant set goes first, or else the parts of it that the search has found. What it found
+/// elsewhere was judged by degrees that the set has distorted, so the rest is searched again without its
+/// edges.
+Detection beside_dominant_set(const Graph& graph, const Expectation& expectation, const EigenSolver& solve,
+                              const DetectOptions& options, AnomalousSet dominant, Detection first) {
+  std::vector<AnomalousSet> sets;
+  for (AnomalousSet& set : first.sets) {
+    if (first.detected && mostly_within(set, dominant)) sets.push_back(std::move(set));
+  }
+  const Graph rest = without_edges_inside(graph, {dominant.vertices});
+  const auto is_large_part = [&](const AnomalousSet& part) { return 4 * part.edges >= dominant.edges; };
+  // A set that the user has excluded is still no part of the rest, but is not reported.
+  if (4 * dominant.edges >= graph.counts.edges && std::none_of(sets.begin(), sets.end(), is_large_part))
+    sets = {std::move(dominant)};
+  Detection result = detect_subgraphs(rest, refit(rest, expectation), solve, options);
+  if (sets.empty()) return result;
+  if (result.detected) sets.insert(sets.end(), result.sets.begin(), result.sets.end());
+  for (const AnomalousSet& set : sets) result.log_evidence = std::max(result.log_evidence, set.log_evidence);
+  if (options.max_sets > 0) sets.resize(std::min(sets.size(), options.max_sets));
+  return {true, p_value_of(result.log_evidence), result.log_evidence, std::move(sets)};
+}
+
 }  // namespace
+
+bool mostly_within(const AnomalousSet& part, const AnomalousSet& other) {
+  const auto shared = std::count_if(part.vertices.begin(), part.vertices.end(), [&](VertexId id) {
+    return std::binary_search(other.vertices.begin(), other.vertices.end(), id);
+  });
+  return 2 * static_cast<std::size_t>(shared) > part.vertices.size();
+}
 
 EigenOptions search_request(std::uint64_t edges, const DetectOptions& options) {
   EigenOptions request;
@@ -133,11 +163,23 @@ Detection detect_subgraphs(const Graph& graph, const Expectation& expectation, c
   if (graph.counts.edges == 0) return judge({}, options);
   const SearchedGraph searched(graph, expectation, options);
   if (searched.kept().counts.edges == 0) return judge({}, options);
+  const auto add_totals = [&](std::vector<AnomalousSet>& sets) {
+    count_edges_inside(searched.kept(), sets);
+    expect_edges_inside(graph, searched.expectation(), expectation, sets);
+  };
   Detection result = judge(find_candidates(searched, solve, options), options);
-  count_edges_inside(searched.kept(), result.sets);
-  expect_edges_inside(graph, searched.expectation(), expectation, result.sets);
+  add_totals(result.sets);
   if (!result.detected) keep_nearest_misses(result.sets, options.max_sets);
-  return result;
+
+  const std::optional<AnomalousSet> dominant =
+      find_dominant_set(graph.weighted ? searched.pattern() : graph, searched.expectation(),
+                        searched.degree(), options.max_size);
+  if (!dominant || dominant->log_evidence <= 0 || p_value_of(dominant->log_evidence) > options.level)
+    return result;
+  std::vector<AnomalousSet> sets = {*dominant};
+  sets[0].p_value = p_value_of(dominant->log_evidence);
+  add_totals(sets);
+  return beside_dominant_set(graph, expectation, solve, options, std::move(sets[0]), std::move(result));
 }
 
 }  // namespace residua

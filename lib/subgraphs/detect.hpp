@@ -44,6 +44,9 @@ struct AnomalousSet {
   double expected_weight = 0;  ///< Under the model.
 };
 
+/// Whether more than half of its members are members of the other.
+bool mostly_within(const AnomalousSet& part, const AnomalousSet& other);
+
 struct Detection {
   bool detected = false;  ///< Whether any set is significant.
   double p_value = 1;     ///< The smallest of any set.
@@ -56,7 +59,7 @@ struct Detection {
 
 /// Collective. `largest_eigenpairs` on the adjacency matrix of `searched`, however the caller lays it out,
 /// times it or checkpoints it. That is the caller's graph with the same vertices and local ids, but without
-/// excluded edges and weights. A detection calls this at most once, and
+/// excluded edges and weights. A detection calls this once, and again if a set holds most of the edges. It
 /// accepts unconverged vectors.
 using EigenSolver =
     std::function<Eigenpairs(const Graph& searched, const OperatorTerms& terms, const EigenOptions& options)>;

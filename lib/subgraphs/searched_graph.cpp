@@ -8,9 +8,7 @@
 #include "subgraphs/weight_levels.hpp"
 
 namespace residua {
-namespace {
 
-/// Collective.
 Graph without_edges_inside(const Graph& graph, const std::vector<std::vector<VertexId>>& groups) {
   using Memberships = std::vector<std::size_t>;
   std::unordered_map<VertexId, Memberships> known;
@@ -48,17 +46,14 @@ Graph without_edges_inside(const Graph& graph, const std::vector<std::vector<Ver
   return result;
 }
 
-/// Collective. The expectation with the same groups that matches the degrees and the edges between groups.
-Expectation refit(const Graph& pattern, const Expectation& weights) {
-  Groups groups = group_by_role(pattern);
-  if (weights.groups() > groups.count)
-    groups = {weights.groups() / groups.count, weights.groups(), weights.group};
-  Buffer<double> degrees(pattern.owned());
-  for (LocalId vertex = 0; vertex < pattern.owned(); ++vertex) degrees[vertex] = pattern.degree(vertex);
-  return match_group_weights(pattern, std::move(degrees), std::move(groups));
+Expectation refit(const Graph& graph, const Expectation& earlier) {
+  Groups groups = group_by_role(graph);
+  if (earlier.groups() > groups.count)
+    groups = {earlier.groups() / groups.count, earlier.groups(), earlier.group};
+  Buffer<double> strengths(graph.owned());
+  for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) strengths[vertex] = graph.strength(vertex);
+  return match_group_weights(graph, std::move(strengths), std::move(groups));
 }
-
-}  // namespace
 
 SearchedGraph::SearchedGraph(const Graph& graph, const Expectation& expectation, const DetectOptions& options)
     : graph_(graph), expectation_(expectation) {

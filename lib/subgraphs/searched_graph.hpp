@@ -8,6 +8,12 @@
 
 namespace residua {
 
+/// Collective. The groups are as `DetectOptions::exclude` has them. The vertices and their local ids stay.
+Graph without_edges_inside(const Graph& graph, const std::vector<std::vector<VertexId>>& groups);
+
+/// Collective. The expectation with the same groups that matches the strengths and the weight between groups.
+Expectation refit(const Graph& graph, const Expectation& earlier);
+
 /// The caller's graph as the detector reads it. Every form has the caller's vertices and local ids, and a
 /// graph with no weights to rank and nothing to exclude is not copied.
 class SearchedGraph {

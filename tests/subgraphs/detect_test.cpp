@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <random>
 
 #include "subgraphs/planted_trial.hpp"
@@ -61,6 +62,35 @@ TEST(Detect, IsQuietOnGraphsThatTheirDegreesExplain) {
     EXPECT_TRUE(std::isfinite(detection.log_evidence));
   }
   EXPECT_FALSE(detect(world(), {deal(biclique(12, 9)), GraphKind::bipartite}).detected);
+}
+
+TEST(Detect, FindsASetThatHoldsMostOfTheEdgesAndJudgesTheRestWithoutIt) {
+  constexpr VertexId kFirst = 1000;
+  // The background has a hub busier than any member, and a small clique of its own.
+  const Rows background = random_rows(500, 1000, 4) + star(150) + clique(8, 200) + Rows{{7, kFirst}};
+  for (const bool weighted : {false, true}) {
+    const Detection detection = detect(world(), {deal(background + clique(100, kFirst), weighted)});
+    ASSERT_EQ(detection.sets.size(), 2U);
+    EXPECT_EQ(detection.sets[0].vertices.size(), 100U);
+    EXPECT_EQ(detection.sets[0].edges, 4950U);
+    EXPECT_EQ(detection.sets[1].edges, 28U);
+  }
+  const Detection two = detect(world(), {deal(background + clique(70, kFirst) + clique(70, 2 * kFirst))});
+  ASSERT_EQ(two.sets.size(), 3U);
+  EXPECT_EQ(two.sets[0].edges + two.sets[1].edges, 70U * 69);
+
+  DetectOptions known;
+  known.exclude = {std::vector<VertexId>(100)};
+  std::iota(known.exclude[0].begin(), known.exclude[0].end(), kFirst);
+  const Detection rest = detect(world(), {deal(background + clique(100, kFirst))}, known);
+  ASSERT_EQ(rest.sets.size(), 1U);
+  EXPECT_EQ(rest.sets[0].edges, 28U);
+
+  Rows mailing = random_rows(500, 1000, 5);
+  for (const Row& row : biclique(20, 200)) mailing.push_back({kFirst + row.source, kFirst + row.target});
+  const Detection block = detect(world(), {deal(mailing), GraphKind::directed});
+  ASSERT_EQ(block.sets.size(), 1U);
+  EXPECT_EQ(block.sets[0].edges, 4000U);
 }
 
 TEST(Detect, NamesNoNearestSetWhereAllWouldTie) {
