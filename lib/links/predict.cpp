@@ -17,15 +17,48 @@ constexpr std::size_t kSourcesPerSweep = 64;
 /// Allows for the rounding of a score that has not been settled.
 double just_below(double value) { return std::isfinite(value) ? value - 1e-7 * std::abs(value) : value; }
 
+/// Tells which pairs of some sources and owned targets are links. A small table of hashes rules out most of
+/// the rest, whose rows are far apart in memory.
+class LinkFilter {
+ public:
+  /// Collective. All ranks name the sources alike.
+  LinkFilter(const Network& known, Span<const VertexId> sources) : known_(known) {
+    Pairs links;
+    for (const VertexId source : sources) {
+      const LocalId vertex = known.find_owned(source);
+      if (vertex == kAbsent) continue;
+      for (const LocalId other : known.graph().neighbours(vertex)) links.push_back({known.id(other), source});
+    }
+    links = deliver(known.comm(), std::move(links));
+    hashes_.resize(std::size_t{32} << std::ilogb(static_cast<double>(links.size() + 1)));
+    for (const Pair link : links) hashes_[hash_of(link.reversed())] = true;
+  }
+
+  [[nodiscard]] bool has(Pair pair) const {
+    return hashes_[hash_of(pair)] && known_.entry_of(pair.reversed());
+  }
+
+ private:
+  [[nodiscard]] std::size_t hash_of(Pair pair) const {
+    return mix_bits(mix_bits(pair.source) + pair.target) & (hashes_.size() - 1);
+  }
+
+  const Network& known_;
+  std::vector<bool> hashes_;
+};
+
 /// Puts the unlinked pairs of a sweep on one list, or on one for each source.
 class Collector : public SweepSink {
  public:
   /// What becomes of the two directions of a pair.
   enum class Directions { distinct, ascending_only, merged };
 
+  /// Collective.
   Collector(const Network& known, PairRoles roles, Directions directions, Span<const VertexId> sources,
             Span<Shortlist<Prediction>> lists)
-      : known_(known), roles_(roles), directions_(directions), sources_(sources), lists_(lists) {}
+      : known_(known), roles_(roles), directions_(directions), sources_(sources), lists_(lists) {
+    if (lists.size() > 1) links_.emplace(known, sources);
+  }
 
   [[nodiscard]] double least(std::size_t source) const override {
     const std::optional<Prediction>& bar = list_of(source).bar();
@@ -45,14 +78,13 @@ class Collector : public SweepSink {
     if (!list.admits(prediction)) return false;
     const bool wanted = (target & kTargetBit) == roles_.target && known_.whole(target) != pair.source &&
                         (directions_ != Directions::ascending_only || pair.source < target);
-    if (wanted && !is_known(pair)) list.add(prediction);
+    if (wanted && !is_linked(pair)) list.add(prediction);
     return true;
   }
 
  private:
-  // The source's row, if it is here, is still in cache from the pair before.
-  [[nodiscard]] bool is_known(Pair pair) const {
-    return known_.entry_of(known_.find_owned(pair.source) != kAbsent ? pair : pair.reversed()).has_value();
+  [[nodiscard]] bool is_linked(Pair pair) const {
+    return links_ ? links_->has(pair) : known_.entry_of(pair.reversed()).has_value();
   }
 
   [[nodiscard]] Prediction prediction_of(Pair pair, Score score) const {
@@ -68,6 +100,7 @@ class Collector : public SweepSink {
   Directions directions_;
   Span<const VertexId> sources_;
   Span<Shortlist<Prediction>> lists_;
+  std::optional<LinkFilter> links_;  ///< Where each source fills a list, and so many pairs are looked up.
 };
 
 /// Whether an owned vertex stands for a source. In a directed graph, one that only receives may do so too.

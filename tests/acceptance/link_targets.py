@@ -77,16 +77,18 @@ def large() -> bool:
 
 
 def sampled() -> bool:
-    """On a graph with large hubs, the stated errors of sampled walks beside the true ones."""
-    run("generate", "rmat", "--scale", 17, "--degree", 32, "--abc", ".57,.19,.19", "-o", "hubs.h5")
-    result = run("links", "anomalous", "hubs.h5")
+    """For a fifth of the links of a graph with large hubs, the stated errors beside the true ones."""
+    edges = pathlib.Path(hub_graph("graph500", 17)).read_text().splitlines()[1:]
+    pathlib.Path("fifth.csv").write_text("\n".join(["source,target", *edges[::5], ""]))
+    score = ("links", "score", "graph50017.csv", "--leave-out", "--pairs")
+    result = run(*score, "fifth.csv")
     some = random.Random(1).sample([row for row in result["links"] if row["error"] > 0], 2000)
     pathlib.Path("pairs.csv").write_text("".join(f"{row['source']},{row['target']}\n" for row in some))
-    exact = run("links", "score", "hubs.h5", "--pairs", "pairs.csv", "--leave-out", "--error", 0)["links"]
+    exact = run(*score, "pairs.csv", "--error", 0)["links"]
     misses = [abs(row["score"] - truth["score"]) for row, truth in zip(some, exact)]
     covered = statistics.mean(miss <= 2 * row["error"] for miss, row in zip(misses, some))
     relative = statistics.median(miss / truth["score"] for miss, truth in zip(misses, exact))
-    print_row(f"{result['edges']} edges", f"{result['seconds']['solve']:.1f} s",
+    print_row(f"{len(result['links'])} links", f"{result['seconds']['solve']:.1f} s",
               f"median error {relative:.1%}", f"{covered:.1%} within two standard errors")
     return covered > 0.9
 
@@ -118,13 +120,13 @@ def hubs() -> bool:
     """Whole commands at two sizes. Beside a hub, 16 times the links must not take 64 times as long."""
     met = True
     print_row("Graph", "Vertices", "`anomalous --top 20`", "`predict --per-vertex --top 3`")
-    for shape, scales in (("star", (16, 20)), ("twins", (16, 20)), ("graph500", (14, 16))):
+    for shape, scales in (("star", (14, 18)), ("twins", (14, 18)), ("graph500", (14, 16))):
         seconds = []
         for scale in scales:
             graph = hub_graph(shape, scale)
             seconds.append([processor_seconds("links", "anomalous", graph, "--top", 20),
                             processor_seconds("links", "predict", graph, "--per-vertex", "--top", 3)])
-            print_row(shape, f"2^{scale}", *(f"{each:.1f}" for each in seconds[-1]))
+            print_row(shape, f"2^{scale}", *(f"{each:.2g}" for each in seconds[-1]))
         met &= shape == "graph500" or all(large < 64 * small for small, large in zip(*seconds))
     return met
 

@@ -17,6 +17,8 @@ constexpr double kEntriesPerRound = 1 << 15;
 /// A round has an entry for every so many walks of its first anchor, if that has the tasks.
 constexpr double kWalksPerEntry = 4;
 
+constexpr std::size_t kTurnsAhead = 3;
+
 constexpr double kFirstSamples = 512;
 
 /// A sample must be this many times smaller than the whole to be worth its cost.
@@ -222,6 +224,9 @@ std::vector<ShortWalks::Part> ShortWalks::run_round(Span<const Task> tasks) {
       anchor_query = query;
       continue;
     }
+    const VertexId later = turns[std::min(parts.size() + kTurnsAhead, turns.size() - 1)].pair.target;
+    for (const VertexId role : {later, network_.onward(later)})
+      __builtin_prefetch(walks_.entry_ends() + walks_.step_from(role, 1).first);
     const Turn& turn = turns[parts.size()];
     if (std::exchange(anchor_query, turn.anchor_query) != turn.anchor_query) move_anchor({});
     parts.push_back(meet(turn, steps));

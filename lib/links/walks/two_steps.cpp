@@ -23,7 +23,10 @@ void TwoSteps::number_ends() {
   for (LocalId end = 0; end < order.size(); ++end) {
     const LocalId vertex = vertices_[end] = static_cast<LocalId>(order[end]);
     end_of_[vertex] = end;
-    if (const LocalId twin = network_.twin(vertex); twin != kAbsent) end_of_[twin] = end;
+    if (!network_.directed()) continue;
+    const LocalId twin = network_.twin(vertex);
+    if (twin != kAbsent) end_of_[twin] = end;
+    roles_.push_back(is_target(network_.id(vertex)) ? std::array{twin, vertex} : std::array{vertex, twin});
   }
 }
 

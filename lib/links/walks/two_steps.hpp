@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <vector>
@@ -49,9 +50,7 @@ class TwoSteps {
   [[nodiscard]] LocalId vertex_of(LocalId end) const { return vertices_[end]; }
   /// The owned vertex from which a walk that began at `start` leaves an end; `kAbsent` if it cannot.
   [[nodiscard]] LocalId in_role_of(VertexId start, LocalId end) const {
-    const LocalId vertex = vertices_[end];
-    return network_.directed() && is_target(network_.id(vertex)) != is_target(start) ? network_.twin(vertex)
-                                                                                     : vertex;
+    return network_.directed() ? roles_[end][is_target(start) ? 1 : 0] : vertices_[end];
   }
   /// The id of an end, in the role in which walks reach it.
   [[nodiscard]] VertexId target_of(LocalId end) const {
@@ -137,7 +136,8 @@ class TwoSteps {
   const Network& network_;
   Buffer<LocalId> end_of_;
   Buffer<LocalId> vertices_;
-  Buffer<Slice> slices_;  ///< By local id, and then an empty one for absent vertices.
+  Buffer<std::array<LocalId, 2>> roles_;  ///< By end, in a directed graph: its source and its target.
+  Buffer<Slice> slices_;                  ///< By local id, and then an empty one for absent vertices.
   Buffer<LocalId> entry_ends_;
   Buffer<double> weights_;
   Relay relay_;
