@@ -79,9 +79,14 @@ void OverlapSweep::order_steps(Share row) {
 
 // To the first so many ends.
 void OverlapSweep::add(const Step& step, LocalId ends) {
-  const LocalId* entry_ends = walks_.entry_ends();
-  for (std::uint64_t entry = step.first; entry < step.last && entry_ends[entry] < ends; ++entry)
-    sums_.add(entry_ends[entry], best_.term(step.value, walks_.entry_weight(entry)));
+  const std::uint64_t last = ends == walks_.ends() ? step.last : first_entry_from(step, ends);
+  const Span<const LocalId> listed(walks_.entry_ends() + step.first, last - step.first);
+  if (const double* weights = walks_.entry_weights()) {
+    sums_.add_each(listed,
+                   [&](std::size_t index) { return best_.term(step.value, weights[step.first + index]); });
+  } else {
+    sums_.add_each(listed, [term = best_.term(step.value, 1)](std::size_t) { return term; });
+  }
 }
 
 // Completes the sums that can reach `least` among the first so many ends. Adds nothing, and returns false, if

@@ -6,6 +6,7 @@
 #include <limits>
 #include <vector>
 
+#include "core/bits.hpp"
 #include "links/queries.hpp"
 #include "links/walks/relay.hpp"
 
@@ -148,11 +149,24 @@ class SparseSums {
  public:
   explicit SparseSums(LocalId size) : sums_(size, 0.0), touched_(std::size_t{size} + 1) {}
 
+  /// Adds `amount(i)` at the end in place i.
+  template <class Amount>
+  void add_each(Span<const LocalId> ends, const Amount& amount) {
+    double* sums = sums_.data();
+    LocalId* next = touched_.data() + count_;
+    for (std::size_t index = 0; index < ends.size(); ++index) {
+      const LocalId end = *next = ends[index];
+      const double sum = sums[end];
+      // The bits of a sum, which is never -0, are quicker to test.
+      next += bits_of(sum) == 0 ? 1 : 0;
+      // A product of weights may underflow, and a sum must not look untouched twice.
+      sums[end] = sum + std::max(amount(index), std::numeric_limits<double>::min());
+    }
+    count_ = static_cast<std::size_t>(next - touched_.data());
+  }
+
   void add(LocalId end, double amount) {
-    touched_[count_] = end;
-    count_ += sums_[end] == 0 ? 1 : 0;
-    // A product of weights may underflow, and a sum must not look untouched twice.
-    sums_[end] += std::max(amount, std::numeric_limits<double>::min());
+    add_each({&end, 1}, [=](std::size_t) { return amount; });
   }
 
   double& operator[](LocalId end) { return sums_[end]; }
