@@ -147,7 +147,7 @@ def costs() -> bool:
              (4, 14, ["low-rank", "low-rank-inner-product", "low-rank-katz"]),
              (len(links), 14, [f"{base} --decay 0.7", f"{base} --recency", f"{base} --change 1"]),
              (4, 14, [f"{base} --prune 20", f"{base} --bigrams 8"])]
-    print_row("Method", "Links", "Scored", "Left out", "Largest error", "Top 100")
+    print_row("Method", "Links", "Left out", "Largest error", "Top 100")
     for count, scale, methods in cases:
         pathlib.Path("pairs.csv").write_text("\n".join(["source,target", *links[:count], ""]))
         for method in methods:
@@ -155,9 +155,9 @@ def costs() -> bool:
             score = ("links", "score", "14.csv", *flags, "--pairs", "pairs.csv")
             results = [run(*score), run(*score, "--leave-out"),
                        run("links", "predict", f"{scale}.csv", *flags, "--top", 100)]
-            kept, left_out, top = (f"{result['seconds']['solve']:.2g}" for result in results)
+            left_out, top = (f"{result['seconds']['solve']:.2g}" for result in results[1:])
             error = results[0]["largest_error"]
-            print_row(f"`{method.replace(base + ' ', '')}`", f"{count:,}", kept, left_out,
+            print_row(f"`{method.replace(base + ' ', '')}`", f"{count:,}", left_out,
                       f"{error:.0e}" if error else 0, top if scale == 14 else f"{top} †")
     return True
 
