@@ -73,6 +73,7 @@ Precise Aggregator::sum_narrow(const Precise& in) {
 
 void Aggregator::sum(const Precise& in, Precise& out) {
   if (in.width <= kMostLanes) {
+    if (&out != &in) release(out.values);
     out = sum_narrow(in);
     return;
   }

@@ -19,6 +19,8 @@ from link_targets import PROGRAM, print_row, run
 from node_cases import CASES, DATA, KINDS, Array, Case, inject, numbered, records, rows_of
 
 LABELLED = ["inj_cora", "reddit", "disney", "books", "enron_spam"]
+REAL = ["as-22july06", "ca-HepTh", "email-Enron", "soc-Epinions1", "bitcoin_alpha", "ca-GrQc", "CollegeMsg",
+        "dblp_vis", "email-Eu-core", "polblogs"]
 SEEDS = [101, 102]  # The detector was designed on seeds 0 to 6.
 LEVELS = [0.01, 0.001]
 
@@ -27,7 +29,7 @@ def rank(*arguments: object) -> dict[str, Array]:
     """The columns of the result, by vertex."""
     command = [PROGRAM, "nodes", *map(str, arguments), "--format=csv", "--quiet"]
     text = subprocess.check_output(command, text=True)
-    rows = sorted(csv.DictReader(io.StringIO(text)), key=lambda row: int(row["vertex"]))
+    rows = sorted(csv.DictReader(io.StringIO(text)), key=lambda row: (len(row["vertex"]), row["vertex"]))
     return {key: np.array([row[key] for row in rows], kind)
             for key, kind in [("score", float), ("p_value", float), ("kind", str)]}
 
@@ -94,14 +96,19 @@ def clean() -> bool:
     def report(name: str, trials: list[dict[str, Array]]) -> bool:
         p_values = np.concatenate([trial["p_value"] for trial in trials])
         print_row(name, len(trials[0]["p_value"]), *(f"{(p_values <= level).mean():.2%}" for level in LEVELS))
-        return bool((p_values <= LEVELS[0]).mean() <= 2 * LEVELS[0])
+        # An exact level would pass this 39 times in 40.
+        return all((p_values <= level).sum() <= scipy.stats.binom.ppf(0.975, len(p_values), level)
+                   for level in LEVELS)
 
     met = [report(name, [rank_case(make(np.random.default_rng(seed))) for seed in seeds_of(name)])
            for name, make in CASES.items()]
-    for name in ["as-22july06", "ca-HepTh", "email-Enron"]:
+    for name in REAL[:4]:
         (path,) = (DATA / name).glob("edges.*")
         edges = numbered(rows_of(f"{name}/{path.name}"))[1]
         met.append(report(name, [rank_case(records(edges, np.random.default_rng(SEEDS[0])))]))
+    for name in REAL:
+        (path,) = (DATA / name).glob("edges.*")
+        met.append(report(f"{name}, no attributes", [rank(path)]))
     for model in ["er", "rmat", "chung-lu"]:
         run("generate", model, "--scale", 14, "--seed", SEEDS[0], "-o", "bare.h5")
         met.append(report(f"{model}, no attributes", [rank("bare.h5")]))

@@ -56,7 +56,7 @@ TEST(Surprise, ExtendsAnExponentialTailPastManyAnomalies) {
   Buffer<double> values;
   for (const VertexId id : graph.owned_ids())
     values.push_back(id < 40 ? 60 : -3 * std::log((static_cast<double>(id) - 39.5) / 3960));
-  const Buffer<double> surprises = surprise_of(graph, values, 0.01);
+  const Buffer<double> surprises = surprise_of(graph, values, {0.01});
   for (LocalId vertex = 0; vertex < graph.owned(); ++vertex)
     EXPECT_NEAR(surprises[vertex], values[vertex] / 3, 0.01 + 0.06 * values[vertex] / 3);
 }
@@ -67,7 +67,7 @@ TEST(Surprise, HoldsItsLevelInAHeavyTailButSeesAGap) {
     Buffer<double> values;
     for (const VertexId id : graph.owned_ids())
       values.push_back(std::pow(8000 / (static_cast<double>(id) + 0.5), 0.3) + (id < anomalies ? 100 : 0));
-    const Buffer<double> surprises = surprise_of(graph, values, 0.01, TailFit::far);
+    const Buffer<double> surprises = surprise_of(graph, values, {0.01, TailFit::far});
     return graph.comm.sum(std::count_if(surprises.begin(), surprises.end(),
                                         [&](double surprise) { return surprise >= -std::log(level); }));
   };
@@ -219,6 +219,23 @@ TEST(Assessment, MarksDownASetThatKeepsToItselfOnlyWhereThatIsUsual) {
   };
   EXPECT_EQ(last_flagged(test::disjoint_cliques(50, 5)), std::pair(8L, 2U));
   EXPECT_EQ(last_flagged(test::cycle(250)).first, 16);
+}
+
+TEST(Assessment, FlagsAFewSetsButNotHundreds) {
+  const Graph graph = test::graph_of(test::cycle(8000));
+  std::vector<AnomalousSet> sets;
+  const auto flagged = [&](std::size_t count, VertexId size) {
+    sets.clear();
+    for (VertexId set = 0; set < count; ++set) {
+      std::vector<VertexId> members;
+      for (VertexId member = 0; member < size; ++member) members.push_back(10 * (set * size + member));
+      sets.push_back({members, 0, static_cast<double>(size) * (10 + uniform(set, 1))});
+    }
+    const std::vector<Verdict> all = ranking(graph, {}, sets);
+    return std::count_if(all.begin(), all.end(), [](const Verdict& each) { return each.p_value <= 0.01; });
+  };
+  EXPECT_EQ(flagged(4, 100), 400);
+  EXPECT_LE(flagged(100, 4), 80);
 }
 
 TEST(Assessment, FlagsFewWhereNothingIsWrong) {

@@ -12,6 +12,7 @@ namespace {
 constexpr int kPredictors = ColumnFits::kMostPredictors;
 constexpr int kTerms = kPredictors + 2;
 constexpr std::size_t kSums = std::size_t{kTerms} * kTerms;
+constexpr std::size_t kRowsAtOnce = 64;
 using Terms = Eigen::Matrix<double, kTerms, 1>;
 using Sums = Eigen::Matrix<double, kTerms, kTerms>;
 
@@ -25,19 +26,33 @@ ColumnFits::ColumnFits(const Communicator& comm, const Precise& own, std::vector
                        Span<const std::uint8_t> counted)
     : own_(own), predictors_(std::move(predictors)) {
   std::vector<double> sums(own.width * kSums);
-  Terms terms = Terms::Unit(0);
-  for (std::size_t row = 0, entry = 0; row < own.rows; ++row) {
-    for (std::size_t column = 0; column < own.width; ++column, ++entry) {
-      if (counted[entry] == 0) continue;
-      double* next = &terms[1];
-      *next = own.values[entry];
-      for (const Precise* predictor : predictors_) *++next = predictor->values[entry];
-      Eigen::Map<Sums>(&sums[column * kSums]).noalias() += terms * terms.transpose();
-    }
+  for (std::size_t first = 0; first < own.rows; first += kRowsAtOnce) {
+    const Share rows = {first, std::min(own.rows, first + kRowsAtOnce)};
+    for (std::size_t column = 0; column < own.width; ++column)
+      add_products(rows, column, counted, &sums[column * kSums]);
   }
   comm.sum_each(sums);
   for (std::size_t column = 0; column < own.width; ++column)
     fits_.push_back(fit_column(&sums[column * kSums]));
+}
+
+void ColumnFits::add_products(Share rows, std::size_t column, Span<const std::uint8_t> counted,
+                              double* sums) const {
+  Eigen::Matrix<double, kRowsAtOnce, kTerms> terms = decltype(terms)::Zero();
+  for (std::size_t row = rows.first; row < rows.last; ++row) {
+    const std::size_t entry = row * own_.width + column;
+    if (counted[entry] == 0) continue;
+    const auto place = static_cast<Eigen::Index>(row - rows.first);
+    terms(place, 0) = 1;
+    terms(place, 1) = own_.values[entry];
+    Eigen::Index term = 2;
+    for (const Precise* predictor : predictors_) terms(place, term++) = predictor->values[entry];
+  }
+  const auto used = static_cast<int>(2 + predictors_.size());
+  for (int one = 0; one < used; ++one) {
+    for (int other = 0; other <= one; ++other)
+      sums[other * kTerms + one] = sums[one * kTerms + other] += terms.col(one).dot(terms.col(other));
+  }
 }
 
 ColumnFits::Fit ColumnFits::fit_column(const double* sums) {

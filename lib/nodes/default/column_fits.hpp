@@ -47,6 +47,7 @@ class ColumnFits {
   };
 
   /// `sums` is of the products of 1, the entry and its predictors with each other.
+  void add_products(Share rows, std::size_t column, Span<const std::uint8_t> counted, double* sums) const;
   static Fit fit_column(const double* sums);
 
   const Precise& own_;

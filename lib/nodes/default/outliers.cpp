@@ -129,7 +129,7 @@ void add_rare_labels(const NormalScores& scores, Buffer<double>& distances, Buff
 
 Buffer<double> surprise_of_distance(const Graph& graph, Buffer<double> distances) {
   for (double& distance : distances) distance = std::log1p(distance);
-  return surprise_of(graph, std::move(distances), 0.01);
+  return surprise_of(graph, std::move(distances), {0.01});
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 #include <numeric>
 #include <utility>
 
@@ -17,6 +18,8 @@ constexpr double kLeastShare = 0.05;
 /// Evidence per member counts by its logarithm beyond about this, since that of natural sets has a heavy
 /// tail.
 constexpr double kKnee = 2;
+/// Where there are more sets than this, the rest are what is usual in the graph, and get their mere rank.
+constexpr std::size_t kMostRareSets = 32;
 
 /// Collective. For so many edges to random vertices, chosen by degree: the share that reach one which no
 /// other does.
@@ -94,9 +97,11 @@ StructureEvidence test_membership(const links::Network& network, const std::vect
   const double kept = std::max(kLeastShare, std::pow(stray_share, 4));
   Buffer<double> best(network.owned(), 0.0);
   Buffer<std::uint32_t> places(network.owned(), 0);
+  std::vector<double> strengths(kMostRareSets + 1);
   for (std::uint32_t set = 0; set < sets.size(); ++set) {
-    const double strength = sets[set].log_evidence / static_cast<double>(sets[set].vertices.size()) *
+    const double evidence = sets[set].log_evidence / static_cast<double>(sets[set].vertices.size()) *
                             (kept + (1 - kept) * lone[set] * lone[set]);
+    const double strength = strengths.emplace_back(std::log1p(std::max(0.0, evidence) / kKnee));
     for (const VertexId id : sets[set].vertices) {
       const LocalId vertex = network.find_owned(id);
       if (vertex == links::kAbsent || strength <= best[vertex]) continue;
@@ -104,8 +109,9 @@ StructureEvidence test_membership(const links::Network& network, const std::vect
       places[vertex] = set + 1;
     }
   }
-  for (double& strength : best) strength = std::log1p(strength / kKnee);
-  return {surprise_of(network.graph(), std::move(best), 0.25, TailFit::far), std::move(places)};
+  const auto common = strengths.begin() + kMostRareSets;
+  std::nth_element(strengths.begin(), common, strengths.end(), std::greater());
+  return {surprise_of(network.graph(), std::move(best), {0.25, TailFit::far, *common}), std::move(places)};
 }
 
 StructureEvidence test_stray_edges(const links::Network& network) {
@@ -114,7 +120,7 @@ StructureEvidence test_stray_edges(const links::Network& network) {
   Buffer<double> sizes = network.by_owned([&](LocalId vertex) { return std::log(counts[vertex] + 3.0); });
   // Degrees often have a heavier tail than their body shows, and hubs are no anomaly.
   const double least_scale = std::max(0.15, scale_of_tail(network.graph(), sizes));
-  return {surprise_of(network.graph(), std::move(sizes), least_scale, TailFit::far), std::move(counts)};
+  return {surprise_of(network.graph(), std::move(sizes), {least_scale, TailFit::far}), std::move(counts)};
 }
 
 }  // namespace residua::nodes

@@ -36,7 +36,7 @@ double far_scale(const std::vector<double>& sample) {
 
 }  // namespace
 
-Buffer<double> surprise_of(const Graph& graph, Buffer<double> statistic, double least_scale, TailFit fit) {
+Buffer<double> surprise_of(const Graph& graph, Buffer<double> statistic, const TailOptions& tail) {
   for (double& value : statistic) value = std::rint(value / kGrid) * kGrid;
   const std::vector<double> sample = sorted_sample(graph, statistic, kSampleSize);
   Curve by_rank;
@@ -45,9 +45,10 @@ Buffer<double> surprise_of(const Graph& graph, Buffer<double> statistic, double 
     if (below == 0 || sample[below] > sample[below - 1])
       by_rank.add(sample[below], std::log(places / (places - static_cast<double>(below))));
   }
-  const double start = quantile(sample, kTail);
-  double scale = std::max(least_scale, scale_between(sample, kBody, kTail));
-  if (fit != TailFit::body) scale = fit == TailFit::far ? std::max(scale, far_scale(sample)) : HUGE_VAL;
+  const double start = std::max(tail.least_start, quantile(sample, kTail));
+  double scale = std::max(tail.least_scale, scale_between(sample, kBody, kTail));
+  if (tail.fit == TailFit::far) scale = std::max(scale, far_scale(sample));
+  if (tail.fit == TailFit::none) scale = HUGE_VAL;
   const double at_start = by_rank(start);
   Buffer<double> ranks = statistic;
   by_rank.apply(ranks);
@@ -63,7 +64,7 @@ Buffer<double> joint_surprise(const Graph& graph, Buffer<double> first, const Bu
   for (std::size_t vertex = 0; vertex < first.size(); ++vertex)
     first[vertex] = (first[vertex] + second[vertex]) / 2;
   // The mean of two independent surprises has a tail of this scale, and that of two equal ones of twice it.
-  return surprise_of(graph, std::move(first), 0.5);
+  return surprise_of(graph, std::move(first), {0.5});
 }
 
 Buffer<double> surprise_of_wide(const Graph& graph, Buffer<double> statistic, double unit, TailFit fit) {
@@ -72,7 +73,7 @@ Buffer<double> surprise_of_wide(const Graph& graph, Buffer<double> statistic, do
   const double spread = std::max(unit + 2 * (quantile(sample, 0.75) - quantile(sample, 0.25)),
                                  std::numeric_limits<double>::epsilon() * (sample.back() - sample.front()));
   for (double& value : statistic) value = spread > 0 ? std::asinh((value - median) / spread) : 0;
-  return surprise_of(graph, std::move(statistic), 0.1, fit);
+  return surprise_of(graph, std::move(statistic), {0.1, fit});
 }
 
 double scale_of_tail(const Graph& graph, const Buffer<double>& values) {

@@ -21,19 +21,24 @@ double combined(const std::array<double, Count>& surprises) {
   return largest + std::log(sum / Count);
 }
 
+/// Which values set the scale of a statistic's tail.
 enum class TailFit {
-  body,  ///< For a statistic that was shaped to have an exponential tail.
-  far,   ///< For one whose tail may be heavier. The scale is also at least that of most of the top tenth.
-  none,  ///< For a score of unknown shape, which gets its mere rank.
+  body,  ///< Those from the 60th to the 90th percentile, for a statistic that was shaped to suit that.
+  far,   ///< Most of the top tenth too, for one whose tail may be heavier.
+  none,  ///< A score of unknown shape gets its mere rank.
+};
+
+struct TailOptions {
+  double least_scale = 0;
+  TailFit fit = TailFit::body;
+  double least_start = -HUGE_VAL;
 };
 
 // The rest are collective, and take a finite value for each owned vertex.
 
 /// How rare a value at least so high is among the vertices. Anomalies would hide each other in a mere
-/// ranking, so in the top tenth it is at least what an exponential tail gives, fitted between the 60th and
-/// the 90th percentile. That tail's scale is at least `least_scale`.
-Buffer<double> surprise_of(const Graph& graph, Buffer<double> statistic, double least_scale,
-                           TailFit fit = TailFit::body);
+/// ranking, so in the top tenth it is at least what an exponential tail gives.
+Buffer<double> surprise_of(const Graph& graph, Buffer<double> statistic, const TailOptions& tail);
 
 /// The surprise of the mean of two surprises, however they depend on each other.
 Buffer<double> joint_surprise(const Graph& graph, Buffer<double> first, const Buffer<double>& second);

@@ -7,7 +7,7 @@
 namespace residua::nodes {
 namespace {
 
-constexpr std::uint32_t kEpochsPerDraw = 8;
+constexpr std::uint32_t kEpochsPerDraw = 4;
 /// So many vertices are drawn, however many neighbours they have; or this share of a smaller sample.
 constexpr double kLeastDrawn = 2048;
 constexpr double kLeastDrawnShare = 1.0 / 16;
