@@ -5,6 +5,9 @@ target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC residua_graph GTest::gtest GTest::gmock)
 residua_warnings(test_support)
 
+set(RESIDUA_TEST_PATIENCE 1 CACHE STRING "Multiplies the tests' time limits, for a build that runs slowly")
+math(EXPR RESIDUA_TEST_SECONDS "300 * ${RESIDUA_TEST_PATIENCE}")
+
 # Lets Open MPI start more ranks than cores, in containers too, and keeps idle ranks from spinning.
 set(RESIDUA_TEST_ENVIRONMENT
   OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
@@ -27,7 +30,7 @@ function(residua_test name)
     add_test(NAME ${name}.np${ranks}
       COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:test_${name}>)
     set_tests_properties(${name}.np${ranks} PROPERTIES
-      TIMEOUT 300 PROCESSORS ${ranks} ENVIRONMENT "${RESIDUA_TEST_ENVIRONMENT}")
+      TIMEOUT ${RESIDUA_TEST_SECONDS} PROCESSORS ${ranks} ENVIRONMENT "${RESIDUA_TEST_ENVIRONMENT}")
   endforeach()
 endfunction()
 
@@ -39,9 +42,10 @@ find_program(RESIDUA_PYTHON python3 HINTS /usr/bin REQUIRED)
 function(residua_python_test name file)
   add_test(NAME ${name} COMMAND ${RESIDUA_PYTHON} -B "${CMAKE_CURRENT_SOURCE_DIR}/${file}" --verbose)
   set(environment ${RESIDUA_TEST_ENVIRONMENT}
-    "RESIDUA=${PROJECT_BINARY_DIR}/bin/residua" "MPIEXEC=${MPIEXEC_EXECUTABLE}"
+    "RESIDUA=${PROJECT_BINARY_DIR}/bin/residua" "MPIEXEC=${MPIEXEC_EXECUTABLE}" "PATIENCE=${RESIDUA_TEST_PATIENCE}"
     "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/apps:${PROJECT_SOURCE_DIR}/tests/install")
-  set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
+  math(EXPR seconds "2 * ${RESIDUA_TEST_SECONDS}")
+  set_tests_properties(${name} PROPERTIES TIMEOUT ${seconds} ENVIRONMENT "${environment}")
 endfunction()
 
 residua_python_test(layers layers/test_layers.py)

@@ -10,7 +10,7 @@ folder=${1:?give a folder to build in}
 flags="-fsanitize=address,undefined -fsanitize-undefined-trap-on-error -fno-sanitize=vptr"
 flags+=" --param=asan-instrumentation-with-call-threshold=0"
 cmake -S "$source" -B "$folder" -G Ninja -DRESIDUA_BUILD_TESTS=ON -DRESIDUA_WARNINGS_ARE_ERRORS=OFF \
-  -DCMAKE_BUILD_TYPE=Sanitized -DCMAKE_CXX_FLAGS="$flags ${CXXFLAGS:--O1}"
+  -DRESIDUA_TEST_PATIENCE=10 -DCMAKE_BUILD_TYPE=Sanitized -DCMAKE_CXX_FLAGS="$flags ${CXXFLAGS:--O1}"
 cmake --build "$folder" --parallel "$(nproc)" -- -k 0
 
 # Open MPI does not free all that it takes.

@@ -14,7 +14,7 @@ ROOT = pathlib.Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("RESIDUA", str(ROOT / "build/bin/residua"))
 MPIEXEC = os.environ.get("MPIEXEC", "mpirun")
 DATA = pathlib.Path(os.environ["RESIDUA_DATA"]) if os.environ.get("RESIDUA_DATA") else None
-TIME_LIMIT_SECONDS = 120
+TIME_LIMIT_SECONDS = 120 * int(os.environ.get("PATIENCE", 1))
 
 # Without the wait, the launcher idles for a second or two after every job that fails.
 LAUNCHER_ENVIRONMENT = {"OMPI_MCA_odls_base_sigkill_timeout": "0"}
