@@ -12,20 +12,21 @@ namespace {
 struct Scale {
   std::string_view name;
   TimeRange times;
+  double ticks_per_second;
 };
 
 /// Dates are held on the first. Those of Unix time reach from 1989 to 2096.
 constexpr std::array<Scale, 5> kScales = {{
-    {"Unix seconds", {6e8, 4e9}},
-    {"Unix milliseconds", {6e11, 4e12}},
-    {"Unix microseconds", {6e14, 4e15}},
-    {"Unix nanoseconds", {6e17, 4e18}},
-    {"small numbers, such as years", {1e3, 1e5}},
+    {"Unix seconds", {6e8, 4e9}, 1},
+    {"Unix milliseconds", {6e11, 4e12}, 1e3},
+    {"Unix microseconds", {6e14, 4e15}, 1e6},
+    {"Unix nanoseconds", {6e17, 4e18}, 1e9},
+    {"small numbers, such as years", {1e3, 1e5}, 0},
 }};
 
-std::string_view scale_of(TimeRange times) {
+Scale scale_of(TimeRange times) {
   for (const Scale& scale : kScales) {
-    if (times.earliest >= scale.times.earliest && times.latest <= scale.times.latest) return scale.name;
+    if (times.earliest >= scale.times.earliest && times.latest <= scale.times.latest) return scale;
   }
   return {};
 }
@@ -39,9 +40,11 @@ std::string_view scale_of(TimeRange times) {
 
 }  // namespace
 
+double ticks_per_second(TimeRange times) { return scale_of(times).ticks_per_second; }
+
 void TimeScales::add(const std::string& file, const TimeFormat& format, TimeRange times) {
   if (times.earliest > times.latest) return;
-  const std::string_view scale = format.dates() ? kScales[0].name : scale_of(times);
+  const std::string_view scale = format.dates() ? kScales[0].name : scale_of(times).name;
   if (format.dates() && dated_file_.empty()) dated_file_ = file;
   if (scale.empty() && unscaled_file_.empty()) unscaled_file_ = file;
   if (!dated_file_.empty() && !unscaled_file_.empty())

@@ -8,6 +8,9 @@
 
 namespace residua {
 
+/// How many of these plain numbers make a second, if they can be Unix times; otherwise 0.
+double ticks_per_second(TimeRange times);
+
 /// Checks that the files of one graph count time alike.
 class TimeScales {
  public:

@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/plural.hpp"
+#include "io/time_scales.hpp"
 
 namespace residua {
 namespace {
@@ -15,6 +16,10 @@ constexpr double kLargestSeconds = 1e11;
 /// Years and a spreadsheet's dates lie between these.
 constexpr double kEarliestYear = 1000;
 constexpr double kLeastSeconds = 1e5;
+constexpr double kLatestYear = 3000;
+/// Months written as 202401 lie below this, and Unix seconds since 1973 above.
+constexpr double kLeastRecentSeconds = 1e8;
+constexpr double kDaySeconds = 86400;
 
 TimeScan scan_of(const Communicator& comm, const GraphData& data) {
   return [&](const auto& visit) {
@@ -23,11 +28,18 @@ TimeScan scan_of(const Communicator& comm, const GraphData& data) {
   };
 }
 
-/// The unit of a column of a spreadsheet's dates is the day, though they are held as seconds.
-TimeSpan as_held(TimeSpan step, const TimeFormat& format) {
-  constexpr double kDaySeconds = 86400;
-  if (step.unit != TimeSpan::Unit::column || !format.is_serial()) return step;
-  return {step.length * kDaySeconds, TimeSpan::Unit::seconds};
+/// The step in the unit in which the times are held, where a column's own is known and is not the second.
+TimeSpan as_held(TimeSpan step, const TimeFormat& format, TimeRange range) {
+  using Unit = TimeSpan::Unit;
+  // A spreadsheet counts days, though its dates are held as seconds.
+  if (step.unit == Unit::column && format.is_serial()) return {step.length * kDaySeconds, Unit::seconds};
+  if (format.dates()) return step;
+  if (step.unit == Unit::seconds && ticks_per_second(range) > 1)
+    return {step.length * ticks_per_second(range), Unit::column};
+  const bool counts_years = range.earliest >= kEarliestYear && range.latest <= kLatestYear;
+  if (step.unit == Unit::months && counts_years && std::fmod(step.length, 12) == 0)
+    return {step.length / 12, Unit::column};
+  return step;
 }
 
 /// Collective.
@@ -35,16 +47,16 @@ TimeGrid new_grid(const Communicator& comm, const InputRows& rows, const Snapsho
                   TimeRange range) {
   const TimeFormat& format = rows.data.time_format;
   TimeGrid grid;
-  grid.step = settings.step ? as_held(*settings.step, format)
+  grid.step = settings.step ? as_held(*settings.step, format, range)
                             : default_step(comm, scan_of(comm, rows.data), range, format.dates());
   grid.origin =
       settings.origin.empty() ? range.earliest : read_time(comm, format, "--origin", settings.origin);
   const double largest = std::max({std::abs(range.earliest), std::abs(range.latest), std::abs(grid.origin)});
-  require_input(
-      grid.step.unit == TimeSpan::Unit::column || format.dates() || largest < kLargestSeconds,
-      fmt::format("{}: a time of {} is too large to be seconds, as --step {} needs; give the step as a "
-                  "number in the column's own unit, such as 86400000 for a day in milliseconds",
-                  rows.origin, format.spell(largest), grid.step.spell()));
+  require_input(grid.step.unit == TimeSpan::Unit::column || format.dates() || largest < kLargestSeconds,
+                fmt::format("{}: a time of {} is too large to be seconds, as --step {} needs; give the step "
+                            "in days or weeks, or as a "
+                            "number in the column's own unit, such as 86400000 for a day in milliseconds",
+                            rows.origin, format.spell(largest), grid.step.spell()));
   const bool fits_one_step =
       grid.step.unit == TimeSpan::Unit::months || range.latest - range.earliest < grid.step.length;
   require_input(
@@ -53,6 +65,11 @@ TimeGrid new_grid(const Communicator& comm, const InputRows& rows, const Snapsho
       fmt::format("{}: times such as {} are hardly seconds, as --step {} needs; give the step as a number in "
                   "the column's own unit, or --serial-dates yes if they are a spreadsheet's dates",
                   rows.origin, format.spell(largest), grid.step.spell()));
+  require_input(
+      grid.step.unit != TimeSpan::Unit::months || format.dates() || range.earliest < kEarliestYear ||
+          largest >= kLeastRecentSeconds || range.latest - range.earliest >= kDaySeconds,
+      fmt::format("{}: times such as {} are hardly seconds, as --step {} needs; write months as 2024-01",
+                  rows.origin, format.spell(largest), grid.step.spell()));
   if (settings.origin.empty()) grid.origin = default_origin(range.earliest, grid.step, format.dates());
   grid.first = grid.snapshot_of(range.earliest);
   return grid;
@@ -60,14 +77,14 @@ TimeGrid new_grid(const Communicator& comm, const InputRows& rows, const Snapsho
 
 /// Collective.
 void require_same_grid(const Communicator& comm, const InputRows& rows, const SnapshotSettings& settings,
-                       const TimeGrid& saved) {
+                       const TimeGrid& saved, TimeRange range) {
   const TimeFormat& format = rows.data.time_format;
   require_input(!format.is_serial() || saved.step.unit != TimeSpan::Unit::column ||
                     saved.origin < kEarliestYear || saved.origin >= kLeastSeconds,
                 "--state: the saved run took its times as numbers, not as a spreadsheet's dates; give "
                 "--serial-dates no, or name a new file");
   require_input(
-      (!settings.step || as_held(*settings.step, format) == saved.step) &&
+      (!settings.step || as_held(*settings.step, format, range) == saved.step) &&
           (settings.origin.empty() || read_time(comm, format, "--origin", settings.origin) == saved.origin),
       fmt::format("--state: the saved run has --step {} and --origin {}; give those, or name a new file",
                   saved.step.spell(), format.spell(saved.origin)));
@@ -92,7 +109,7 @@ Timeline plan_timeline(const Communicator& comm, const InputRows& rows, const Sn
                 rows.origin + ": the rows have no times; name their column with --time");
   const TimeFormat& format = rows.data.time_format;
   const TimeRange range = time_range(comm, scan_of(comm, rows.data));
-  if (earlier) require_same_grid(comm, rows, settings, *earlier);
+  if (earlier) require_same_grid(comm, rows, settings, *earlier, range);
   if (range.earliest > range.latest) return {earlier.value_or(TimeGrid()), 0};
 
   const TimeGrid grid = earlier ? *earlier : new_grid(comm, rows, settings, range);

@@ -138,10 +138,18 @@ class Snapshots(TimeTest):
         self.assertIn("5 snapshots of 10 from 10 (--step", self.run_program("detect", *table).stderr)
         self.assertEqual(self.json("info", *table, ranks=2)["snapshots"], 5)
 
+    def test_steps_with_units_serve_milliseconds_and_years(self) -> None:
+        milliseconds = self.table(background([1_700_000_000_000, 1_700_200_000_000], 9, 9))
+        self.assertEqual(self.json("info", *milliseconds, "--step", "1d")["snapshots"], 3)
+        years = self.table(background([2001, 2002, 2008], 9, 9))
+        self.assertEqual(self.json("info", *years, "--step", "2y")["snapshots"], 4)
+
     def test_refusals_name_the_remedy(self) -> None:
         table = self.table(background([1_700_000_000_000, 1_800_000_000_000], 9, 9))
         self.assertIn("widen --step", self.refusal("detect", *table, "--step", 1e-300, ranks=2))
-        self.assertIn("milliseconds", self.refusal("info", *table, "--step", "1d"))
+        self.assertIn("milliseconds", self.refusal("info", *table, "--step", "1mo"))
+        months = self.table(background([202310, 202403], 9, 9), "months.csv")
+        self.assertIn("2024-01", self.refusal("detect", *months, "--step", "1mo"))
         self.assertIn("min, h, d, w, mo", self.refusal("eigs", *table, "--step", "1m"))
         self.assertIn("2 taps", self.refusal("eigs", *table, "--filter", "1,2", "--window", 3))
         self.assertIn("--time", self.refusal("detect", table[0], "--window", 3))
