@@ -1,6 +1,7 @@
 #include "apps/frame/output.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
@@ -11,6 +12,7 @@
 #include "io/output_file.hpp"
 #include "io/result_file.hpp"
 #include "io/store.hpp"
+#include "io/text/byte_stream.hpp"
 #include "io/text/strings.hpp"
 #include "report/page.hpp"
 #include "report/run_record.hpp"
@@ -61,9 +63,31 @@ bool same_file(const std::string& first, const std::string& second) {
          (resolved(first) == resolved(second) && !absent);
 }
 
+/// Whether reading the folder would take the file for a part of its graph.
+bool would_join(const std::string& folder, const std::string& path) {
+  std::error_code absent;
+  if (!std::filesystem::is_directory(folder, absent)) return false;
+  const std::filesystem::path inner =
+      std::filesystem::relative(std::filesystem::absolute(path), folder, absent);
+  return !inner.empty() && std::none_of(inner.begin(), inner.end(), is_companion_file);
+}
+
+/// Any other name gets HDF5, which nobody expects of these.
+void refuse_other_formats(const std::string& path) {
+  constexpr std::array<std::string_view, 16> kEndings = {".tsv", ".xls", ".xlsx", ".parquet", ".gz",  ".bz2",
+                                                         ".xz",  ".zst", ".zip",  ".graphml", ".gml", ".gexf",
+                                                         ".mtx", ".pdf", ".png",  ".svg"};
+  const std::string ending = lower_case(std::filesystem::path(path).extension().string());
+  if (std::find(kEndings.begin(), kEndings.end(), ending) != kEndings.end())
+    throw InputError(path + ": -o does not write that format; end the name in .csv or .h5");
+}
+
 /// Throws unless `written` can be written without losing a file that another setting names.
 void check_written_path(const Command& command, const Setting& written) {
   const std::string& path = written.words[0];
+  if (path == "-")
+    throw InputError(written.spelling() + ": names a file; standard output gets the result anyway");
+  if (written.letter == 'o' && written.type != "MODEL-FILE") refuse_other_formats(path);
   const auto& all = command.settings.all();
   const bool folder = std::any_of(all.begin(), all.end(), [](const Setting& setting) {
     return setting.name == "shards" && setting.words != Words{"0"};
@@ -75,6 +99,9 @@ void check_written_path(const Command& command, const Setting& written) {
     if (&other == &written || (other.type.find("FILE") == std::string::npos && other.type != "PATH"))
       continue;
     for (const std::string& word : other.words) {
+      if (other.positional && would_join(word, path))
+        throw InputError(path + ": it would be read as a part of the graph in " + word +
+                         "; write it elsewhere");
       if (!same_file(word, path)) continue;
       throw InputError(
           path + ": the result would replace this " + (other.is_written ? "output" : "input") + "; give " +

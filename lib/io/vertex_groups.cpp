@@ -117,8 +117,10 @@ std::vector<Group> group_rows(std::vector<Names> records) {
 
 std::vector<Group> read_vertex_groups(const Communicator& comm, const std::string& path) {
   TextInput input(comm, path, "");
-  if (starts_with(input.head(), "{\n") || starts_with(input.head(), "\x89HDF")) {
-    input.refuse(0, "groups cannot be read from JSON or HDF5; list the sets with --format csv");
+  const bool is_text_result = input.head().find("expected edges  ") != kNone;
+  if (is_text_result || starts_with(input.head(), "{\n") || starts_with(input.head(), "\x89HDF")) {
+    input.refuse(
+        0, "groups cannot be read from a result in text, JSON or HDF5; list the sets with --format csv");
   }
   require_text(input);
   const Start start = find_start(input.head());

@@ -1,6 +1,7 @@
 """A failure gives one message and its exit code, with no hang and no partial output."""
 
 import gzip
+import os
 import unittest
 
 from program import MPIEXEC, PROGRAM, ProgramTest
@@ -40,12 +41,24 @@ class Failures(ProgramTest):
         self.assertIn("absent/g.h5", self.refusal("generate", "er", "-o", "absent/g.h5", ranks=2))
         self.assertIn("replace this input", self.refusal("eigs", "g.txt", "-o", "./g.txt"))
         self.assertIn("replace this input", self.refusal("import", "g.txt", "-o", "g.txt"))
+        self.assertIn("end the name in", self.refusal("eigs", "g.txt", "-o", "vectors.XLSX"))
+        self.assertIn("standard output", self.refusal("eigs", "g.txt", "-o", "-"))
+        self.run_program("import", "g.txt", "--shards", 2, "-o", "shards")
+        self.assertIn("part of the graph", self.refusal("eigs", "shards/", "-o", "shards/result.h5"))
+        self.run_program("info", "shards", "-o", "shards/_result.h5")
+        self.assertEqual(self.json("info", "shards", "-o", "beside.h5")["edges"], 1)
+
+    def test_a_text_result_is_not_taken_for_groups(self) -> None:
+        self.run_program("generate", "er", "--plant", "12:1", "-o", "g.h5")
+        self.run_program("detect", "g.h5", "-o", "known.txt")
+        self.assertIn("--format csv", self.refusal("detect", "g.h5", "--exclude", "known.txt"))
 
     def test_full_standard_output(self) -> None:
         self.write("g.txt", "1 2\n")
         done = self.launch(["sh", "-c", '"$0" info g.txt >/dev/full', PROGRAM], 1)
         self.assertIn("standard output", self.only_message(done))
 
+    @unittest.skipIf("ASAN_OPTIONS" in os.environ, "the sanitizer cannot start under a limit on memory")
     def test_one_rank_runs_out_of_memory_in_the_middle_of_collective_work(self) -> None:
         self.run_program("generate", "er", "--scale", 18, "-o", "g.h5")
         arguments = [PROGRAM, "eigs", "g.h5", "-k", "1024", "-o", "v.h5"]
