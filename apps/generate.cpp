@@ -16,10 +16,10 @@ Command generate_command() {
   add_kind_settings(settings, options.kind);
   const GraphOutput& output = add_graph_output(settings);
   auto& tables = settings.make<TableOutputs>();
-  settings.add("attributes", tables.attributes, "sbm, thanksgiving: also write the attributes as CSV")
+  settings.add("write-attributes", tables.attributes, "sbm, thanksgiving: also write the attributes as CSV")
       .shown_as("FILE")
       .written();
-  settings.add("labels", tables.labels, "thanksgiving: write which vertices were swapped as CSV")
+  settings.add("write-labels", tables.labels, "thanksgiving: write which vertices were swapped as CSV")
       .shown_as("FILE")
       .written();
   command.run = [&options, &output, &tables](Job& job) {

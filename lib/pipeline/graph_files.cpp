@@ -16,11 +16,12 @@ namespace residua {
 namespace {
 
 /// `named` is for `count_graph`, and known only of rows that nothing has changed since they were read.
-GraphSummary summarise_rows(Job& job, InputRows& rows, const SnapshotSettings& snapshots,
-                            std::uint64_t named) {
+GraphSummary summarise_rows(Job& job, InputRows& rows, const SnapshotSettings& snapshots, std::uint64_t named,
+                            bool takes_step = true) {
   if (!rows.data.edges.timed) return {take_counts(job, rows, named)};
   const Timeline timeline = plan_timeline(job.comm, rows, snapshots);
-  rows.data.facts.remarks.push_back(describe_timeline(timeline, rows.data.time_format, !snapshots.step));
+  rows.data.facts.remarks.push_back(
+      describe_timeline(timeline, rows.data.time_format, takes_step && !snapshots.step));
   return {take_counts(job, rows, named), timeline.snapshots};
 }
 
@@ -29,7 +30,7 @@ void list_swapped(const Job& job, const GeneratorOptions& options, std::vector<P
   const SwappedVertices swapped(options);
   if (swapped.size() == 0) return;
   if (swapped.size() > kMostListed)
-    return job.progress.note("the swapped vertices are too many to list; --labels FILE has them all");
+    return job.progress.note("the swapped vertices are too many to list; --write-labels FILE has them all");
   std::vector<VertexId>& members = planted.emplace_back().members;
   while (members.size() < swapped.size()) members.push_back(swapped[members.size()]);
 }
@@ -79,16 +80,17 @@ GraphSummary run_import(Job& job, const GraphFiles& files, const GraphOutput& ou
     return summary;
   }
   write_rows(job, rows, output);
-  return summarise_rows(job, rows, {}, rows.data.facts.named);
+  return summarise_rows(job, rows, {}, rows.data.facts.named, false);
 }
 
 GenerateResult run_generate(Job& job, GeneratorOptions options, const GraphOutput& output,
                             const TableOutputs& tables) {
   require_ranges(ranges_of(options));
   const bool has_features = options.family == GraphFamily::thanksgiving;
-  require_input(tables.labels.empty() || has_features, "--labels: only the family thanksgiving has labels");
+  require_input(tables.labels.empty() || has_features,
+                "--write-labels: only the family thanksgiving has labels");
   require_input(tables.attributes.empty() || has_features || options.family == GraphFamily::block_model,
-                "--attributes: only the families sbm and thanksgiving have attributes");
+                "--write-attributes: only the families sbm and thanksgiving have attributes");
   check_output(job, output);
   options.seed = job.seed;
   options.progress = job.progress;

@@ -16,8 +16,8 @@ QUICK = ("--detector", "ocsvm,madan", "--reproduce", "none,mask", "--epochs", 30
 class ThanksgivingTest(ProgramTest):
     def setUp(self) -> None:
         super().setUp()
-        made = self.json("generate", "thanksgiving", *SHAPE, "-o", "g.h5", "--attributes", "f.csv",
-                         "--labels", "l.csv")
+        made = self.json("generate", "thanksgiving", *SHAPE, "-o", "g.h5", "--write-attributes", "f.csv",
+                         "--write-labels", "l.csv")
         self.planted = set(made["planted"][0]["vertices"])
 
     def table(self, name: str) -> list[dict[str, str]]:
@@ -38,7 +38,7 @@ class Generator(ThanksgivingTest):
     def test_the_tables_say_what_the_file_does_on_any_ranks(self) -> None:
         self.assertEqual(len(self.planted), 13)
         self.assertEqual({row["id"] for row in self.table("l.csv") if row["anomaly"] == "1"}, self.planted)
-        self.json("generate", "thanksgiving", *SHAPE, "-o", "g.csv", "--attributes", "f3.csv", ranks=3)
+        self.json("generate", "thanksgiving", *SHAPE, "-o", "g.csv", "--write-attributes", "f3.csv", ranks=3)
         self.assertCountEqual(self.read("f3.csv").splitlines(), self.read("f.csv").splitlines())
         self.assertEqual(self.scores("g.csv", "--attributes", "f3.csv", "--detector", "madan"),
                          self.scores("g.h5", "--detector", "madan"))
@@ -114,7 +114,7 @@ class Study(ThanksgivingTest):
             "need a graph": (*study, "--labels", "l.csv"),
             "no such method": (*study, "--detector", "svm"),
             "needs --detector ocsvm": ("nodes", "g.h5", "--nu", 0.1),
-            "only the family thanksgiving": ("generate", "er", "-o", "x.h5", "--labels", "x.csv"),
+            "only the family thanksgiving": ("generate", "er", "-o", "x.h5", "--write-labels", "x.csv"),
         }.items():
             with self.subTest(message):
                 self.assertIn(message, self.refusal(*arguments))
