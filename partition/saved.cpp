@@ -73,6 +73,18 @@ void keep_at_home(const Communicator& comm, Buffer<VertexId> ids, Parts parts, S
                  saved.path, "it lists a vertex twice");
 }
 
+/// Collective. The file itself, or the first in a folder that has one.
+std::string file_with_partition(const Communicator& comm, const std::string& path) {
+  const InputFiles files = list_inputs(comm, {path});
+  for (const std::string& file : files.hdf5) {
+    if (StoreReader(comm, file).has("partition")) return file;
+  }
+  constexpr const char* kRemedy = "give the HDF5 file or the folder that partition -o wrote";
+  // The reader says why a file is no HDF5 file.
+  if (files.text == std::vector{path}) const StoreReader refused(comm, path, kRemedy);
+  throw SharedError(ExitCode::bad_input, fmt::format("{}: holds no partition; {}", path, kRemedy));
+}
+
 }  // namespace
 
 void store_partition(StoreWriter& store, const Graph& graph, const VertexNames& names, const Parts& parts,
@@ -98,9 +110,7 @@ void store_partition(StoreWriter& store, const Graph& graph, const VertexNames& 
 }
 
 SavedPartition load_partition(const Communicator& comm, const std::string& path, const VertexNames& names) {
-  const InputFiles files = list_inputs(comm, {path});
-  const StoreReader store(comm, (files.hdf5.empty() ? files.text : files.hdf5)[0], "run partition again");
-  require_input(store.has("partition"), path + ": holds no partition; give what partition -o wrote");
+  const StoreReader store(comm, file_with_partition(comm, path));
   SavedPartition saved{path, read_description(comm, store, path)};
   require_intact(store.has(kIds), path, "it has no vertices");
   saved.vertices = store.shape(kIds).rows;
