@@ -18,7 +18,8 @@ class Team {
 
   [[nodiscard]] const Communicator& comm() const { return own_; }
 
-  /// Collective on the job. Each team does its own `work`. If that throws a SharedError on any, all ranks do.
+  /// Collective on the job. Each team does its own `work`, and then waits without using its cores. If that
+  /// throws a SharedError on any, all ranks do.
   void run(const std::function<void()>& work) const;
 
  private:

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <thread>
 #include <tuple>
 
 #include "core/error.hpp"
@@ -21,17 +20,9 @@ template <class Work>
 void on_first_ranks(const Communicator& comm, int count, const Work& work) {
   const bool works = comm.rank() < count;
   const Team team(comm, works ? 0 : 1);
-  std::exception_ptr error;
-  try {
+  team.run([&] {
     if (works) work(team.comm());
-  } catch (const SharedError&) {
-    error = std::current_exception();
-  }
-  MPI_Request request = MPI_REQUEST_NULL;
-  MPI_Ibarrier(comm.handle(), &request);
-  for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE), done == 0;)
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
-  share_error(comm, error);
+  });
 }
 
 std::vector<int> rank_counts(const Communicator& comm, std::vector<int> counts) {
