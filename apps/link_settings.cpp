@@ -8,6 +8,7 @@
 #include "apps/frame/time_settings.hpp"
 #include "core/error.hpp"
 #include "links/methods.hpp"
+#include "pipeline/ranges.hpp"
 
 namespace residua {
 namespace {
@@ -16,20 +17,15 @@ constexpr const char* kParameters = "Link methods";
 constexpr const char* kModifiers = "Modifiers of link scores";
 
 void add_parameters(Settings& settings, links::ScoreOptions& options) {
-  settings.add("beta", options.beta, "Katz's weight for each link of a walk").within(1e-12, 1e6);
-  settings
-      .add("length", options.length,
-           "The most links in a walk: 4, or for simrank 10, unless given. For katz, 0 means no limit")
-      .within(0, 10000);
-  settings.add("restart", options.restart, "The probability that rooted PageRank returns to its root")
-      .within(0.001, 0.999);
-  settings.add("gamma", options.gamma, "SimRank's weight for each step").within(0.001, 1);
-  settings.add("rank", options.rank, "How many eigenpairs the low-rank methods keep").within(1, 1024);
-  settings.add("tol", options.tolerance, "The tolerance of the methods that iterate").within(1e-12, 0.1);
-  settings
-      .add("error", options.error,
-           "The relative standard error of walks that are too many to count; 0 always counts them")
-      .within(0, 1);
+  settings.add("beta", options.beta, "Katz's weight for each link of a walk");
+  settings.add("length", options.length,
+               "The most links in a walk: 4, or for simrank 10, unless given. For katz, 0 means no limit");
+  settings.add("restart", options.restart, "The probability that rooted PageRank returns to its root");
+  settings.add("gamma", options.gamma, "SimRank's weight for each step");
+  settings.add("rank", options.rank, "How many eigenpairs the low-rank methods keep");
+  settings.add("tol", options.tolerance, "The tolerance of the methods that iterate");
+  settings.add("error", options.error,
+               "The relative standard error of walks that are too many to count; 0 always counts them");
   settings.add("folds", options.folds,
                "Where leaving a link out takes a new start, leave the links out in this many groups; 0 takes "
                "them singly");
@@ -40,24 +36,19 @@ void add_modifiers(Settings& settings, links::ScoreOptions& options) {
   const auto needs_bigrams = [&bigrams] {
     if (bigrams.similar == 0) throw InputError("needs --bigrams, to say how many vertices are alike");
   };
-  settings
-      .add("bigrams", bigrams.similar,
-           "Count the target's neighbours among this many vertices most like the source")
-      .within(0, 4096);
+  settings.add("bigrams", bigrams.similar,
+               "Count the target's neighbours among this many vertices most like the source");
   settings.add("bigram-weights", bigrams.weighted, "Each of those counts for its score").afterwards =
       needs_bigrams;
   settings.add("bigram-base", bigrams.add_base, "Add the pair's own score").afterwards = needs_bigrams;
-  settings.add("bigram-rounds", bigrams.rounds, "Apply --bigrams this many times").within(1, 8).afterwards =
-      needs_bigrams;
-  settings
-      .add("prune", options.prune,
-           "Clustering: first delete this percentage of the links, lowest scores first")
-      .within(0, 99);
+  settings.add("bigram-rounds", bigrams.rounds, "Apply --bigrams this many times").afterwards = needs_bigrams;
+  settings.add("prune", options.prune,
+               "Clustering: first delete this percentage of the links, lowest scores first");
   settings
       .add_custom("decay", "X", {},
                   "Score on the graph summary, in which a link keeps this share of its weight a step",
                   [&options](const Setting& self) { options.decay = self.real(self.words[0]); })
-      .within(0, 1);
+      .bound_to(&options.decay);
   settings.add("recency", options.recency,
                "Lower each score by the steps since its two vertices last had a link");
   settings.add("change", options.change, "Give the score's relative change over this many steps");
@@ -79,15 +70,15 @@ const LinkInput& add_link_input(Settings& settings) {
 }
 
 void add_method_setting(Settings& settings, links::ScoreOptions& options, const std::string& help) {
-  std::vector<std::pair<std::string, std::string>> choices;
-  for (const links::LinkMethod& method : links::link_methods())
-    choices.emplace_back(method.name, method.name);
-  settings.add_choice("method", options.method, choices, help);
+  Words names;
+  for (const links::LinkMethod& method : links::link_methods()) names.emplace_back(method.name);
+  settings.add_name("method", options.method, names, help);
 }
 
 void add_score_settings(Settings& settings, links::ScoreOptions& options) {
   settings.group(kParameters, [&] { add_parameters(settings, options); });
   settings.group(kModifiers, [&] { add_modifiers(settings, options); });
+  settings.limit(ranges_of(options));
 }
 
 void add_learned_setting(Settings& settings, LearnedSettings& learned) {
@@ -117,18 +108,15 @@ void add_activity_setting(Settings& settings, LearnedSettings& learned) {
 }
 
 void add_learning_settings(Settings& settings, LinkLearningSettings& learning) {
-  std::vector<std::pair<std::string, std::string>> choices;
-  for (const std::string& name : learning::classifier_names()) choices.emplace_back(name, name);
-  settings.add_choice("classifier", learning.classifier, choices,
-                      "What turns the features of a pair into a probability");
-  settings
-      .add("holdout", learning.holdout,
-           "Without --since, the share to learn: the latest rows, or without --time random links")
-      .within(0.001, 0.999);
-  settings.add("examples", learning.examples, "The most pairs to learn from").within(100, 1e7);
+  settings.add_name("classifier", learning.classifier, learning::classifier_names(),
+                    "What turns the features of a pair into a probability");
+  settings.add("holdout", learning.holdout,
+               "Without --since, the share to learn: the latest rows, or without --time random links");
+  settings.add("examples", learning.examples, "The most pairs to learn from");
   settings
       .add_list("covariates", learning.covariates, "The vertex attributes to use, or none. Without it, all")
       .shown_as("COLUMN,...");
+  settings.limit(ranges_of(learning));
 }
 
 void add_settings_of_method(Settings& settings, links::ScoreOptions& options) {

@@ -6,6 +6,7 @@
 #include "apps/frame/graph_settings.hpp"
 #include "apps/link_settings.hpp"
 #include "links/methods.hpp"
+#include "pipeline/ranges.hpp"
 #include "report/link_results.hpp"
 
 namespace residua {
@@ -61,10 +62,11 @@ Command links_anomalous_command() {
            "Rank the papers or events in this column by the mean score of their links")
       .shown_as("COLUMN");
   settings.add("explain", explain, "Show the paths that connect the first --top links, 256 at most");
-  settings.add("paths", anomalous.paths, "The most paths to show for one link").within(1, 1000);
+  settings.add("paths", anomalous.paths, "The most paths to show for one link");
   add_period_settings(settings, input.files->read, anomalous.periods);
   add_settings_of_method(settings, anomalous.scores);
   add_learned_setting(settings, anomalous.learned);
+  settings.limit(ranges_of(anomalous));
   command.run = [&input, &anomalous, &top, &explain, &apart](Job& job) {
     if (explain)
       anomalous.explained =

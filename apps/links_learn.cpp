@@ -1,6 +1,7 @@
 #include "apps/frame/command.hpp"
 #include "apps/link_settings.hpp"
 #include "apps/relational_settings.hpp"
+#include "pipeline/ranges.hpp"
 #include "report/learning_results.hpp"
 
 namespace residua {
@@ -22,6 +23,7 @@ Command links_learn_command() {
   add_join_settings(settings, learn.relational);
   add_markov_settings(settings, learn.relational);
   add_period_settings(settings, input.files->read, learn.periods);
+  settings.limit(ranges_of(learn));
   command.run = [&input, &learn, &path](Job& job) {
     return Outcome{describe_learning(run_link_learning(job, input.load(job), learn, path), path)};
   };

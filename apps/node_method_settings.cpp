@@ -14,16 +14,11 @@ using Uses = std::function<bool(const std::string&)>;
 /// Makes each setting that `declare` adds need one of the methods.
 void belong_to(Settings& settings, const Uses& uses, const std::string& flag, const Words& methods,
                const std::function<void()>& declare) {
-  const std::size_t first = settings.all().size();
-  declare();
-  for (std::size_t index = first; index < settings.all().size(); ++index) {
-    std::function<void()>& afterwards = settings.all()[index].afterwards;
-    afterwards = [=, earlier = afterwards] {
-      if (earlier) earlier();
-      if (std::none_of(methods.begin(), methods.end(), uses))
-        throw InputError(fmt::format("needs {} {}", flag, fmt::join(methods, " or ")));
-    };
-  }
+  const auto check = [=] {
+    if (std::none_of(methods.begin(), methods.end(), uses))
+      throw InputError(fmt::format("needs {} {}", flag, fmt::join(methods, " or ")));
+  };
+  settings.guard(check, declare);
 }
 
 void add_network_settings(Settings& settings, nodes::Options& options, const Uses& uses) {
@@ -38,18 +33,14 @@ void add_network_settings(Settings& settings, nodes::Options& options, const Use
   };
   belong_to(settings, uses, "--reproduce", {"hide", "mask"}, [&] {
     belong_to(settings, uses, "--detector", {"ocsvm", "meg", "madan", "paican"}, add_augment);
-    settings.add("hidden", network.hidden, "The width of a network's hidden layer").within(1, 1024);
-    settings
-        .add("epochs", network.epochs,
-             "The most epochs; training stops sooner when the held-out loss does not fall")
-        .within(1, 100000);
-    settings.add("learning-rate", network.rate, "Adam's step size").within(1e-6, 1);
+    settings.add("hidden", network.hidden, "The width of a network's hidden layer");
+    settings.add("epochs", network.epochs,
+                 "The most epochs; training stops sooner when the held-out loss does not fall");
+    settings.add("learning-rate", network.rate, "Adam's step size");
     settings.add("own-weights", network.own_weights,
                  "Weigh a vertex's own features apart from its neighbours'");
-    settings
-        .add("folds", network.folds,
-             "Above 1, predict each vertex by networks that were trained without its values")
-        .within(1, 100);
+    settings.add("folds", network.folds,
+                 "Above 1, predict each vertex by networks that were trained without its values");
     settings
         .add(
             "train-sample", network.sample,
@@ -60,41 +51,33 @@ void add_network_settings(Settings& settings, nodes::Options& options, const Use
         });
   });
   belong_to(settings, uses, "--reproduce", {"hide"}, [&] {
-    settings
-        .add("networks", network.networks, "hide: the most networks; more attributes than this share them")
-        .at_least(1);
+    settings.add("networks", network.networks,
+                 "hide: the most networks; more attributes than this share them");
   });
-  belong_to(settings, uses, "--reproduce", {"mask"}, [&] {
-    settings.add("masks", network.masks, "mask: blank one entry in so many").within(2, 1000);
-  });
+  belong_to(settings, uses, "--reproduce", {"mask"},
+            [&] { settings.add("masks", network.masks, "mask: blank one entry in so many"); });
 }
 
 void add_detector_settings(Settings& settings, nodes::Options& options, const Uses& uses) {
-  belong_to(settings, uses, "--detector", {"ocsvm"}, [&] {
-    settings.add("nu", options.nu, "ocsvm: the share of the vertices outside its boundary").within(0.001, 1);
-  });
+  belong_to(settings, uses, "--detector", {"ocsvm"},
+            [&] { settings.add("nu", options.nu, "ocsvm: the share of the vertices outside its boundary"); });
   belong_to(settings, uses, "--detector", {"meg"}, [&] {
-    settings.add("meg-steps", options.meg_steps, "meg: the batches to train on").within(1, 1e7);
-    settings.add("meg-rate", options.meg_rate, "meg: Adam's step size").within(1e-6, 0.1);
+    settings.add("meg-steps", options.meg_steps, "meg: the batches to train on");
+    settings.add("meg-rate", options.meg_rate, "meg: Adam's step size");
     settings.add_choice("meg-score", options.meg_score,
                         {{"energy", nodes::MegScore::energy}, {"gradient", nodes::MegScore::gradient}},
                         "meg: score by the energy, or by the square of its slope");
   });
   belong_to(settings, uses, "--detector", {"madan"}, [&] {
-    settings
-        .add("bandwidth", options.bandwidth,
-             "madan: the width of its Gaussian, on columns of range 1; 0 follows the edges' lengths")
-        .within(0, 1e6);
-    settings
-        .add("diffusion", options.diffusion,
-             "madan: how long heat spreads, in units of one over the mean strength")
-        .within(1e-6, 1000);
+    settings.add("bandwidth", options.bandwidth,
+                 "madan: the width of its Gaussian, on columns of range 1; 0 follows the edges' lengths");
+    settings.add("diffusion", options.diffusion,
+                 "madan: how long heat spreads, in units of one over the mean strength");
     settings.add("probes", options.probes,
                  "madan: the vectors to diffuse; 0 is exact up to 2048 vertices, and takes 256 beyond");
   });
-  belong_to(settings, uses, "--detector", {"paican"}, [&] {
-    settings.add("clusters", options.clusters, "paican: how many clusters to fit").within(1, 64);
-  });
+  belong_to(settings, uses, "--detector", {"paican"},
+            [&] { settings.add("clusters", options.clusters, "paican: how many clusters to fit"); });
 }
 
 }  // namespace

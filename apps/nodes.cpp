@@ -6,19 +6,10 @@
 #include "nodes/methods.hpp"
 #include "pipeline/detect.hpp"
 #include "pipeline/memory_guard.hpp"
+#include "pipeline/ranges.hpp"
 #include "report/node_results.hpp"
 
 namespace residua {
-namespace {
-
-void add_named_choice(Settings& settings, std::string name, std::string& variable, const Words& names,
-                      std::string help) {
-  std::vector<std::pair<std::string, std::string>> choices;
-  for (const std::string& each : names) choices.emplace_back(each, each);
-  settings.add_choice(std::move(name), variable, choices, std::move(help));
-}
-
-}  // namespace
 
 Command nodes_command() {
   Command command{"nodes", "Rank the vertices whose attributes or edges do not belong",
@@ -29,19 +20,19 @@ Command nodes_command() {
   auto& top = settings.make<std::optional<std::size_t>>();
   settings.add("top", top,
                "The most vertices to report; 0 for all. Without it, text shows 20 and other formats all");
-  settings.add("level", chosen.level, "A vertex is flagged when its p-value is at most this")
-      .within(1e-300, 1);
+  settings.add("level", chosen.level, "A vertex is flagged when its p-value is at most this");
   add_feature_settings(settings, chosen.features);
   settings.add("exclude", chosen.exclude, "Known groups, as for detect; belonging to one is no anomaly")
       .shown_as("FILE");
-  add_named_choice(settings, "detector", chosen.method.detector, nodes::detector_names(),
-                   "How vertices are scored. Only the default needs no attributes, and says why");
-  add_named_choice(
-      settings, "reproduce", chosen.method.reproduce, nodes::reproducer_names(),
+  settings.add_name("detector", chosen.method.detector, nodes::detector_names(),
+                    "How vertices are scored. Only the default needs no attributes, and says why");
+  settings.add_name(
+      "reproduce", chosen.method.reproduce, nodes::reproducer_names(),
       "A graph network that first predicts each attribute from the rest, for the detector to use");
   add_node_method_settings(settings, chosen.method, [&chosen](const std::string& method) {
     return method == chosen.method.detector || method == chosen.method.reproduce;
   });
+  settings.limit(ranges_of(chosen));
   command.run = [&files, &chosen, &top](Job& job) {
     // The default detector needs at least the memory of the search that it runs.
     if (nodes::find_detector(chosen.method.detector) == nullptr) expect_workload(job, DetectSettings());

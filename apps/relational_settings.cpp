@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "pipeline/ranges.hpp"
 
 namespace residua {
 
@@ -23,9 +24,7 @@ void add_join_settings(Settings& settings, RelationalSettings& relational) {
   add_columns(
       "table-times", tables.times,
       "Their columns of times, or none. Without it, those headed like the graph's, or time, date or year");
-  settings.add("join-depth", relational.join_depth, "The most steps in a join")
-      .within(1, 8)
-      .only_with("table");
+  settings.add("join-depth", relational.join_depth, "The most steps in a join").only_with("table");
 }
 
 void add_markov_settings(Settings& settings, RelationalSettings& relational) {
@@ -56,8 +55,8 @@ void add_markov_settings(Settings& settings, RelationalSettings& relational) {
       .only_with("markov");
   settings
       .add("candidates", options.candidates, "The likeliest partners of each vertex that the network holds")
-      .within(1, 1000)
       .only_with("markov");
+  settings.limit(ranges_of(options));
 }
 
 }  // namespace residua

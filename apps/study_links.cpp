@@ -1,6 +1,7 @@
 #include "apps/frame/command.hpp"
 #include "apps/link_settings.hpp"
 #include "report/link_study_results.hpp"
+#include "study/ranges.hpp"
 
 namespace residua {
 
@@ -21,15 +22,13 @@ Command study_links_command() {
   settings.add("learned", study.learned, "Also judge this model from links learn; repeat it for more")
       .shown_as("FILE");
   add_since_setting(settings, study.periods, "Predict the links from this time on, by the graph before it");
-  settings
-      .add("holdout", study.holdout,
-           "Without --since, the share to predict: the latest rows, or without --time random links")
-      .within(0.001, 0.999);
-  settings.add("core", study.core, "Judge only vertices with this many neighbours in each period")
-      .at_least(1);
-  settings.add("max-pairs", study.most_pairs, "If those make more pairs, sample this many").at_least(1);
+  settings.add("holdout", study.holdout,
+               "Without --since, the share to predict: the latest rows, or without --time random links");
+  settings.add("core", study.core, "Judge only vertices with this many neighbours in each period");
+  settings.add("max-pairs", study.most_pairs, "If those make more pairs, sample this many");
   add_period_settings(settings, input.files->read, study.periods);
   add_score_settings(settings, study.common);
+  settings.limit(ranges_of(study));
   command.run = [&input, &study](Job& job) {
     return Outcome{describe_link_study(run_link_study(job, input.load(job), study))};
   };

@@ -8,6 +8,7 @@
 #include "apps/node_method_settings.hpp"
 #include "nodes/methods.hpp"
 #include "report/node_study_results.hpp"
+#include "study/ranges.hpp"
 
 namespace residua {
 namespace {
@@ -37,31 +38,19 @@ void add_labelled_graph(Settings& settings, NodeStudySettings& study) {
       .shown_as("COLUMN,...");
 }
 
-/// A list that may be "none".
-void add_sweep(Settings& settings, std::string name, std::vector<double>& values, const std::string& help) {
-  const auto store = [&values](const Setting& self) {
-    values.clear();
-    if (self.words == Words{"none"}) return;
-    for (const std::string& word : split_all(self.words)) values.push_back(self.real(word));
-  };
-  settings
-      .add_custom(std::move(name), "X,...", {fmt::to_string(fmt::join(values, ","))},
-                  help + ", with the first detector; or none", store, Setting::Arity::many)
-      .within(0, 1e6);
-}
-
 void add_generated_graphs(Settings& settings, NodeStudySettings& study) {
-  const std::size_t first = settings.all().size();
-  settings.add("scale", study.generator.scale, "A drawn graph has 2^scale vertices").within(1, 40);
-  settings.add("degree", study.generator.degree, "Its mean degree").at_least(0);
-  add_thanksgiving_settings(settings, study.generator);
-  add_sweep(settings, "separations", study.separations, "The values of --separation to sweep");
-  add_sweep(settings, "crossings", study.crossings, "The values of --cross to sweep");
-  for (std::size_t index = first; index < settings.all().size(); ++index) {
-    settings.all()[index].afterwards = [&study] {
-      if (!study.files.paths.empty()) throw InputError("describes drawn graphs; drop it or the graph");
-    };
-  }
+  const auto needs_no_graph = [&study] {
+    if (!study.files.paths.empty()) throw InputError("describes drawn graphs; drop it or the graph");
+  };
+  settings.guard(needs_no_graph, [&] {
+    settings.add("scale", study.generator.scale, "A drawn graph has 2^scale vertices");
+    settings.add("degree", study.generator.degree, "Its mean degree");
+    add_thanksgiving_settings(settings, study.generator);
+    settings.add("separations", study.separations,
+                 "The values of --separation to sweep, with the first detector; or none");
+    settings.add("crossings", study.crossings,
+                 "The values of --cross to sweep, with the first detector; or none");
+  });
 }
 
 void add_methods(Settings& settings, std::string name, Words& chosen, const Words& names,
@@ -87,10 +76,11 @@ Command study_nodes_command() {
   add_generated_graphs(settings, study);
   add_methods(settings, "detector", study.detectors, nodes::detector_names(), "The detectors");
   add_methods(settings, "reproduce", study.reproducers, nodes::reproducer_names(), "What to run before each");
-  settings.add("seeds", study.seeds, "Run each method with so many seeds, from --seed up").within(1, 100000);
+  settings.add("seeds", study.seeds, "Run each method with so many seeds, from --seed up");
   add_node_method_settings(settings, study.scoring.method, [&study](const std::string& method) {
     return contains(study.detectors, method) || contains(study.reproducers, method);
   });
+  settings.limit(ranges_of(study));
   add_checkpoint_settings(command);
   command.run = [&study](Job& job) { return Outcome{describe_node_study(run_node_study(job, study))}; };
   return command;

@@ -23,17 +23,15 @@ void add_background(Settings& settings, RocSettings& study) {
       .argument()
       .needed = false;
   add_read_settings(settings, study.files.read);
-  const std::size_t first = settings.all().size();
-  add_family_setting(settings, study.generator);
-  add_generator_settings(settings, study.generator);
-  for (std::size_t index = first; index < settings.all().size(); ++index) {
-    Setting& setting = settings.all()[index];
-    if (setting.name == "plant" || setting.name == "profile") continue;
-    setting.afterwards = [&study, check = setting.afterwards] {
-      if (!study.files.paths.empty()) throw InputError("describes a random background; drop it or the graph");
-      if (check) check();
-    };
-  }
+  const auto needs_no_graph = [&study] {
+    if (!study.files.paths.empty()) throw InputError("describes a random background; drop it or the graph");
+  };
+  settings.guard(needs_no_graph, [&] {
+    add_family_setting(settings, study.generator);
+    add_generator_settings(settings, study.generator);
+  });
+  // A signal is planted in either background.
+  for (const char* name : {"plant", "profile"}) settings.find(name)->afterwards = nullptr;
   settings.add("window", study.window,
                "With --time, the snapshots in a trial; 0 follows the filter, as in detect");
   settings.add_custom(

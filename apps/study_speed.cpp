@@ -10,11 +10,6 @@
 namespace residua {
 namespace {
 
-/// The items between commas; "none" is the empty list.
-Words items_of(const Setting& setting) {
-  return setting.words == Words{"none"} ? Words() : split_all(setting.words);
-}
-
 template <class T>
 void add_choices(Settings& settings, std::string name, std::vector<T>& variable,
                  const std::vector<std::pair<std::string, T>>& choices, const std::string& help) {
@@ -26,7 +21,7 @@ void add_choices(Settings& settings, std::string name, std::vector<T>& variable,
   }
   const auto store = [&variable, choices, names](const Setting& self) {
     variable.clear();
-    for (const std::string& word : items_of(self)) {
+    for (const std::string& word : self.items()) {
       const auto index =
           static_cast<std::size_t>(std::find(names.begin(), names.end(), word) - names.begin());
       if (index == names.size())
@@ -37,23 +32,6 @@ void add_choices(Settings& settings, std::string name, std::vector<T>& variable,
   settings.add_custom(std::move(name), "NAME,...", initial,
                       fmt::format("{}: any of {}", help, fmt::join(names, ", ")), store,
                       Setting::Arity::many);
-}
-
-template <class T>
-void add_numbers(Settings& settings, std::string name, std::vector<T>& variable, std::string help) {
-  Words initial;
-  for (const T number : variable) initial.push_back(fmt::format("{}", number));
-  const auto store = [&variable](const Setting& self) {
-    variable.clear();
-    for (const std::string& word : items_of(self)) {
-      variable.push_back(std::is_integral_v<T> ? static_cast<T>(self.whole(word, kMostParts))
-                                               : static_cast<T>(self.real(word)));
-    }
-  };
-  settings
-      .add_custom(std::move(name), std::is_integral_v<T> ? "N,..." : "X,...", initial, std::move(help), store,
-                  Setting::Arity::many)
-      .bound_to(&variable);
 }
 
 void add_study_graph(Settings& settings, StudyGraph& graph) {
@@ -90,12 +68,11 @@ Command study_amortization_command() {
   add_study_graph(settings, study.graph);
   add_choices(settings, "methods", study.methods, method_choices(), "What to set against random in 2d");
   add_choices(settings, "layouts", study.layouts, layout_choices(), "The layouts to try");
-  add_numbers(settings, "parts", study.parts,
-              "Part counts to model, beside the rank count that is measured; or none");
+  settings.add("parts", study.parts, "Part counts to model, beside the rank count that is measured; or none");
   settings.add("repeats", study.repeats, "Samples of each product's time");
   settings.add("partition-repeats", study.partition_repeats, "Samples of each measured partition's time");
-  add_numbers(settings, "fractions", study.fractions,
-              "Shares of its edges at which the growing graph is partitioned; or none");
+  settings.add("fractions", study.fractions,
+               "Shares of its edges at which the growing graph is partitioned; or none");
   settings.add_choice("growth-method", study.growth_method, method_choices(),
                       "The method for the growing graph");
   add_machine_settings(settings, study.machine);
@@ -112,13 +89,13 @@ Command study_scaling_command() {
   add_study_graph(settings, study.graph);
   add_choices(settings, "kinds", study.kinds, {{"strong", ScalingKind::strong}, {"weak", ScalingKind::weak}},
               "Weak scaling draws R-MAT graphs, of --scale on one rank");
-  add_numbers(settings, "ranks", study.ranks,
-              "Rank counts to run; by default the powers of two up to the job's, and that");
+  settings.add("ranks", study.ranks,
+               "Rank counts to run; by default the powers of two up to the job's, and that");
   settings.add_choice("method", study.method, method_choices(), "The partition");
   settings.add_choice("layout", study.layout, layout_choices(), "The layout");
   settings.add("k", study.eigenpairs, "How many eigenpairs");
   settings.add("repeats", study.repeats, "Timed runs on each rank count, after one to warm up");
-  add_numbers(settings, "parts", study.parts, "Part counts for which to model the product");
+  settings.add("parts", study.parts, "Part counts for which to model the product");
   settings
       .add("gather", study.gather,
            "Put earlier results of this command together, in place of new runs; may be repeated")

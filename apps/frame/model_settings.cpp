@@ -3,16 +3,6 @@
 #include "subgraphs/statistic.hpp"
 
 namespace residua {
-namespace {
-
-void add_name(Settings& settings, const std::string& flag, std::string& variable, const Words& names,
-              const std::string& help) {
-  std::vector<std::pair<std::string, std::string>> choices;
-  for (const std::string& name : names) choices.emplace_back(name, name);
-  settings.add_choice(flag, variable, choices, help);
-}
-
-}  // namespace
 
 void add_degree_offset_setting(Settings& settings, ModelOptions& model) {
   settings.add_choice(
@@ -24,9 +14,10 @@ void add_degree_offset_setting(Settings& settings, ModelOptions& model) {
 
 void add_model_settings(Settings& settings, ModelOptions& model) {
   settings.group("The model", [&] {
-    add_name(settings, "model", model.name, model_names(),
-             "What edges to expect; auto is glm with --covariates, block with only --category, and otherwise "
-             "degree");
+    settings.add_name(
+        "model", model.name, model_names(),
+        "What edges to expect; auto is glm with --covariates, block with only --category, and otherwise "
+        "degree");
     settings
         .add("category", model.category,
              "A vertex attribute; every pair of its values gets its own rate of edges")
@@ -42,8 +33,8 @@ void add_model_settings(Settings& settings, ModelOptions& model) {
 void add_statistic_settings(Settings& settings, StatisticSettings& statistic) {
   settings.group("The statistic", [&] {
     const Words names = all_statistic_names();
-    add_name(
-        settings, "statistic", statistic.name, names,
+    settings.add_name(
+        "statistic", statistic.name, names,
         "What to test; all but evidence name one set, and take their p-value from a simulation of the model");
     settings.add("null-samples", statistic.null_samples,
                  "How many graphs to simulate; 0 chooses 99, or more if --level needs them");

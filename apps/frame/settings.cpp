@@ -18,6 +18,16 @@ bool parse(const std::string& word, Number& number) {
   return error == std::errc() && end == word.data() + word.size();
 }
 
+/// Also such as 1e9.
+bool parse_whole(const std::string& word, std::uint64_t& number) {
+  if (parse(word, number)) return true;
+  double real = 0;
+  if (word.find_first_of("eE") == std::string::npos || !parse(word, real) || !(real >= 0 && real < 0x1p53))
+    return false;
+  number = static_cast<std::uint64_t>(real);
+  return static_cast<double>(number) == real;
+}
+
 [[noreturn]] void refuse(const std::string& word, const std::string& kind, const std::string& range) {
   throw InputError(fmt::format("\"{}\" is not {}{}", word, kind, range.empty() ? "" : " " + range));
 }
@@ -33,6 +43,27 @@ std::size_t edit_distance(const std::string& from, const std::string& to) {
     }
   }
   return row.back();
+}
+
+template <class Number>
+Setting& add_numbers(Settings& settings, std::string name, std::vector<Number>& variable, std::string help) {
+  constexpr bool kWhole = std::is_integral_v<Number>;
+  Words initial;
+  for (const Number number : variable) initial.push_back(fmt::to_string(number));
+  const auto store = [&variable](const Setting& self) {
+    variable.clear();
+    for (const std::string& word : self.items()) {
+      if constexpr (kWhole) {
+        variable.push_back(static_cast<Number>(self.whole(word, std::numeric_limits<Number>::max())));
+      } else {
+        variable.push_back(self.real(word));
+      }
+    }
+  };
+  return settings
+      .add_custom(std::move(name), kWhole ? "N,..." : "X,...", std::move(initial), std::move(help), store,
+                  Setting::Arity::many)
+      .bound_to(&variable);
 }
 
 }  // namespace
@@ -139,6 +170,8 @@ void Setting::assign(Words given_words, const std::string& place) {
   }
 }
 
+Words Setting::items() const { return words == Words{"none"} ? Words() : split_all(words); }
+
 double Setting::real(const std::string& word) const {
   double number = 0;
   if (!parse(word, number) || !std::isfinite(number) || number < least || number > most)
@@ -148,7 +181,7 @@ double Setting::real(const std::string& word) const {
 
 std::uint64_t Setting::whole(const std::string& word, std::uint64_t largest) const {
   std::uint64_t number = 0;
-  if (!parse(word, number) || number > largest || static_cast<double>(number) < least ||
+  if (!parse_whole(word, number) || number > largest || static_cast<double>(number) < least ||
       static_cast<double>(number) > most) {
     refuse(word, "a whole number", range.empty() ? fmt::format("from 0 to {}", largest) : range);
   }
@@ -159,6 +192,22 @@ void Settings::group(std::string title, const std::function<void()>& declare) {
   std::string outer = std::exchange(group_, std::move(title));
   declare();
   group_ = std::move(outer);
+}
+
+void Settings::guard(const std::function<void()>& check, const std::function<void()>& declare) {
+  const std::size_t first = all_.size();
+  declare();
+  for (std::size_t index = first; index < all_.size(); ++index) {
+    all_[index].afterwards = [check, own = std::move(all_[index].afterwards)] {
+      check();
+      if (own) own();
+    };
+  }
+}
+
+Setting& Settings::add_name(std::string name, std::string& variable, const Words& names, std::string help) {
+  return add_named(std::move(name), names, variable.empty() ? Words() : Words{variable}, std::move(help),
+                   [&variable, names](std::size_t index) { variable = names[index]; });
 }
 
 Setting& Settings::add_custom(std::string name, std::string type, Words initial, std::string help,
@@ -203,15 +252,11 @@ Setting& Settings::add(std::string name, Words& variable, std::string help) {
 }
 
 Setting& Settings::add(std::string name, std::vector<double>& variable, std::string help) {
-  Words initial;
-  for (const double number : variable) initial.push_back(fmt::to_string(number));
-  const auto store = [&variable](const Setting& self) {
-    variable.clear();
-    for (const std::string& word : split_all(self.words)) variable.push_back(self.real(word));
-  };
-  return add_custom(std::move(name), "X,...", std::move(initial), std::move(help), store,
-                    Setting::Arity::many)
-      .bound_to(&variable);
+  return add_numbers(*this, std::move(name), variable, std::move(help));
+}
+
+Setting& Settings::add(std::string name, std::vector<int>& variable, std::string help) {
+  return add_numbers(*this, std::move(name), variable, std::move(help));
 }
 
 Setting& Settings::add(std::string name, std::optional<std::size_t>& variable, std::string help) {

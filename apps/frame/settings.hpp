@@ -51,7 +51,6 @@ struct Setting {
 
   /// Both ends are allowed. For a variable of the library's, see `Settings::limit`.
   Setting& within(double low, double high);
-  Setting& at_least(double low) { return within(low, most); }
   Setting& bound_to(const void* address);
   Setting& shown_as(std::string placeholder);
   Setting& short_flag(char flag);
@@ -70,6 +69,9 @@ struct Setting {
 
   /// Stores what the user gave. An error starts with `place`.
   void assign(Words given_words, const std::string& place);
+
+  /// The pieces of its words between commas; none for "none".
+  [[nodiscard]] Words items() const;
 
   /// Parts of `store`. They throw unless the word is a number within the range.
   [[nodiscard]] double real(const std::string& word) const;
@@ -99,13 +101,18 @@ class Settings {
   /// title.
   void group(std::string title, const std::function<void()>& declare);
 
+  /// Has `check`, which may throw an InputError, run first of the `afterwards` of each setting that `declare`
+  /// adds.
+  void guard(const std::function<void()>& check, const std::function<void()>& declare);
+
   Setting& add(std::string name, bool& variable, std::string help);
   Setting& add(std::string name, double& variable, std::string help);
   Setting& add(std::string name, std::string& variable, std::string help);
   /// Given by repeating the flag.
   Setting& add(std::string name, Words& variable, std::string help);
-  /// Given with commas between.
+  // These are given with commas between. A list of numbers may be "none".
   Setting& add(std::string name, std::vector<double>& variable, std::string help);
+  Setting& add(std::string name, std::vector<int>& variable, std::string help);
   Setting& add_list(std::string name, Words& variable, std::string help);
 
   template <class Unsigned, class = std::enable_if_t<std::is_integral_v<Unsigned>>>
@@ -134,6 +141,9 @@ class Settings {
     return add_named(std::move(name), names, std::move(initial), std::move(help),
                      [&variable, choices](std::size_t index) { variable = choices[index].second; });
   }
+
+  /// One of several names, which stand for themselves.
+  Setting& add_name(std::string name, std::string& variable, const Words& names, std::string help);
 
   /// A value with a syntax of its own.
   Setting& add_custom(std::string name, std::string type, Words initial, std::string help,

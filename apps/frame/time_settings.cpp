@@ -10,13 +10,10 @@ namespace {
 /// Names the settings that `declare` adds, and refuses any of them that is given without --time.
 void add_timed_group(Settings& settings, const ReadOptions& read, const std::string& title,
                      const std::function<void()>& declare) {
-  const std::size_t first = settings.all().size();
-  settings.group(title, declare);
-  for (std::size_t index = first; index < settings.all().size(); ++index) {
-    settings.all()[index].afterwards = [&read] {
-      if (read.time.empty()) throw InputError("needs --time, to name the column of time stamps");
-    };
-  }
+  const auto needs_time = [&read] {
+    if (read.time.empty()) throw InputError("needs --time, to name the column of time stamps");
+  };
+  settings.guard(needs_time, [&] { settings.group(title, declare); });
 }
 
 void bind_snapshots(Settings& settings, ReadOptions& read, SnapshotSettings& snapshots) {

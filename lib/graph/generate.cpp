@@ -13,7 +13,6 @@
 namespace residua {
 namespace {
 
-constexpr unsigned kLargestScale = 40;
 constexpr std::uint64_t kBatchPerRank = 1 << 15;
 constexpr std::uint64_t kDrawsPerEdge = 32;
 constexpr std::uint64_t kRateWindow = 1 << 16;
@@ -29,8 +28,6 @@ VertexId first_target(const GeneratorOptions& options) {
 }
 
 void check_options(const GeneratorOptions& options) {
-  require_input(options.scale >= 1 && options.scale <= kLargestScale,
-                fmt::format("--scale must be from 1 to {}", kLargestScale));
   const double side = std::ldexp(1.0, static_cast<int>(side_scale(options)));
   const double most = options.kind == GraphKind::bipartite  ? side
                       : options.kind == GraphKind::directed ? 2 * (side - 1)

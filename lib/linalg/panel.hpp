@@ -27,4 +27,8 @@ struct Panel {
 /// Vectors in the precision they were computed in.
 using Vectors = std::variant<Panel<float>, Panel<double>>;
 
+inline std::size_t width_of(const Vectors& vectors) {
+  return std::visit([](const auto& panel) { return panel.width; }, vectors);
+}
+
 }  // namespace residua

@@ -13,7 +13,7 @@ void fill_start_block(Basis& basis, const ProblemShape& shape, const SolverPlan&
                       const EigenOptions& options) {
   std::size_t given = 0;
   if (options.start != nullptr) {
-    given = std::min(shape.count, std::visit([](const auto& panel) { return panel.width; }, *options.start));
+    given = std::min(shape.count, width_of(*options.start));
     basis.load(*options.start, plan.block_panels);
   }
   const double noise =

@@ -105,7 +105,6 @@ void add_long_paths(const Network& network, Span<const Pair> pairs, std::vector<
 
 std::vector<Explanation> explain_pairs(const Network& network, Span<const Pair> pairs,
                                        std::size_t most_paths) {
-  require_input(most_paths > 0, "--paths must be at least 1");
   std::vector<Connection> connections;
   std::vector<Explanation> explanations;
   const auto keep = [&](std::size_t /*pair*/, const Connection& connection) {

@@ -98,7 +98,6 @@ bool needs_times(const ScoreOptions& options) {
 }
 
 void check_options(const ScoreOptions& options, GraphKind kind, bool timed) {
-  require_input(options.rank > 0 && options.restart > 0, "--rank and --restart must be above 0");
   require_input(kind != GraphKind::undirected || options.sides == Sides::across,
                 "--within: an undirected graph has no sides; drop it, or give --directed or --bipartite");
   if (!has_meaning(options, kind)) {

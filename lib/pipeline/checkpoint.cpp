@@ -13,7 +13,6 @@
 #include "graph/fingerprint.hpp"
 #include "io/output_file.hpp"
 #include "io/store.hpp"
-#include "pipeline/recipe.hpp"
 
 namespace residua {
 namespace {
@@ -71,7 +70,7 @@ bool exists(const Communicator& comm, const std::string& path) {
 
 }  // namespace
 
-Checkpoints::Checkpoints(Job& job, const CheckpointSettings& settings, std::vector<std::string> recipe)
+Checkpoints::Checkpoints(Job& job, const CheckpointSettings& settings, Recipe recipe)
     : folder_(settings.folder),
       recipe_(std::move(recipe)),
       schedule_(settings.interval_seconds, time_limit(job, settings)) {

@@ -8,6 +8,7 @@
 #include "core/stop_signal.hpp"
 #include "pipeline/checkpoint_schedule.hpp"
 #include "pipeline/job.hpp"
+#include "pipeline/recipe.hpp"
 #include "pipeline/word_archive.hpp"
 
 namespace residua {
@@ -41,9 +42,8 @@ class Checkpoints {
   using Writer = std::function<void(WordWriter& record, StoreWriter& store)>;
   using Reader = std::function<void(WordReader& record, const StoreReader& store)>;
 
-  /// `recipe` is what the result depends on besides the input, each item as it would be typed. Makes the
-  /// folder, refuses one that has another recipe, and catches SIGUSR1 and SIGTERM while it lives.
-  Checkpoints(Job& job, const CheckpointSettings& settings, std::vector<std::string> recipe);
+  /// Makes the folder, refuses one that has another recipe, and catches SIGUSR1 and SIGTERM while it lives.
+  Checkpoints(Job& job, const CheckpointSettings& settings, Recipe recipe);
 
   /// Whether an earlier run has used the folder. Unlike the rest, it may be asked before the input is loaded.
   [[nodiscard]] bool follows_a_run() const { return saved_input_.has_value(); }
@@ -88,7 +88,7 @@ class Checkpoints {
   StopSignal user_signal_{SIGUSR1};
   StopSignal termination_{SIGTERM};
   std::string folder_;
-  std::vector<std::string> recipe_;
+  Recipe recipe_;
   CheckpointSchedule schedule_;
   std::optional<std::uint64_t> saved_input_;
   std::optional<std::uint64_t> identity_;  ///< Of recipe and input; every piece starts with it.

@@ -5,6 +5,7 @@
 #include "core/error.hpp"
 #include "io/read_graph.hpp"
 #include "pipeline/follow_up.hpp"
+#include "pipeline/known_groups.hpp"
 #include "pipeline/layout.hpp"
 #include "pipeline/ranges.hpp"
 #include "pipeline/resumable.hpp"

@@ -1,3 +1,5 @@
+#include "pipeline/known_groups.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -6,7 +8,6 @@
 #include "core/error.hpp"
 #include "core/printable.hpp"
 #include "io/vertex_groups.hpp"
-#include "pipeline/follow_up.hpp"
 
 namespace residua {
 namespace {

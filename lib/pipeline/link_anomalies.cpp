@@ -6,6 +6,7 @@
 #include "links/methods.hpp"
 #include "links/queries.hpp"
 #include "pipeline/links.hpp"
+#include "pipeline/ranges.hpp"
 
 namespace residua {
 namespace {
@@ -123,6 +124,7 @@ double count_and_filter(const links::Scorer& scorer, bool connected, AnomalyResu
 }  // namespace
 
 AnomalyResult run_anomalous_links(Job& job, InputRows rows, const AnomalySettings& settings) {
+  require_ranges(ranges_of(settings));
   LinkScoring scoring(job, rows, settings.scores, links::kDefaultLinkMethod, settings.learned,
                       settings.periods);
   const links::ScoreOptions& options = scoring.options();

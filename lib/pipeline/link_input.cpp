@@ -11,6 +11,7 @@
 #include "links/history.hpp"
 #include "links/methods.hpp"
 #include "links/standing.hpp"
+#include "pipeline/ranges.hpp"
 
 namespace residua {
 namespace {
@@ -147,6 +148,7 @@ LinkGraphs take_link_graphs(Job& job, InputRows& rows, std::optional<EdgeList> l
 
 links::ScoreOptions options_for(const Job& job, const InputRows& rows, links::ScoreOptions options,
                                 std::string_view method) {
+  require_ranges(ranges_of(options));
   if (options.method.empty()) options.method = method;
   options.seed = job.seed;
   options.progress = job.progress;

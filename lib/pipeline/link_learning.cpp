@@ -2,6 +2,7 @@
 
 #include "core/merging.hpp"
 #include "pipeline/link_model_file.hpp"
+#include "pipeline/ranges.hpp"
 
 namespace residua {
 namespace {
@@ -23,6 +24,7 @@ std::vector<learning::AttributeInput> attribute_inputs(const VertexAttributes& a
 }  // namespace
 
 LinkLearningResult learn_links(Job& job, InputRows& rows, const LinkLearningSettings& settings) {
+  require_ranges(ranges_of(settings));
   learning::TrainingOptions options;
   options.classifier = settings.classifier;
   options.examples = settings.examples;

@@ -12,6 +12,7 @@
 #include "pipeline/detect.hpp"
 #include "pipeline/fitting.hpp"
 #include "pipeline/layout.hpp"
+#include "pipeline/ranges.hpp"
 
 namespace residua {
 namespace {
@@ -103,6 +104,7 @@ const std::vector<AnomalousSet>& NodeScorer::sets() {
 
 void NodeScorer::compare(const nodes::Options& options, const std::vector<std::string>& detectors,
                          const std::function<void(Buffer<nodes::Verdict>)>& take) {
+  require_ranges(ranges_of(options));
   const auto require_features = [&](const std::string& method) {
     require_input(!features_.columns.empty(),
                   method + " needs attributes that vary; give a table of them with --attributes");
@@ -145,7 +147,7 @@ nodes::Features NodeScorer::take_features() {
 }
 
 NodeResult run_nodes(Job& job, InputRows rows, const NodeSettings& settings) {
-  require_input(settings.level > 0 && settings.level <= 1, "--level must be above 0 and at most 1");
+  require_ranges(ranges_of(settings));
   nodes::Options options = settings.method;
   options.seed = job.seed;
   options.progress = job.progress;

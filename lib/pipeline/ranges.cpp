@@ -3,6 +3,9 @@
 #include "model/filter.hpp"
 #include "pipeline/detect.hpp"
 #include "pipeline/eigs.hpp"
+#include "pipeline/link_learning.hpp"
+#include "pipeline/links.hpp"
+#include "pipeline/nodes.hpp"
 #include "pipeline/noise.hpp"
 #include "pipeline/partition.hpp"
 #include "pipeline/plan.hpp"
@@ -10,6 +13,7 @@
 namespace residua {
 namespace {
 
+constexpr double kLeastLevel = 1e-300;
 constexpr double kMostSeedVectors = 4096;
 constexpr double kLoosestTolerance = 0.5;
 constexpr double kMostProducts = 1e18;
@@ -18,7 +22,7 @@ constexpr double kLargestCount = 0x1p50;
 }  // namespace
 
 Ranges ranges_of(const DetectOptions& search) {
-  return {{"--level", search.level, 1e-300, 1},
+  return {{"--level", search.level, kLeastLevel, 1},
           {"--max-size", search.max_size, 3, 65536},
           {"-k", search.eigenvectors, 0, kMostSeedVectors},
           {"--tol", search.tolerance, 0, kLoosestTolerance}};
@@ -83,6 +87,54 @@ Ranges ranges_of(const PlanSettings& settings) {
                                            {"--node-cores", settings.node_cores, 1, 4096},
                                            {"-k", settings.work.eigenpairs, 0, kMostSeedVectors},
                                            {"--tol", settings.work.tolerance, 0, kLoosestTolerance}};
+}
+
+Ranges ranges_of(const links::ScoreOptions& options) {
+  return {{"--beta", options.beta, 1e-12, 1e6},
+          {"--length", options.length, 0, 10000},
+          {"--restart", options.restart, 0.001, 0.999},
+          {"--gamma", options.gamma, 0.001, 1},
+          {"--rank", options.rank, 1, 1024},
+          {"--tol", options.tolerance, 1e-12, 0.1},
+          {"--error", options.error, 0, 1},
+          {"--bigrams", options.bigrams.similar, 0, 4096},
+          {"--bigram-rounds", options.bigrams.rounds, 1, 8},
+          {"--prune", options.prune, 0, 99},
+          {"--decay", options.decay, 0, 1}};
+}
+
+Ranges ranges_of(const AnomalySettings& settings) { return {{"--paths", settings.paths, 1, 1000}}; }
+
+Ranges ranges_of(const learning::MarkovOptions& options) {
+  return {{"--candidates", options.candidates, 1, 1000}};
+}
+
+Ranges ranges_of(const LinkLearningSettings& settings) {
+  const RelationalSettings& relational = settings.relational;
+  return Ranges{{"--holdout", settings.holdout, 0.001, 0.999},
+                {"--examples", settings.examples, 100, 1e7},
+                {"--join-depth", relational.join_depth, 1, 8}} +
+         (relational.markov ? ranges_of(*relational.markov) : Ranges());
+}
+
+Ranges ranges_of(const nodes::Options& options) {
+  const nodes::NetworkOptions& network = options.network;
+  return {{"--hidden", network.hidden, 1, 1024},
+          {"--epochs", network.epochs, 1, 100000},
+          {"--learning-rate", network.rate, 1e-6, 1},
+          {"--folds", network.folds, 1, 100},
+          {"--networks", network.networks, 1},
+          {"--masks", network.masks, 2, 1000},
+          {"--nu", options.nu, 0.001, 1},
+          {"--meg-steps", options.meg_steps, 1, 1e7},
+          {"--meg-rate", options.meg_rate, 1e-6, 0.1},
+          {"--bandwidth", options.bandwidth, 0, 1e6},
+          {"--diffusion", options.diffusion, 1e-6, 1000},
+          {"--clusters", options.clusters, 1, 64}};
+}
+
+Ranges ranges_of(const NodeSettings& settings) {
+  return ranges_of(settings.method) + Ranges{{"--level", settings.level, kLeastLevel, 1}};
 }
 
 }  // namespace residua

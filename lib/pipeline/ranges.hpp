@@ -4,6 +4,17 @@
 
 namespace residua {
 
+namespace links {
+struct ScoreOptions;
+}
+namespace learning {
+struct MarkovOptions;
+}
+namespace nodes {
+struct Options;
+}
+
+struct AnomalySettings;
 struct CorruptionOptions;
 struct DetectOptions;
 struct DetectSettings;
@@ -12,6 +23,8 @@ struct FusionOptions;
 struct GeneratorOptions;
 struct GraphOutput;
 struct GraphSize;
+struct LinkLearningSettings;
+struct NodeSettings;
 struct PartitionSettings;
 struct PlacementSettings;
 struct PlanSettings;
@@ -32,5 +45,11 @@ Ranges ranges_of(const PartitionSettings& settings);
 Ranges ranges_of(const PlacementSettings& settings);
 Ranges ranges_of(const GraphSize& size);
 Ranges ranges_of(const PlanSettings& settings);
+Ranges ranges_of(const links::ScoreOptions& options);
+Ranges ranges_of(const AnomalySettings& settings);
+Ranges ranges_of(const learning::MarkovOptions& options);
+Ranges ranges_of(const LinkLearningSettings& settings);
+Ranges ranges_of(const nodes::Options& options);
+Ranges ranges_of(const NodeSettings& settings);
 
 }  // namespace residua

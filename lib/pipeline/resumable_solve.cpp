@@ -17,10 +17,6 @@ bool is_brief(const EigenOptions& options) {
   return options.max_products > 0 && options.max_products <= kBriefProductsPerVector * options.count;
 }
 
-std::size_t width_of(const Vectors& vectors) {
-  return std::visit([](const auto& panel) { return panel.width; }, vectors);
-}
-
 /// One solve and its piece of the checkpoints, which holds pairs that have only vectors until it has ended.
 class SavedSolve {
  public:

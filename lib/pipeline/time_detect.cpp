@@ -8,6 +8,7 @@
 #include "graph/overlay.hpp"
 #include "graph/totals.hpp"
 #include "pipeline/follow_up.hpp"
+#include "pipeline/known_groups.hpp"
 #include "pipeline/ranges.hpp"
 #include "pipeline/resumable.hpp"
 #include "pipeline/set_tracker.hpp"
@@ -23,7 +24,7 @@ namespace {
 constexpr std::uint64_t kDominantShare = 6;
 constexpr std::uint64_t kQuietEdges = 2000;
 
-std::vector<std::string> recipe_of(const DetectSettings& settings, const TimeSettings& time) {
+Recipe recipe_of(const DetectSettings& settings, const TimeSettings& time) {
   const DetectOptions& search = settings.search;
   return {"detect",
           spell_model(settings.model),

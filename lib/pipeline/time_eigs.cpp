@@ -11,7 +11,7 @@
 namespace residua {
 namespace {
 
-std::vector<std::string> recipe_of(const EigsSettings& settings) {
+Recipe recipe_of(const EigsSettings& settings) {
   return {"eigs",
           spell_model(settings.model),
           fmt::format("-k {}", settings.solver.count),

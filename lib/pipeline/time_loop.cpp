@@ -94,7 +94,7 @@ Timeline spool_timeline(Job& job, InputRows& rows, const TimeSettings& settings,
 
 }  // namespace
 
-TimeState open_state(Job& job, InputRows& rows, const TimeSettings& settings, std::vector<std::string> recipe,
+TimeState open_state(Job& job, InputRows& rows, const TimeSettings& settings, Recipe recipe,
                      std::uint32_t past_length) {
   const Taps taps = agree(job.comm, [&] { return filter_taps(settings.filter, settings.window); });
   TimeState state{std::move(recipe), SlidingWindow(taps, past_length)};

@@ -25,7 +25,7 @@ using StepAnalysis = std::function<void(FilteredWindow window, TimeState& state,
 
 /// Collective. The state that `settings` names if it exists, or else a new one. `recipe` is the command and
 /// its own settings. The saved vertices' names join those of `rows`.
-TimeState open_state(Job& job, InputRows& rows, const TimeSettings& settings, std::vector<std::string> recipe,
+TimeState open_state(Job& job, InputRows& rows, const TimeSettings& settings, Recipe recipe,
                      std::uint32_t past_length);
 
 /// Collective. Takes the edges out of `rows`, and runs the analysis at each step that `state` does not hold

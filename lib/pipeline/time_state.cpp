@@ -8,7 +8,6 @@
 #include "graph/edges.hpp"
 #include "graph/id_index.hpp"
 #include "io/store.hpp"
-#include "pipeline/recipe.hpp"
 #include "pipeline/saved_rows.hpp"
 #include "pipeline/word_archive.hpp"
 
@@ -116,7 +115,7 @@ void save_state(const Communicator& comm, const std::string& path, const TimeSta
     if (edges.weighted) store.write_array<double>(group + "weight", edges.weight);
   }
   save_names(comm, state, names, store);
-  const std::size_t width = state.start.width();
+  const std::size_t width = width_of(state.start.vectors);
   if (width > 0) {
     store.write_array<VertexId>("start/vertex", state.start.vertices);
     write_vectors(store, "start/vectors", state.start.vectors);
@@ -153,7 +152,7 @@ void load_state(const Communicator& comm, const std::string& path, GraphKind kin
       version == kFormatVersion,
       fmt::format("{}: the run was saved in format {}, and this program reads {}; name a new --state file",
                   path, version, kFormatVersion));
-  std::vector<std::string> recipe;
+  Recipe recipe;
   std::vector<std::uint32_t> held;
   std::size_t width = 0;
   bool single = false;

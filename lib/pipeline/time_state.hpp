@@ -7,6 +7,7 @@
 
 #include "graph/vertex_names.hpp"
 #include "model/window.hpp"
+#include "pipeline/recipe.hpp"
 #include "pipeline/spectral_sketch.hpp"
 #include "pipeline/time_step.hpp"
 #include "pipeline/warm_start.hpp"
@@ -23,7 +24,7 @@ struct ShownSpectrum {
 /// All that a run needs in order to go on after its last finished step, or to do that step again.
 struct TimeState {
   /// The settings that the results depend on, each as it would be typed. Only a run with the same may go on.
-  std::vector<std::string> recipe;
+  Recipe recipe;
   SlidingWindow window;
   std::optional<TimeGrid> grid = {};
   double latest = std::numeric_limits<double>::lowest();  ///< The time of the last row taken in.

@@ -28,7 +28,7 @@ Panel<Scalar> carry_over(const Panel<Scalar>& old, Span<const VertexId> from, Sp
 
 Eigenpairs WarmStart::solve(Job& job, const Graph& graph, const OperatorTerms& terms, EigenOptions options) {
   const Span<const VertexId> owned = graph.owned_ids();
-  if (width() > 0) {
+  if (width_of(vectors) > 0) {
     vectors = std::visit([&](const auto& old) { return Vectors(carry_over(old, vertices, owned)); }, vectors);
     options.start = &vectors;
   }

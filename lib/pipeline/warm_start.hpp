@@ -16,10 +16,6 @@ struct WarmStart {
 
   /// Collective. Lays the graph out and solves from these vectors, in which a new vertex starts at 0.
   Eigenpairs solve(Job& job, const Graph& graph, const OperatorTerms& terms, EigenOptions options);
-
-  [[nodiscard]] std::size_t width() const {
-    return std::visit([](const auto& panel) { return panel.width; }, vectors);
-  }
 };
 
 }  // namespace residua

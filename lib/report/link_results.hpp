@@ -9,7 +9,7 @@
 
 namespace residua {
 
-// These documents keep their results, and stream the long tables from all ranks.
+// These are collective. Their documents keep the results, and stream the long tables from all ranks.
 
 Document describe_link_scores(const Communicator& comm, LinkScoreResult scored);
 

@@ -7,7 +7,8 @@ namespace residua {
 
 Document describe_partition(const PartitionResult& result);
 
-/// A row for each vertex, streamed from the ranks' parts of `result`, which must outlive the table.
+/// Collective. A row for each vertex, streamed from the ranks' parts of `result`, which must outlive the
+/// table.
 ResultTable parts_table(const PartitionResult& result);
 
 /// Adds `partition`, for JSON: the method, the reason for it, and what became of it from step to step.

@@ -18,7 +18,8 @@ Document describe_generated(const GenerateResult& result);
 
 Document describe_eigenvalues(const EigsResult& result);
 
-/// A row for each vertex, streamed from the ranks' parts of `result`, which must outlive the table.
+/// Collective. A row for each vertex, streamed from the ranks' parts of `result`, which must outlive the
+/// table.
 ResultTable eigenvector_table(const Communicator& comm, const EigsResult& result);
 
 /// How many sets text shows unless told otherwise.

@@ -9,8 +9,8 @@ RowStream stream_vertices(const Communicator& comm, Span<const VertexId> vertice
   const auto send = [comm, vertices, &names, width, batch, add_cells = std::move(add_cells)](
                         std::uint64_t wanted, const RowSink& sink) {
     const std::size_t count = std::min<std::uint64_t>(wanted, vertices.size());
-    for (std::size_t first = 0, last = 0; comm.any(first < count); first = last) {
-      last = std::min(first + batch, count);
+    const auto one = [](std::size_t /*index*/) { return 1.0; };
+    for_each_run(comm, count, static_cast<double>(batch), one, [&](std::size_t first, std::size_t last) {
       const StringList spelled = names.spell_packed(comm, vertices.subspan(first, last - first));
       List rows;
       for (std::size_t index = first; index < last; ++index) {
@@ -22,7 +22,7 @@ RowStream stream_vertices(const Communicator& comm, Span<const VertexId> vertice
         rows.emplace_back(std::move(cells));
       }
       sink(rows);
-    }
+    });
   };
   return {comm, comm.sum<std::uint64_t>(vertices.size()), send};
 }

@@ -10,6 +10,7 @@
 #include "links/history.hpp"
 #include "links/methods.hpp"
 #include "pipeline/link_scoring.hpp"
+#include "study/ranges.hpp"
 
 namespace residua {
 namespace {
@@ -146,6 +147,7 @@ void compare_predictors(Job& job, const links::Evidence& evidence, const links::
 }  // namespace
 
 LinkStudy run_link_study(Job& job, InputRows rows, const LinkStudySettings& settings) {
+  require_ranges(ranges_of(settings));
   std::vector<Predictor> predictors =
       settings.predictors.empty() ? usual_predictors(rows, settings.common) : settings.predictors;
   for (const std::string& path : settings.learned) predictors.push_back({path, {}, path});

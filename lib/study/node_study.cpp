@@ -9,6 +9,7 @@
 #include "io/read_graph.hpp"
 #include "nodes/methods.hpp"
 #include "study/node_trial.hpp"
+#include "study/ranges.hpp"
 #include "study/study_graph.hpp"
 #include "study/trial_pool.hpp"
 
@@ -158,6 +159,7 @@ int team_size(const Job& job, const NodeStudySettings& settings, const std::opti
 }  // namespace
 
 NodeStudy run_node_study(Job& job, const NodeStudySettings& settings) {
+  require_ranges(ranges_of(settings));
   check_settings(settings);
   NodeStudy study;
   study.seeds = settings.seeds;

@@ -2,6 +2,8 @@
 
 #include "model/filter.hpp"
 #include "study/amortization.hpp"
+#include "study/link_study.hpp"
+#include "study/node_study.hpp"
 #include "study/roc_settings.hpp"
 #include "study/scaling.hpp"
 
@@ -43,6 +45,19 @@ Ranges ranges_of(const ScalingSettings& study) {
          Ranges{{"--ranks", study.ranks, 1, kMostParts},
                 {"-k", study.eigenpairs, 1, 1024},
                 {"--repeats", study.repeats, 1, 1000}};
+}
+
+Ranges ranges_of(const LinkStudySettings& study) {
+  return {{"--holdout", study.holdout, 0.001, 0.999},
+          {"--core", study.core, 1},
+          {"--max-pairs", study.most_pairs, 1}};
+}
+
+Ranges ranges_of(const NodeStudySettings& study) {
+  return ranges_of(study.generator) + ranges_of(study.scoring) +
+         Ranges{{"--separations", study.separations, 0, 1e6},
+                {"--crossings", study.crossings, 0, 1e6},
+                {"--seeds", study.seeds, 1, 100000}};
 }
 
 }  // namespace residua

@@ -5,6 +5,8 @@
 namespace residua {
 
 struct AmortizationSettings;
+struct LinkStudySettings;
+struct NodeStudySettings;
 struct RocSettings;
 struct ScalingSettings;
 
@@ -13,5 +15,7 @@ struct ScalingSettings;
 Ranges ranges_of(const RocSettings& study);
 Ranges ranges_of(const AmortizationSettings& study);
 Ranges ranges_of(const ScalingSettings& study);
+Ranges ranges_of(const LinkStudySettings& study);
+Ranges ranges_of(const NodeStudySettings& study);
 
 }  // namespace residua

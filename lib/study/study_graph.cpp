@@ -1,12 +1,14 @@
 #include "study/study_graph.hpp"
 
 #include "io/read_graph.hpp"
+#include "pipeline/ranges.hpp"
 
 namespace residua {
 
 InputRows study_rows(Job& job, const StudyGraph& graph) {
   if (!graph.files.paths.empty()) return load_rows(job, graph.files);
   GeneratorOptions options = graph.generator;
+  require_ranges(ranges_of(options));
   options.seed = job.seed;
   options.progress = job.progress;
   options.kind = graph.files.read.kind;
