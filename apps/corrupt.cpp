@@ -2,7 +2,7 @@
 #include "apps/frame/graph_settings.hpp"
 #include "apps/frame/time_settings.hpp"
 #include "pipeline/ranges.hpp"
-#include "report/noise_results.hpp"
+#include "report/results/noise_results.hpp"
 
 namespace residua {
 

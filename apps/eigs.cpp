@@ -6,10 +6,10 @@
 #include "apps/frame/model_settings.hpp"
 #include "apps/frame/partition_settings.hpp"
 #include "apps/frame/time_settings.hpp"
-#include "pipeline/memory_guard.hpp"
 #include "pipeline/ranges.hpp"
-#include "report/results.hpp"
-#include "report/time_results.hpp"
+#include "pipeline/sizing/memory_guard.hpp"
+#include "report/results/results.hpp"
+#include "report/results/time_results.hpp"
 
 namespace residua {
 namespace {

@@ -1,6 +1,6 @@
 #include "apps/frame/command.hpp"
 #include "apps/frame/graph_settings.hpp"
-#include "report/results.hpp"
+#include "report/results/results.hpp"
 
 namespace residua {
 

@@ -1,7 +1,7 @@
 #include "apps/frame/command.hpp"
 #include "apps/frame/graph_settings.hpp"
 #include "apps/frame/time_settings.hpp"
-#include "report/results.hpp"
+#include "report/results/results.hpp"
 
 namespace residua {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "apps/frame/settings.hpp"
-#include "pipeline/link_scoring.hpp"
+#include "pipeline/links/link_scoring.hpp"
 #include "study/link_study.hpp"
 
 namespace residua {

@@ -7,7 +7,7 @@
 #include "apps/link_settings.hpp"
 #include "links/methods.hpp"
 #include "pipeline/ranges.hpp"
-#include "report/link_results.hpp"
+#include "report/results/link_results.hpp"
 
 namespace residua {
 namespace {

@@ -2,7 +2,7 @@
 #include "apps/link_settings.hpp"
 #include "apps/relational_settings.hpp"
 #include "pipeline/ranges.hpp"
-#include "report/learning_results.hpp"
+#include "report/results/learning_results.hpp"
 
 namespace residua {
 

@@ -5,9 +5,9 @@
 #include "apps/node_method_settings.hpp"
 #include "nodes/methods.hpp"
 #include "pipeline/detect.hpp"
-#include "pipeline/memory_guard.hpp"
 #include "pipeline/ranges.hpp"
-#include "report/node_results.hpp"
+#include "pipeline/sizing/memory_guard.hpp"
+#include "report/results/node_results.hpp"
 
 namespace residua {
 

@@ -2,7 +2,7 @@
 #include "apps/frame/partition_settings.hpp"
 #include "io/store.hpp"
 #include "pipeline/ranges.hpp"
-#include "report/partition_results.hpp"
+#include "report/results/partition_results.hpp"
 
 namespace residua {
 namespace {

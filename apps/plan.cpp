@@ -10,7 +10,7 @@
 #include "core/memory_limits.hpp"
 #include "io/read_graph.hpp"
 #include "pipeline/ranges.hpp"
-#include "report/plan_results.hpp"
+#include "report/results/plan_results.hpp"
 
 namespace residua {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "apps/frame/settings.hpp"
-#include "pipeline/link_relations.hpp"
+#include "pipeline/links/link_relations.hpp"
 
 namespace residua {
 

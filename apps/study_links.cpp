@@ -1,6 +1,6 @@
 #include "apps/frame/command.hpp"
 #include "apps/link_settings.hpp"
-#include "report/link_study_results.hpp"
+#include "report/results/link_study_results.hpp"
 #include "study/ranges.hpp"
 
 namespace residua {

@@ -7,7 +7,7 @@
 #include "apps/frame/graph_settings.hpp"
 #include "apps/node_method_settings.hpp"
 #include "nodes/methods.hpp"
-#include "report/node_study_results.hpp"
+#include "report/results/node_study_results.hpp"
 #include "study/ranges.hpp"
 
 namespace residua {

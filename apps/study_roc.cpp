@@ -7,10 +7,10 @@
 #include "apps/frame/graph_settings.hpp"
 #include "apps/frame/model_settings.hpp"
 #include "apps/frame/time_settings.hpp"
-#include "report/roc_results.hpp"
+#include "report/results/roc_results.hpp"
 #include "study/ranges.hpp"
-#include "subgraphs/baselines.hpp"
-#include "subgraphs/statistic.hpp"
+#include "subgraphs/baselines/baselines.hpp"
+#include "subgraphs/statistics/statistic.hpp"
 
 namespace residua {
 namespace {

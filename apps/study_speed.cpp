@@ -4,7 +4,7 @@
 
 #include "apps/frame/graph_settings.hpp"
 #include "apps/frame/partition_settings.hpp"
-#include "report/speed_results.hpp"
+#include "report/results/speed_results.hpp"
 #include "study/ranges.hpp"
 
 namespace residua {

@@ -11,7 +11,7 @@
 #include "graph/fingerprint.hpp"
 #include "graph/time_grid.hpp"
 #include "io/output_file.hpp"
-#include "pipeline/checkpoint.hpp"
+#include "pipeline/checkpoints/checkpoint.hpp"
 
 namespace residua {
 namespace {

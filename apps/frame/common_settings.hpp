@@ -5,7 +5,7 @@
 #include <string>
 
 #include "apps/frame/settings.hpp"
-#include "pipeline/memory_guard.hpp"
+#include "pipeline/sizing/memory_guard.hpp"
 
 namespace residua {
 

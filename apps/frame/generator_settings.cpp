@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "graph/family_names.hpp"
+#include "graph/generate/family_names.hpp"
 #include "pipeline/ranges.hpp"
 
 namespace residua {

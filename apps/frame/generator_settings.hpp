@@ -1,7 +1,7 @@
 #pragma once
 
 #include "apps/frame/settings.hpp"
-#include "graph/generate.hpp"
+#include "graph/generate/generate.hpp"
 
 namespace residua {
 

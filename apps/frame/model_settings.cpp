@@ -1,6 +1,6 @@
 #include "apps/frame/model_settings.hpp"
 
-#include "subgraphs/statistic.hpp"
+#include "subgraphs/statistics/statistic.hpp"
 
 namespace residua {
 

@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "pipeline/ranges.hpp"
-#include "report/partition_results.hpp"
+#include "report/results/partition_results.hpp"
 
 namespace residua {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "apps/frame/settings.hpp"
-#include "pipeline/time_settings.hpp"
+#include "pipeline/time/time_settings.hpp"
 
 namespace residua {
 

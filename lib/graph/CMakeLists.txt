@@ -6,11 +6,6 @@ residua_layer(graph
     distinct.cpp
     edges.cpp
     fingerprint.cpp
-    generate.cpp
-    generate_categories.cpp
-    generate_pairs.cpp
-    generate_plant.cpp
-    generate_thanksgiving.cpp
     graph.cpp
     halo.cpp
     id_index.cpp
@@ -28,5 +23,10 @@ residua_layer(graph
     time_grid.cpp
     totals.cpp
     vertex_names.cpp
+    generate/generate.cpp
+    generate/generate_categories.cpp
+    generate/generate_pairs.cpp
+    generate/generate_plant.cpp
+    generate/generate_thanksgiving.cpp
   USES core
   PRIVATE hwy::hwy_contrib)

@@ -1,18 +1,7 @@
 residua_layer(model
   SOURCES
-    confusions.cpp
-    corruption.cpp
-    corruption_channel.cpp
-    corruption_flips.cpp
-    corruption_sampling.cpp
-    corruption_similarity.cpp
     expectation.cpp
-    feature_space.cpp
     filter.cpp
-    fusion.cpp
-    glm.cpp
-    glm_design.cpp
-    glm_regression.cpp
     groups.cpp
     models.cpp
     null_graphs.cpp
@@ -22,5 +11,16 @@ residua_layer(model
     strain.cpp
     vertex_lottery.cpp
     window.cpp
+    glm/glm.cpp
+    glm/glm_design.cpp
+    glm/glm_regression.cpp
+    noise/confusions.cpp
+    noise/corruption.cpp
+    noise/corruption_channel.cpp
+    noise/corruption_flips.cpp
+    noise/corruption_sampling.cpp
+    noise/corruption_similarity.cpp
+    noise/feature_space.cpp
+    noise/fusion.cpp
   USES linalg
   PRIVATE hwy::hwy hwy::hwy_contrib Eigen3::Eigen)

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "core/error.hpp"
-#include "model/glm.hpp"
+#include "model/glm/glm.hpp"
 #include "model/strain.hpp"
 
 namespace residua {

@@ -1,7 +1,5 @@
 residua_layer(pipeline
   SOURCES
-    checkpoint.cpp
-    checkpoint_schedule.cpp
     date_attributes.cpp
     detect.cpp
     eigs.cpp
@@ -12,39 +10,41 @@ residua_layer(pipeline
     job.cpp
     known_groups.cpp
     layout.cpp
-    link_anomalies.cpp
-    link_completion.cpp
-    link_input.cpp
-    link_learning.cpp
-    link_model_file.cpp
-    link_relations.cpp
-    link_scoring.cpp
-    links.cpp
-    memory_guard.cpp
-    memory_model.cpp
     nodes.cpp
     noise.cpp
     partition.cpp
     placement.cpp
-    plan.cpp
     ranges.cpp
-    recipe.cpp
-    resumable_model.cpp
-    resumable_solve.cpp
-    resumable_steps.cpp
-    saved_rows.cpp
-    series_survey.cpp
     set_sketch.cpp
-    set_tracker.cpp
-    side_columns.cpp
-    side_tables.cpp
     spectral_sketch.cpp
     statistics.cpp
-    time_detect.cpp
-    time_eigs.cpp
-    time_loop.cpp
-    time_settings.cpp
-    time_state.cpp
-    warm_start.cpp
+    checkpoints/checkpoint.cpp
+    checkpoints/checkpoint_schedule.cpp
+    checkpoints/recipe.cpp
+    checkpoints/resumable_model.cpp
+    checkpoints/resumable_solve.cpp
+    checkpoints/resumable_steps.cpp
+    checkpoints/saved_rows.cpp
+    links/link_anomalies.cpp
+    links/link_completion.cpp
+    links/link_input.cpp
+    links/link_learning.cpp
+    links/link_model_file.cpp
+    links/link_relations.cpp
+    links/link_scoring.cpp
+    links/links.cpp
+    links/side_columns.cpp
+    links/side_tables.cpp
+    sizing/memory_guard.cpp
+    sizing/memory_model.cpp
+    sizing/plan.cpp
+    sizing/series_survey.cpp
+    time/set_tracker.cpp
+    time/time_detect.cpp
+    time/time_eigs.cpp
+    time/time_loop.cpp
+    time/time_settings.cpp
+    time/time_state.cpp
+    time/warm_start.cpp
   USES io learning links model nodes subgraphs
   PRIVATE residua::json)

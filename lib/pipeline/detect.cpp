@@ -4,11 +4,11 @@
 
 #include "core/error.hpp"
 #include "io/read_graph.hpp"
+#include "pipeline/checkpoints/resumable.hpp"
 #include "pipeline/follow_up.hpp"
 #include "pipeline/known_groups.hpp"
 #include "pipeline/layout.hpp"
 #include "pipeline/ranges.hpp"
-#include "pipeline/resumable.hpp"
 
 namespace residua {
 namespace {

@@ -4,10 +4,10 @@
 
 #include "io/store.hpp"
 #include "model/singular.hpp"
+#include "pipeline/checkpoints/resumable.hpp"
 #include "pipeline/fitting.hpp"
 #include "pipeline/layout.hpp"
 #include "pipeline/ranges.hpp"
-#include "pipeline/resumable.hpp"
 
 namespace residua {
 

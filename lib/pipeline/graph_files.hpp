@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "graph/generate.hpp"
+#include "graph/generate/generate.hpp"
 #include "pipeline/input.hpp"
-#include "pipeline/time_settings.hpp"
+#include "pipeline/time/time_settings.hpp"
 
 namespace residua {
 

@@ -13,8 +13,8 @@
 #include "graph/fingerprint.hpp"
 #include "io/graph_collector.hpp"
 #include "io/read_graph.hpp"
-#include "pipeline/memory_guard.hpp"
 #include "pipeline/placement.hpp"
+#include "pipeline/sizing/memory_guard.hpp"
 
 namespace residua {
 namespace {

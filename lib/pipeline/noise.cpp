@@ -10,7 +10,7 @@
 #include "graph/counts.hpp"
 #include "graph/edge_rows.hpp"
 #include "graph/snapshots.hpp"
-#include "model/corruption_series.hpp"
+#include "model/noise/corruption_series.hpp"
 #include "pipeline/fitting.hpp"
 #include "pipeline/ranges.hpp"
 

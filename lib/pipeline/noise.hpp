@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "model/fusion.hpp"
+#include "model/noise/fusion.hpp"
 #include "pipeline/graph_files.hpp"
 
 namespace residua {

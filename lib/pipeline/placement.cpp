@@ -6,8 +6,8 @@
 #include "core/printable.hpp"
 #include "graph/snapshots.hpp"
 #include "io/read_graph.hpp"
+#include "pipeline/checkpoints/resumable.hpp"
 #include "pipeline/ranges.hpp"
-#include "pipeline/resumable.hpp"
 
 namespace residua {
 namespace {

@@ -3,12 +3,12 @@
 #include "model/filter.hpp"
 #include "pipeline/detect.hpp"
 #include "pipeline/eigs.hpp"
-#include "pipeline/link_learning.hpp"
-#include "pipeline/links.hpp"
+#include "pipeline/links/link_learning.hpp"
+#include "pipeline/links/links.hpp"
 #include "pipeline/nodes.hpp"
 #include "pipeline/noise.hpp"
 #include "pipeline/partition.hpp"
-#include "pipeline/plan.hpp"
+#include "pipeline/sizing/plan.hpp"
 
 namespace residua {
 namespace {

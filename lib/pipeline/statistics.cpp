@@ -7,9 +7,9 @@
 
 #include "core/error.hpp"
 #include "io/store.hpp"
-#include "pipeline/resumable.hpp"
-#include "subgraphs/calibration.hpp"
+#include "pipeline/checkpoints/resumable.hpp"
 #include "subgraphs/searched_graph.hpp"
+#include "subgraphs/statistics/calibration.hpp"
 
 namespace residua {
 namespace {

@@ -29,26 +29,26 @@ residua_layer(report
     document.cpp
     exhibits.cpp
     json.cpp
-    learning_results.cpp
-    link_paths.cpp
-    link_results.cpp
-    link_study_results.cpp
-    model_results.cpp
-    node_results.cpp
-    node_study_results.cpp
-    noise_results.cpp
-    partition_results.cpp
-    plan_results.cpp
-    relational_results.cpp
-    results.cpp
-    roc_results.cpp
     row_streams.cpp
     run_record.cpp
-    sketch_results.cpp
-    speed_results.cpp
     stored.cpp
     text.cpp
-    time_results.cpp
+    results/learning_results.cpp
+    results/link_paths.cpp
+    results/link_results.cpp
+    results/link_study_results.cpp
+    results/model_results.cpp
+    results/node_results.cpp
+    results/node_study_results.cpp
+    results/noise_results.cpp
+    results/partition_results.cpp
+    results/plan_results.cpp
+    results/relational_results.cpp
+    results/results.cpp
+    results/roc_results.cpp
+    results/sketch_results.cpp
+    results/speed_results.cpp
+    results/time_results.cpp
     ${page_sources}
     "${CMAKE_CURRENT_BINARY_DIR}/style.cpp"
   USES study

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <limits>
 
-#include "pipeline/checkpoint.hpp"
+#include "pipeline/checkpoints/checkpoint.hpp"
 
 namespace residua {
 namespace {

@@ -9,7 +9,7 @@
 #include "graph/totals.hpp"
 #include "links/history.hpp"
 #include "links/methods.hpp"
-#include "pipeline/link_scoring.hpp"
+#include "pipeline/links/link_scoring.hpp"
 #include "study/ranges.hpp"
 
 namespace residua {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "links/evaluation.hpp"
-#include "pipeline/link_learning.hpp"
+#include "pipeline/links/link_learning.hpp"
 
 namespace residua {
 

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "core/node.hpp"
-#include "graph/generate.hpp"
+#include "graph/generate/generate.hpp"
 #include "study/product_timer.hpp"
 
 namespace residua {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "graph/generate.hpp"
+#include "graph/generate/generate.hpp"
 #include "pipeline/nodes.hpp"
 #include "study/node_labels.hpp"
 

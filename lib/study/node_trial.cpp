@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/error.hpp"
-#include "graph/generate_thanksgiving.hpp"
+#include "graph/generate/generate_thanksgiving.hpp"
 #include "io/table.hpp"
 #include "io/text/strings.hpp"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "graph/family_names.hpp"
+#include "graph/generate/family_names.hpp"
 #include "pipeline/graph_files.hpp"
 #include "study/ranges.hpp"
 #include "study/roc_experiments.hpp"

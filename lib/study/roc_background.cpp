@@ -5,7 +5,7 @@
 #include "core/error.hpp"
 #include "graph/edge_rows.hpp"
 #include "graph/edges.hpp"
-#include "graph/generate_categories.hpp"
+#include "graph/generate/generate_categories.hpp"
 #include "pipeline/fitting.hpp"
 
 namespace residua {

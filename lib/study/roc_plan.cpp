@@ -6,8 +6,8 @@
 #include <sstream>
 
 #include "core/error.hpp"
-#include "subgraphs/baselines.hpp"
-#include "subgraphs/statistic.hpp"
+#include "subgraphs/baselines/baselines.hpp"
+#include "subgraphs/statistics/statistic.hpp"
 
 namespace residua {
 namespace {

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "model/corruption_series.hpp"
 #include "model/filter.hpp"
+#include "model/noise/corruption_series.hpp"
 #include "study/roc_plan.hpp"
 
 namespace residua {

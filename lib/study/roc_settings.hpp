@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "graph/generate.hpp"
-#include "model/fusion.hpp"
+#include "graph/generate/generate.hpp"
 #include "model/models.hpp"
+#include "model/noise/fusion.hpp"
 #include "pipeline/statistics.hpp"
-#include "pipeline/time_settings.hpp"
+#include "pipeline/time/time_settings.hpp"
 
 namespace residua {
 

@@ -5,9 +5,9 @@
 #include "core/merging.hpp"
 #include "pipeline/layout.hpp"
 #include "study/roc_scene.hpp"
-#include "subgraphs/baselines.hpp"
-#include "subgraphs/calibration.hpp"
+#include "subgraphs/baselines/baselines.hpp"
 #include "subgraphs/lasting_ties.hpp"
+#include "subgraphs/statistics/calibration.hpp"
 
 namespace residua {
 namespace {

@@ -9,7 +9,7 @@
 #include "study/roc_background.hpp"
 #include "study/roc_plan.hpp"
 #include "study/trial_pool.hpp"
-#include "subgraphs/statistic.hpp"
+#include "subgraphs/statistics/statistic.hpp"
 
 namespace residua {
 

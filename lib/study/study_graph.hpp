@@ -1,6 +1,6 @@
 #pragma once
 
-#include "graph/generate.hpp"
+#include "graph/generate/generate.hpp"
 #include "io/read_graph.hpp"
 #include "pipeline/input.hpp"
 

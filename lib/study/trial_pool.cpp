@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "pipeline/checkpoint.hpp"
+#include "pipeline/checkpoints/checkpoint.hpp"
 
 namespace residua {
 namespace {

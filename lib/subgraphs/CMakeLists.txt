@@ -1,33 +1,33 @@
 residua_layer(subgraphs
   SOURCES
-    baselines.cpp
-    calibration.cpp
     combinatorics.cpp
     detect.cpp
     dominant_set.cpp
-    evidence.cpp
-    findings.cpp
-    follow_leads.cpp
-    greedy_order.cpp
-    heavy_edges.cpp
     lasting_ties.cpp
-    level_odds.cpp
-    local_search.cpp
     null_model.cpp
-    pair_rates.cpp
-    patch.cpp
-    peeling.cpp
-    probe.cpp
-    search_rounds.cpp
     searched_graph.cpp
     set_totals.cpp
-    spectral_pools.cpp
-    statistic.cpp
-    statistic_chi_squared.cpp
-    statistic_naming.cpp
-    statistic_sparse_pca.cpp
-    triangles.cpp
-    truss.cpp
-    truss_edges.cpp
-    weight_levels.cpp
+    baselines/baselines.cpp
+    baselines/peeling.cpp
+    baselines/truss.cpp
+    baselines/truss_edges.cpp
+    search/evidence.cpp
+    search/findings.cpp
+    search/follow_leads.cpp
+    search/greedy_order.cpp
+    search/heavy_edges.cpp
+    search/level_odds.cpp
+    search/local_search.cpp
+    search/pair_rates.cpp
+    search/patch.cpp
+    search/probe.cpp
+    search/search_rounds.cpp
+    search/spectral_pools.cpp
+    search/triangles.cpp
+    search/weight_levels.cpp
+    statistics/calibration.cpp
+    statistics/statistic.cpp
+    statistics/statistic_chi_squared.cpp
+    statistics/statistic_naming.cpp
+    statistics/statistic_sparse_pca.cpp
   USES model)

@@ -5,15 +5,15 @@
 
 #include "model/residual.hpp"
 #include "subgraphs/dominant_set.hpp"
-#include "subgraphs/evidence.hpp"
-#include "subgraphs/follow_leads.hpp"
-#include "subgraphs/heavy_edges.hpp"
-#include "subgraphs/probe.hpp"
-#include "subgraphs/search_rounds.hpp"
+#include "subgraphs/search/evidence.hpp"
+#include "subgraphs/search/follow_leads.hpp"
+#include "subgraphs/search/heavy_edges.hpp"
+#include "subgraphs/search/probe.hpp"
+#include "subgraphs/search/search_rounds.hpp"
+#include "subgraphs/search/spectral_pools.hpp"
+#include "subgraphs/search/triangles.hpp"
 #include "subgraphs/searched_graph.hpp"
 #include "subgraphs/set_totals.hpp"
-#include "subgraphs/spectral_pools.hpp"
-#include "subgraphs/triangles.hpp"
 
 namespace residua {
 namespace {

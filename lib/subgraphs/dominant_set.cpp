@@ -7,9 +7,9 @@
 #include <unordered_map>
 
 #include "subgraphs/combinatorics.hpp"
-#include "subgraphs/evidence.hpp"
 #include "subgraphs/null_model.hpp"
-#include "subgraphs/shortlist.hpp"
+#include "subgraphs/search/evidence.hpp"
+#include "subgraphs/search/shortlist.hpp"
 
 namespace residua {
 namespace {
@@ -27,13 +27,15 @@ using Members = std::vector<Member>;
 Members busiest(const Graph& graph, std::uint64_t count) {
   Members members;
   for (const LocalId vertex : shortlist(
-           graph.comm, graph.owned(), count, [&](LocalId each) { return static_cast<float>(graph.degree(each)); },
+           graph.comm, graph.owned(), count,
+           [&](LocalId each) { return static_cast<float>(graph.degree(each)); },
            [](LocalId /*each*/) { return 1U; }, [&](LocalId each) { return mix_bits(graph.ids[each]); })) {
     members.push_back({graph.ids[vertex], graph.degree(vertex)});
   }
   members = graph.comm.gather_all(members);
-  std::sort(members.begin(), members.end(),
-            [](const Member& a, const Member& b) { return std::tie(b.degree, a.id) < std::tie(a.degree, b.id); });
+  std::sort(members.begin(), members.end(), [](const Member& a, const Member& b) {
+    return std::tie(b.degree, a.id) < std::tie(a.degree, b.id);
+  });
   return members;
 }
 
@@ -87,12 +89,14 @@ struct Tally {
   }
 
   [[nodiscard]] double modularity(const Graph& graph) const {
-    const double product = graph.kind == GraphKind::undirected ? volume[0] * volume[0] / 4 : volume[0] * volume[1];
+    const double product =
+        graph.kind == GraphKind::undirected ? volume[0] * volume[0] / 4 : volume[0] * volume[1];
     return edges - product / static_cast<double>(graph.counts.edges);
   }
 };
 
-/// Collective. How many of the first members make the dominant set that exceeds its degrees by most; 0 for none.
+/// Collective. How many of the first members make the dominant set that exceeds its degrees by most; 0 for
+/// none.
 std::size_t best_prefix(const Graph& graph, const Members& members) {
   const Ties ties = count_ties(graph, members);
   std::size_t best = 0;
@@ -114,7 +118,8 @@ Members without_strangers(const Graph& graph, const Members& members) {
   for (const bool target : {false, true}) {
     std::vector<std::pair<std::uint64_t, std::size_t>> counts;
     for (std::size_t place = 0; place < members.size(); ++place) {
-      if (is_target(members[place].id) == target) counts.emplace_back(ties.before[place] + ties.after[place], place);
+      if (is_target(members[place].id) == target)
+        counts.emplace_back(ties.before[place] + ties.after[place], place);
     }
     std::sort(counts.begin(), counts.end());
     for (const auto& [count, place] : counts) {
@@ -125,7 +130,8 @@ Members without_strangers(const Graph& graph, const Members& members) {
 }
 
 /// Collective. Among all vertices but these, which ascend.
-double expected_edges_outside(const Graph& graph, const Expectation& expectation, const std::vector<VertexId>& set) {
+double expected_edges_outside(const Graph& graph, const Expectation& expectation,
+                              const std::vector<VertexId>& set) {
   std::vector<double> masses(expectation.groups());
   for (LocalId vertex = 0; vertex < graph.owned(); ++vertex) {
     if (!std::binary_search(set.begin(), set.end(), graph.ids[vertex]))
@@ -163,10 +169,12 @@ std::optional<AnomalousSet> find_dominant_set(const Graph& graph, const Expectat
   if (!tally.dominates(graph) || !NullModel(graph, expectation, degree).given_degrees()) return std::nullopt;
   std::sort(set.vertices.begin(), set.vertices.end());
 
-  const double outside = static_cast<double>(graph.counts.edges) + tally.edges - tally.volume[0] - tally.volume[1];
+  const double outside =
+      static_cast<double>(graph.counts.edges) + tally.edges - tally.volume[0] - tally.volume[1];
   const double allowed = std::exp(kLogMisfit) * expected_edges_outside(graph, expectation, set.vertices);
   if (!(outside > allowed && allowed > 0)) return std::nullopt;
-  // The degrees are given, and their order with them, so only the prefix's length and the strangers need naming.
+  // The degrees are given, and their order with them, so only the prefix's length and the strangers need
+  // naming.
   const double naming = log_count(most) + log_count(prefix) + log_choose(prefix, members.size());
   set.log_evidence = outside * std::log(outside / allowed) - (outside - allowed) - naming;
   return set;

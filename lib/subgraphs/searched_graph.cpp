@@ -5,7 +5,7 @@
 
 #include "graph/overlay.hpp"
 #include "model/groups.hpp"
-#include "subgraphs/weight_levels.hpp"
+#include "subgraphs/search/weight_levels.hpp"
 
 namespace residua {
 

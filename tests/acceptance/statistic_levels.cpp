@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <iterator>
 
-#include "graph/generate.hpp"
+#include "graph/generate/generate.hpp"
 #include "model/attribute_table.hpp"
 #include "model/logistic_graphs.hpp"
-#include "subgraphs/calibration.hpp"
+#include "subgraphs/statistics/calibration.hpp"
 #include "support/world.hpp"
 
 namespace residua::test {

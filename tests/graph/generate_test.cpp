@@ -1,4 +1,4 @@
-#include "graph/generate.hpp"
+#include "graph/generate/generate.hpp"
 
 #include <gtest/gtest.h>
 
@@ -8,7 +8,7 @@
 #include <set>
 
 #include "core/error.hpp"
-#include "graph/generate_pairs.hpp"
+#include "graph/generate/generate_pairs.hpp"
 #include "support/small_graphs.hpp"
 
 namespace residua::test {

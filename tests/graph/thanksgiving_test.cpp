@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "graph/generate_thanksgiving.hpp"
+#include "graph/generate/generate_thanksgiving.hpp"
 #include "support/world.hpp"
 
 namespace residua::test {

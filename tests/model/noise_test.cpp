@@ -7,10 +7,10 @@
 
 #include "core/error.hpp"
 #include "graph/edges.hpp"
-#include "graph/generate.hpp"
+#include "graph/generate/generate.hpp"
 #include "graph/snapshots.hpp"
-#include "model/feature_space.hpp"
-#include "model/fusion.hpp"
+#include "model/noise/feature_space.hpp"
+#include "model/noise/fusion.hpp"
 #include "support/small_graphs.hpp"
 
 namespace residua::test {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "graph/generate_thanksgiving.hpp"
+#include "graph/generate/generate_thanksgiving.hpp"
 #include "linalg/dense/adam.hpp"
 #include "nodes/reproduce/training.hpp"
 #include "scene.hpp"

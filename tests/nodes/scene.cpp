@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "core/normal_draw.hpp"
-#include "graph/generate_thanksgiving.hpp"
+#include "graph/generate/generate_thanksgiving.hpp"
 #include "tables.hpp"
 
 namespace residua::test {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "graph/generate.hpp"
+#include "graph/generate/generate.hpp"
 #include "nodes/methods.hpp"
 #include "support/small_graphs.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "graph/generate.hpp"
+#include "graph/generate/generate.hpp"
 #include "partition/methods.hpp"
 #include "support/small_graphs.hpp"
 

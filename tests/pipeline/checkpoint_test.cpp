@@ -1,4 +1,4 @@
-#include "pipeline/checkpoint.hpp"
+#include "pipeline/checkpoints/checkpoint.hpp"
 
 #include <gmock/gmock.h>
 #include <unistd.h>

@@ -4,9 +4,9 @@
 #include <filesystem>
 
 #include "core/error.hpp"
-#include "graph/generate.hpp"
-#include "pipeline/set_tracker.hpp"
-#include "pipeline/time_jobs.hpp"
+#include "graph/generate/generate.hpp"
+#include "pipeline/time/set_tracker.hpp"
+#include "pipeline/time/time_jobs.hpp"
 #include "support/world.hpp"
 
 namespace residua::test {

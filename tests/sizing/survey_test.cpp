@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "pipeline/plan.hpp"
+#include "pipeline/sizing/plan.hpp"
 #include "support/small_graphs.hpp"
 
 namespace residua::test {

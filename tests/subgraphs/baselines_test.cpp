@@ -1,4 +1,4 @@
-#include "subgraphs/baselines.hpp"
+#include "subgraphs/baselines/baselines.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "subgraphs/evidence.hpp"
+#include "subgraphs/search/evidence.hpp"
 
 #include <gtest/gtest.h>
 
@@ -8,7 +8,7 @@
 #include <set>
 
 #include "subgraphs/combinatorics.hpp"
-#include "subgraphs/level_odds.hpp"
+#include "subgraphs/search/level_odds.hpp"
 #include "subgraphs/searched_graph.hpp"
 #include "support/small_graphs.hpp"
 

@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-#include "graph/generate.hpp"
+#include "graph/generate/generate.hpp"
 #include "subgraphs/detect.hpp"
 
 namespace residua::test {

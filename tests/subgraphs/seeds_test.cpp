@@ -5,9 +5,9 @@
 #include <set>
 
 #include "subgraphs/planted_trial.hpp"
-#include "subgraphs/shortlist.hpp"
-#include "subgraphs/spectral_pools.hpp"
-#include "subgraphs/weight_levels.hpp"
+#include "subgraphs/search/shortlist.hpp"
+#include "subgraphs/search/spectral_pools.hpp"
+#include "subgraphs/search/weight_levels.hpp"
 #include "support/small_graphs.hpp"
 
 namespace residua::test {

@@ -7,7 +7,7 @@
 #include "core/error.hpp"
 #include "linalg/sparse_matrix.hpp"
 #include "model/residual.hpp"
-#include "subgraphs/calibration.hpp"
+#include "subgraphs/statistics/calibration.hpp"
 #include "support/dense_reference.hpp"
 #include "support/small_graphs.hpp"
 

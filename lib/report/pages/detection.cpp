@@ -7,9 +7,9 @@
 #include "model/models.hpp"
 #include "pipeline/set_sketch.hpp"
 #include "report/html/markup.hpp"
-#include "report/model_results.hpp"
 #include "report/pages/pages.hpp"
 #include "report/pages/sets.hpp"
+#include "report/results/model_results.hpp"
 
 namespace residua {
 namespace {

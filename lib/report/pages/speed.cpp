@@ -6,7 +6,7 @@
 
 #include "report/html/markup.hpp"
 #include "report/pages/pages.hpp"
-#include "report/speed_results.hpp"
+#include "report/results/speed_results.hpp"
 
 namespace residua {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "core/resources.hpp"
-#include "graph/generate.hpp"
+#include "graph/generate/generate.hpp"
 #include "linalg/panel_operator.hpp"
 #include "model/residual.hpp"
 
