@@ -187,7 +187,7 @@ void PanelOperator<T>::multiply(const RowUpdate<T>& update) {
       message_.resize(fold.held_rows(round).size() * width_);
       fold.to_holders(round, sums, message_.data(), width_ * sizeof(T));
       sums = std::fill_n(sums, (fold.first_remote(round + 1) - fold.first_remote(round)) * width_, T{0});
-      kernels_.add_late_sums(update, fold.held_rows(round), message_.data());
+      if (rows_ > 0) kernels_.add_late_sums(update, fold.held_rows(round), message_.data());
     }
   }
 }

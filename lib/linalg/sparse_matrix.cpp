@@ -56,7 +56,11 @@ SparseMatrix::SparseMatrix(const Block& block, Banding banding)
   const Buffer<LocalId> row_of = rows_by_degree(block.degree);
   order_ = in_order(row_of, 0);
   expand_.emplace(block, block.remote_rows, row_of, ~LocalId{0});
-  fold_.emplace(block, block.remote_columns, row_of, band_rows_);
+  // A graph that has lost edges may still name a vertex that has none. A panel need not have a row for it,
+  // and its sums are 0, so they go to another.
+  Buffer<LocalId> summed_row = block.comm.size() > 1 ? row_of : Buffer<LocalId>();
+  for (LocalId& row : summed_row) row = row < connected_ ? row : 0;
+  fold_.emplace(block, block.remote_columns, summed_row, band_rows_);
   build_tiles(block, row_of);
   describe_vertices(block);
 }
