@@ -43,7 +43,7 @@ struct Options {
   NetworkOptions network;
   Augmentation augmentation = Augmentation::residual;
   double nu = 0.5;  ///< The share of the vertices outside the one-class SVM's boundary.
-  std::uint32_t meg_steps = 150;
+  std::uint32_t meg_steps = 400;
   double meg_rate = 0.001;
   MegScore meg_score = MegScore::gradient;
   double bandwidth = 0;        ///< MADAN's, on columns of range 1. 0 follows the lengths of the edges.

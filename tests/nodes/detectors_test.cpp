@@ -160,11 +160,7 @@ TEST(Meg, FindsPointsFarFromTheRest) {
     for (std::size_t column = 0; column < 4 && is_far(scene.graph.ids[row]); ++column)
       scene.features.values.row(row)[column] *= 5;
   }
-  // One seed's area has a deviation of about 0.1.
-  double mean = 0;
-  for (scene.options.seed = 1; scene.options.seed <= 3; ++scene.options.seed)
-    mean += auc(scene.scores("meg"), is_far) / 3;
-  EXPECT_GT(mean, 0.65);
+  EXPECT_GT(auc(scene.scores("meg"), is_far), 0.8);
 }
 
 /// By many small steps of the heat equation, taken by squaring.
