@@ -99,7 +99,7 @@ void check_written_path(const Command& command, const Setting& written) {
     if (&other == &written || (other.type.find("FILE") == std::string::npos && other.type != "PATH"))
       continue;
     for (const std::string& word : other.words) {
-      if (other.positional && would_join(word, path))
+      if (other.name == "graph" && would_join(word, path))
         throw InputError(path + ": it would be read as a part of the graph in " + word +
                          "; write it elsewhere");
       if (!same_file(word, path)) continue;

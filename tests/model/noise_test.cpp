@@ -129,7 +129,6 @@ TEST(Corruption, CopesWithTinyGraphsAndExtremeErrors) {
       EXPECT_GT(corrupt_graph(graph, {mechanism_named(name), 1}).counts.error(), 0.6) << name;
     }
   }
-  EXPECT_THROW(corrupt_graph(graph_of(path(2)), {Mechanism::deletion, 1.5}), SharedError);
 }
 
 TEST(Lookalikes, AreThePairsThatAComparisonOfAllFinds) {

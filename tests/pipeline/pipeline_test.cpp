@@ -6,6 +6,7 @@
 #include "pipeline/detect.hpp"
 #include "pipeline/eigs.hpp"
 #include "pipeline/graph_files.hpp"
+#include "pipeline/noise.hpp"
 #include "support/small_graphs.hpp"
 
 namespace residua::test {
@@ -53,6 +54,7 @@ TEST(Pipeline, RefusesSettingsOutsideTheirRanges) {
   generator.snapshots = 2;
   generator.profile = {0.5, 2};
   EXPECT_THROW(run_generate(job, generator, {"never.h5"}), SharedError);
+  EXPECT_THROW(run_corrupt(job, {}, {Mechanism::deletion, 1.5}, {"never.h5"}), SharedError);
 }
 
 TEST(Pipeline, WholeTimesAreASnapshotEach) {
