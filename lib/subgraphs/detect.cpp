@@ -117,18 +117,17 @@ void keep_nearest_misses(std::vector<AnomalousSet>& sets, std::size_t max_sets) 
 
 /// Collective. A dominant set goes first, or else the parts of it that the search has found. What it found
 /// elsewhere was judged by degrees that the set has distorted, so the rest is searched again without its
-/// edges.
+/// edges. That goes for a set that `is_known` too, which is not reported.
 Detection beside_dominant_set(const Graph& graph, const Expectation& expectation, const EigenSolver& solve,
-                              const DetectOptions& options, AnomalousSet dominant, Detection first) {
+                              const DetectOptions& options, AnomalousSet dominant, bool is_known,
+                              Detection first) {
   std::vector<AnomalousSet> sets;
   for (AnomalousSet& set : first.sets) {
     if (first.detected && mostly_within(set, dominant)) sets.push_back(std::move(set));
   }
   const Graph rest = without_edges_inside(graph, {dominant.vertices});
   const auto is_large_part = [&](const AnomalousSet& part) { return 4 * part.edges >= dominant.edges; };
-  // A set that the user has excluded is still no part of the rest, but is not reported.
-  if (4 * dominant.edges >= graph.counts.edges && std::none_of(sets.begin(), sets.end(), is_large_part))
-    sets = {std::move(dominant)};
+  if (!is_known && std::none_of(sets.begin(), sets.end(), is_large_part)) sets = {std::move(dominant)};
   Detection result = detect_subgraphs(rest, refit(rest, expectation), solve, options);
   if (sets.empty()) return result;
   if (result.detected) sets.insert(sets.end(), result.sets.begin(), result.sets.end());
@@ -171,15 +170,18 @@ Detection detect_subgraphs(const Graph& graph, const Expectation& expectation, c
   add_totals(result.sets);
   if (!result.detected) keep_nearest_misses(result.sets, options.max_sets);
 
+  // The degrees of a graph without weights still count its excluded edges.
+  const Graph& judged = graph.weighted ? searched.pattern() : graph;
   const std::optional<AnomalousSet> dominant =
-      find_dominant_set(graph.weighted ? searched.pattern() : graph, searched.expectation(),
-                        searched.degree(), options.max_size);
+      find_dominant_set(judged, searched.expectation(), searched.degree(), options.max_size);
   if (!dominant || dominant->log_evidence <= 0 || p_value_of(dominant->log_evidence) > options.level)
     return result;
   std::vector<AnomalousSet> sets = {*dominant};
   sets[0].p_value = p_value_of(dominant->log_evidence);
   add_totals(sets);
-  return beside_dominant_set(graph, expectation, solve, options, std::move(sets[0]), std::move(result));
+  const bool is_known = 4 * sets[0].edges < judged.counts.edges;
+  return beside_dominant_set(graph, expectation, solve, options, std::move(sets[0]), is_known,
+                             std::move(result));
 }
 
 }  // namespace residua

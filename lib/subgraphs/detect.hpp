@@ -52,8 +52,9 @@ struct Detection {
   double p_value = 1;     ///< The smallest of any set.
   /// The largest of any set, significant or not: the graph's statistic for ROC curves. It is finite.
   double log_evidence = 0;
-  /// The significant sets, by evidence per member (of the larger role), best first. If none is significant,
-  /// the few that came nearest, if they close a cycle and hold more than the model expects.
+  /// The significant sets, by evidence per member (of the larger role), best first, after any dominant one.
+  /// If none is significant, the few that came nearest, if they close a cycle and hold more than the model
+  /// expects.
   std::vector<AnomalousSet> sets;
 };
 

@@ -86,6 +86,11 @@ TEST(Detect, FindsASetThatHoldsMostOfTheEdgesAndJudgesTheRestWithoutIt) {
   ASSERT_EQ(rest.sets.size(), 1U);
   EXPECT_EQ(rest.sets[0].edges, 28U);
 
+  const Rows second = random_rows(300, 200, 6) + clique(100, kFirst) + clique(40, 2 * kFirst);
+  const Detection weighted = detect(world(), {deal(second, true)}, known);
+  ASSERT_EQ(weighted.sets.size(), 1U);
+  EXPECT_EQ(weighted.sets[0].edges, 780U);
+
   Rows mailing = random_rows(500, 1000, 5);
   for (const Row& row : biclique(20, 200)) mailing.push_back({kFirst + row.source, kFirst + row.target});
   const Detection block = detect(world(), {deal(mailing), GraphKind::directed});

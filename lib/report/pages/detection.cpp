@@ -37,12 +37,12 @@ void add_ranking(Document& page, Stored result) {
   if (sets.empty()) return;
   const std::size_t drawn = std::min(sets.size(), kSketchedSets);
   const std::string title = sets.size() == 1 ? "The set" : "The sets";
-  page.show(
-      Section{result["detected"].is_true() ? title : title + " that came nearest",
-              sets.size() == 1
-                  ? ""
-                  : fmt::format("Ranked by evidence per member.{}",
-                                drawn < sets.size() ? fmt::format(" The first {} are drawn.", drawn) : "")});
+  page.show(Section{
+      result["detected"].is_true() ? title : title + " that came nearest",
+      sets.size() == 1
+          ? ""
+          : fmt::format("Ranked by evidence per member, after any set that holds most of the edges.{}",
+                        drawn < sets.size() ? fmt::format(" The first {} are drawn.", drawn) : "")});
   for (std::size_t set = 0; set < drawn; ++set) page.show(set_card(result, 0, sets[set], set + 1));
   if (sets.size() == 1) return;
   ResultTable table{"", set_headings(sets[0])};

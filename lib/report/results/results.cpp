@@ -32,7 +32,7 @@ std::string headline(const DetectResult& result, std::size_t shown) {
                        count > 0 ? " These came nearest:" : "");
   }
   if (count == 1) return "1 set stands out:";
-  return fmt::format("{} sets stand out, ranked by evidence per member{}:", count,
+  return fmt::format("{} sets stand out, best first{}:", count,
                      shown < count ? fmt::format(". The first {} (--top 0 shows all)", shown) : "");
 }
 
