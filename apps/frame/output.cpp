@@ -63,13 +63,20 @@ bool same_file(const std::string& first, const std::string& second) {
          (resolved(first) == resolved(second) && !absent);
 }
 
-/// Whether reading the folder would take the file for a part of its graph.
-bool would_join(const std::string& folder, const std::string& path) {
-  std::error_code absent;
-  if (!std::filesystem::is_directory(folder, absent)) return false;
-  const std::filesystem::path inner =
-      std::filesystem::relative(std::filesystem::absolute(path), folder, absent);
-  return !inner.empty() && std::none_of(inner.begin(), inner.end(), is_companion_file);
+/// Throws if reading the graph's folder again would take the path for a part of it.
+void keep_out_of_graph(const Command& command, const std::string& path) {
+  namespace fs = std::filesystem;
+  for (const Setting& setting : command.settings.all()) {
+    if (setting.name != "graph") continue;
+    for (const std::string& folder : setting.words) {
+      std::error_code absent;
+      if (!fs::is_directory(folder, absent)) continue;
+      const fs::path inner = fs::relative(fs::absolute(path), folder, absent);
+      if (inner.empty() || std::any_of(inner.begin(), inner.end(), is_companion_file)) continue;
+      throw InputError(path + ": it would be read as a part of the graph in " + folder +
+                       "; write it elsewhere");
+    }
+  }
 }
 
 /// Any other name gets HDF5, which nobody expects of these.
@@ -99,9 +106,6 @@ void check_written_path(const Command& command, const Setting& written) {
     if (&other == &written || (other.type.find("FILE") == std::string::npos && other.type != "PATH"))
       continue;
     for (const std::string& word : other.words) {
-      if (other.name == "graph" && would_join(word, path))
-        throw InputError(path + ": it would be read as a part of the graph in " + word +
-                         "; write it elsewhere");
       if (!same_file(word, path)) continue;
       throw InputError(
           path + ": the result would replace this " + (other.is_written ? "output" : "input") + "; give " +
@@ -115,8 +119,10 @@ void check_written_path(const Command& command, const Setting& written) {
 void check_written_paths(const Job& job, const Command& command) {
   agree(job.comm, [&] {
     for (const Setting& setting : command.settings.all()) {
-      const bool named = setting.is_written && !setting.words.empty() && !setting.words[0].empty();
-      if (named && job.comm.is_root()) check_written_path(command, setting);
+      if (!job.comm.is_root() || setting.words.empty() || setting.words[0].empty()) continue;
+      if (setting.is_written) check_written_path(command, setting);
+      if (setting.is_written || setting.name == "checkpoint" || setting.name == "state")
+        keep_out_of_graph(command, setting.words[0]);
     }
   });
 }

@@ -45,6 +45,7 @@ class Failures(ProgramTest):
         self.assertIn("standard output", self.refusal("eigs", "g.txt", "-o", "-"))
         self.run_program("import", "g.txt", "--shards", 2, "-o", "shards")
         self.assertIn("part of the graph", self.refusal("eigs", "shards/", "-o", "shards/result.h5"))
+        self.assertIn("part of the graph", self.refusal("eigs", "shards", "--checkpoint", "shards/saved"))
         self.run_program("info", "shards", "-o", "shards/_result.h5")
         self.assertEqual(self.json("info", "shards", "-o", "beside.h5")["edges"], 1)
 
