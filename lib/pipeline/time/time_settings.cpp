@@ -52,11 +52,11 @@ TimeGrid new_grid(const Communicator& comm, const InputRows& rows, const Snapsho
   grid.origin =
       settings.origin.empty() ? range.earliest : read_time(comm, format, "--origin", settings.origin);
   const double largest = std::max({std::abs(range.earliest), std::abs(range.latest), std::abs(grid.origin)});
-  require_input(grid.step.unit == TimeSpan::Unit::column || format.dates() || largest < kLargestSeconds,
-                fmt::format("{}: a time of {} is too large to be seconds, as --step {} needs; give the step "
-                            "in days or weeks, or as a "
-                            "number in the column's own unit, such as 86400000 for a day in milliseconds",
-                            rows.origin, format.spell(largest), grid.step.spell()));
+  require_input(
+      grid.step.unit == TimeSpan::Unit::column || format.dates() || largest < kLargestSeconds,
+      fmt::format("{}: a time of {} is too large to be seconds, as --step {} needs; give the step as a "
+                  "number in the column's own unit, such as 86400000 for a day in milliseconds",
+                  rows.origin, format.spell(largest), grid.step.spell()));
   const bool fits_one_step =
       grid.step.unit == TimeSpan::Unit::months || range.latest - range.earliest < grid.step.length;
   require_input(
@@ -77,14 +77,15 @@ TimeGrid new_grid(const Communicator& comm, const InputRows& rows, const Snapsho
 
 /// Collective.
 void require_same_grid(const Communicator& comm, const InputRows& rows, const SnapshotSettings& settings,
-                       const TimeGrid& saved, TimeRange range) {
+                       const TimeGrid& saved) {
   const TimeFormat& format = rows.data.time_format;
   require_input(!format.is_serial() || saved.step.unit != TimeSpan::Unit::column ||
                     saved.origin < kEarliestYear || saved.origin >= kLeastSeconds,
                 "--state: the saved run took its times as numbers, not as a spreadsheet's dates; give "
                 "--serial-dates no, or name a new file");
   require_input(
-      (!settings.step || as_held(*settings.step, format, range) == saved.step) &&
+      (!settings.step ||
+       as_held(*settings.step, format, {saved.start_of(0), saved.start_of(0)}) == saved.step) &&
           (settings.origin.empty() || read_time(comm, format, "--origin", settings.origin) == saved.origin),
       fmt::format("--state: the saved run has --step {} and --origin {}; give those, or name a new file",
                   saved.step.spell(), format.spell(saved.origin)));
@@ -109,7 +110,7 @@ Timeline plan_timeline(const Communicator& comm, const InputRows& rows, const Sn
                 rows.origin + ": the rows have no times; name their column with --time");
   const TimeFormat& format = rows.data.time_format;
   const TimeRange range = time_range(comm, scan_of(comm, rows.data));
-  if (earlier) require_same_grid(comm, rows, settings, *earlier, range);
+  if (earlier) require_same_grid(comm, rows, settings, *earlier);
   if (range.earliest > range.latest) return {earlier.value_or(TimeGrid()), 0};
 
   const TimeGrid grid = earlier ? *earlier : new_grid(comm, rows, settings, range);
