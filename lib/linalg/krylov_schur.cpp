@@ -315,7 +315,7 @@ class Manager {
       pairs.pop_back();
       pairs.insert(pairs.begin(), ritz_.last());
     }
-    const SmallMatrix vectors = ritz_.vectors(Eigen::all, pairs);
+    const SmallMatrix vectors = ritz_.vectors(Eigen::indexing::all, pairs);
     recombine(vectors);
     const std::size_t residual_panel = plan_.panels_for(as_size(projected_.cols()));
     for (std::size_t panel = 0; panel < plan_.block_panels; ++panel) {
@@ -323,7 +323,7 @@ class Manager {
     }
     projected_ = SmallMatrix::Zero(kept_ + block_, kept_);
     projected_.diagonal() = ritz_.values(pairs);
-    projected_.bottomRows(block_) = ritz_.residuals(Eigen::all, pairs);
+    projected_.bottomRows(block_) = ritz_.residuals(Eigen::indexing::all, pairs);
     if (plan_.block_panels == 1) drift_.restart(vectors, projected_);
     ritz_ = RitzPairs(projected_);
     ++restarts_;

@@ -205,7 +205,7 @@ void CycleFinder::take_first_steps(Span<const Top> tops) {
   turns_.resize(tops.size());
   for (std::size_t top = 0; top < tops.size(); ++top) {
     const TwoSteps::Step links = walks_.step_from(tops[top].id, 1);
-    __builtin_prefetch(walks_.entry_ends() + links.last - 1);
+    if (links.last > links.first) __builtin_prefetch(walks_.entry_ends() + links.last - 1);
     turns_[top].links = {links.first, links.last};
   }
   first_links_.clear();
